@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(tandem VERSION 0.1.0 LANGUAGES CXX)
+
+option(TANDEM_BUILD_APP "Build the tandem program" ${PROJECT_IS_TOP_LEVEL})
+option(TANDEM_BUILD_TESTS "Build the tests" ${TANDEM_BUILD_APP})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# Descriptor structs leave fields out on purpose.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>")
+
+add_subdirectory(interop)
+if(TANDEM_BUILD_APP)
+  add_subdirectory(app)
+endif()
+if(TANDEM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

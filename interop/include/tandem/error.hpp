@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <source_location>
+#include <stdexcept>
+#include <string>
+
+namespace tandem {
+
+enum class ErrorCode {
+  cuda_call,           ///< A CUDA call failed; see Error::cuda_status().
+  vulkan_call,         ///< A Vulkan call failed.
+  no_cuda_device,      ///< There is no driver, or it shows no device.
+  device_mismatch,     ///< Graphics and CUDA are not on the same GPU.
+  not_exportable,      ///< The driver cannot share this object.
+  unsupported_format,  ///< CUDA cannot address this image format.
+  already_accessed,    ///< The resource is in a live Access, or listed twice.
+  not_accessed,        ///< The resource is not part of this Access, or the Access has ended.
+  wrong_element_type,  ///< The element type does not fit the resource.
+};
+
+/// Everything that the library throws. what() names the cause and, where there is one, the remedy.
+class Error : public std::runtime_error {
+ public:
+  Error(ErrorCode code, const std::string& message, cudaError_t cuda_status = cudaSuccess)
+      : std::runtime_error(message), code_(code), cuda_status_(cuda_status) {}
+
+  [[nodiscard]] ErrorCode code() const noexcept { return code_; }
+  [[nodiscard]] cudaError_t cuda_status() const noexcept { return cuda_status_; }
+
+ private:
+  ErrorCode code_;
+  cudaError_t cuda_status_;
+};
+
+/// Throws an Error with the status's name and the caller's place unless `status` is cudaSuccess.
+/// Clears the runtime's last error, so that a later launch is not blamed for it.
+void check(cudaError_t status, std::source_location place = std::source_location::current());
+
+/// For destructors, which cannot throw: clears the runtime's last error and carries on.
+void discard(cudaError_t status) noexcept;
+
+}  // namespace tandem
