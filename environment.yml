@@ -21,6 +21,7 @@ dependencies:
   - shaderc=2026.3
   - libegl-devel=1.7
   - libgl-devel=1.7
+  - libopengl-devel=1.7
   - cli11=2.7
   - nlohmann_json=3.12
   - libpng=1.6

@@ -39,7 +39,7 @@ build() {
 use_software_gl() {
   export LD_LIBRARY_PATH=$deps/software/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
   export __EGL_VENDOR_LIBRARY_FILENAMES=$deps/software/share/glvnd/egl_vendor.d/50_mesa.json
-  export __GLX_VENDOR_LIBRARY_NAME=mesa LIBGL_ALWAYS_SOFTWARE=1
+  export __GLX_VENDOR_LIBRARY_NAME=mesa
 }
 
 use_software_vk() {

@@ -14,7 +14,8 @@ cudaSurfaceObject_t detail::ResourceState::surface() {
   if (current != viewed_) {
     // Kernels from the previous Access may still be using the old surface.
     if (viewed_ != nullptr) check(cudaDeviceSynchronize());
-    const cudaResourceDesc description{.resType = cudaResourceTypeArray, .res = {.array = {current}}};
+    const cudaResourceDesc description{.resType = cudaResourceTypeArray,
+                                       .res = {.array = {current}}};
     check(cudaCreateSurfaceObject(surface_.put(), &description));
     viewed_ = current;
   }

@@ -45,8 +45,9 @@ std::shared_ptr<Registration> register_buffer(unsigned name, Usage usage) {
 
 std::shared_ptr<Registration> register_image(unsigned name, unsigned target, Usage usage) {
   auto state = std::make_shared<Registration>();
-  check(cudaGraphicsGLRegisterImage(state->resource.put(), name, target,
-                                    register_flags(usage) | cudaGraphicsRegisterFlagsSurfaceLoadStore));
+  check(cudaGraphicsGLRegisterImage(
+      state->resource.put(), name, target,
+      register_flags(usage) | cudaGraphicsRegisterFlagsSurfaceLoadStore));
   return state;
 }
 
@@ -59,10 +60,11 @@ CudaDevice cuda_device() {
   const cudaError_t status = cudaGLGetDevices(&count, &ordinal, 1, cudaGLDeviceListAll);
   if (status != cudaSuccess || count == 0) {
     discard(status);
-    throw Error(ErrorCode::device_mismatch,
-                std::format("the current OpenGL context is not on a CUDA device ({}): create it on {}",
-                            cudaGetErrorName(status), devices.front().name),
-                status);
+    throw Error(
+        ErrorCode::device_mismatch,
+        std::format("the current OpenGL context is not on a CUDA device ({}): create it on {}",
+                    cudaGetErrorName(status), devices.front().name),
+        status);
   }
   return devices.at(static_cast<std::size_t>(ordinal));
 }

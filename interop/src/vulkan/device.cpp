@@ -29,7 +29,8 @@ std::vector<DevicePair> match(const detail::Loader& loader,
                                            .pNext = &ids};
     get_properties(candidate, &properties);
     const auto uuid = std::bit_cast<Uuid>(ids.deviceUUID);
-    sides += std::format(" {} [{}];", std::string(properties.properties.deviceName), to_string(uuid));
+    sides +=
+        std::format(" {} [{}];", std::string(properties.properties.deviceName), to_string(uuid));
     const auto same = std::ranges::find(cuda, uuid, &CudaDevice::uuid);
     if (same != cuda.end()) pairs.push_back({candidate, *same});
   }
@@ -40,7 +41,8 @@ std::vector<DevicePair> match(const detail::Loader& loader,
     }
     throw Error(ErrorCode::device_mismatch,
                 std::format("no Vulkan device has a CUDA device's UUID. {} check that NVIDIA's "
-                            "Vulkan driver is installed", sides));
+                            "Vulkan driver is installed",
+                            sides));
   }
   std::ranges::stable_sort(pairs, {}, [](const DevicePair& pair) { return pair.cuda.ordinal; });
   return pairs;
@@ -64,8 +66,9 @@ std::vector<DevicePair> match_devices(VkInstance instance, PFN_vkGetInstanceProc
 
 Context::Context(const ContextInfo& info) {
   const detail::Loader loader{info.instance, info.get_instance_proc_addr};
-  device_ = std::make_shared<detail::Device>(loader, info.physical_device, info.device,
-                                             match(loader, {&info.physical_device, 1}).front().cuda);
+  device_ =
+      std::make_shared<detail::Device>(loader, info.physical_device, info.device,
+                                       match(loader, {&info.physical_device, 1}).front().cuda);
 }
 
 const CudaDevice& Context::cuda_device() const { return device_->cuda; }

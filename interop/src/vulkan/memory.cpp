@@ -37,10 +37,13 @@ class Import final : public tandem::detail::ResourceState {
 
   void allocate_and_import(const VkMemoryRequirements& requirements) {
     const VkMemoryDedicatedAllocateInfo dedicated{
-        .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, .image = image, .buffer = buffer};
-    const VkExportMemoryAllocateInfo exported{.sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
-                                              .pNext = &dedicated,
-                                              .handleTypes = os::memory_handle_type};
+        .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+        .image = image,
+        .buffer = buffer};
+    const VkExportMemoryAllocateInfo exported{
+        .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+        .pNext = &dedicated,
+        .handleTypes = os::memory_handle_type};
     const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                     .pNext = &exported,
                                     .allocationSize = requirements.size,
@@ -118,9 +121,10 @@ void record_transfer(const detail::Device& device, VkCommandBuffer commands, std
   for (const SharedResource& resource : resources) {
     const Import& shared = import_of(resource);
     if (shared.buffer != VK_NULL_HANDLE) {
-      buffers.push_back(fill(VkBufferMemoryBarrier2{.sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2,
-                                                    .buffer = shared.buffer,
-                                                    .size = VK_WHOLE_SIZE}));
+      buffers.push_back(
+          fill(VkBufferMemoryBarrier2{.sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2,
+                                      .buffer = shared.buffer,
+                                      .size = VK_WHOLE_SIZE}));
     } else {
       images.push_back(fill(VkImageMemoryBarrier2{
           .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
@@ -189,11 +193,13 @@ Image::Image(const Context& context, const ImageInfo& info)
       .type = VK_IMAGE_TYPE_2D,
       .tiling = VK_IMAGE_TILING_OPTIMAL,
       .usage = info.usage};
-  VkExternalImageFormatProperties support{.sType = VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
+  VkExternalImageFormatProperties support{.sType =
+                                              VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
   VkImageFormatProperties2 properties{.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2,
                                       .pNext = &support};
-  check_vulkan(device.vkGetPhysicalDeviceImageFormatProperties2(device.physical, &query, &properties),
-               "support this image format and usage");
+  check_vulkan(
+      device.vkGetPhysicalDeviceImageFormatProperties2(device.physical, &query, &properties),
+      "support this image format and usage");
   require_exportable(support.externalMemoryProperties);
 
   const VkExternalMemoryImageCreateInfo external{
@@ -209,7 +215,8 @@ Image::Image(const Context& context, const ImageInfo& info)
                                  .samples = VK_SAMPLE_COUNT_1_BIT,
                                  .tiling = query.tiling,
                                  .usage = info.usage};
-  check_vulkan(device.vkCreateImage(device.handle, &create, nullptr, &shared.image), "create an image");
+  check_vulkan(device.vkCreateImage(device.handle, &create, nullptr, &shared.image),
+               "create an image");
   VkMemoryRequirements requirements{};
   device.vkGetImageMemoryRequirements(device.handle, shared.image, &requirements);
   shared.allocate_and_import(requirements);
@@ -220,7 +227,8 @@ Image::Image(const Context& context, const ImageInfo& info)
       .extent = {info.extent.width, info.extent.height, 0},
       .flags = cudaArraySurfaceLoadStore | (target ? cudaArrayColorAttachment : 0U),
       .numLevels = 1};
-  check(cudaExternalMemoryGetMappedMipmappedArray(shared.levels.put(), shared.external.get(), &mapping));
+  check(cudaExternalMemoryGetMappedMipmappedArray(shared.levels.put(), shared.external.get(),
+                                                  &mapping));
 }
 
 VkImage Image::handle() const { return import_of(*this).image; }

@@ -39,9 +39,10 @@ Timeline::Timeline(const Context& context)
     throw Error(ErrorCode::not_exportable, "the driver cannot share timeline semaphores");
   }
 
-  const VkExportSemaphoreCreateInfo exported{.sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
-                                             .pNext = &type,
-                                             .handleTypes = os::semaphore_handle_type};
+  const VkExportSemaphoreCreateInfo exported{
+      .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
+      .pNext = &type,
+      .handleTypes = os::semaphore_handle_type};
   const VkSemaphoreCreateInfo create{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
                                      .pNext = &exported};
   detail::check_vulkan(device.vkCreateSemaphore(device.handle, &create, nullptr, &state_->handle),
@@ -55,7 +56,8 @@ Timeline::Timeline(const Context& context)
 
 VkSemaphore Timeline::handle() const { return state_->handle; }
 
-Access::Access(cudaStream_t stream, std::span<const ResourceRef> resources, const HandOver& hand_over)
+Access::Access(cudaStream_t stream, std::span<const ResourceRef> resources,
+               const HandOver& hand_over)
     : tandem::Access(stream, resources),
       to_signal_(hand_over.signal.timeline.state_),
       signal_value_(hand_over.signal.value) {
@@ -74,7 +76,8 @@ cudaError_t Access::signal() noexcept {
   cudaExternalSemaphore_t semaphore = to_signal_->imported.get();
   cudaExternalSemaphoreSignalParams parameters{};
   parameters.params.fence.value = signal_value_;
-  const cudaError_t status = cudaSignalExternalSemaphoresAsync(&semaphore, &parameters, 1, stream());
+  const cudaError_t status =
+      cudaSignalExternalSemaphoresAsync(&semaphore, &parameters, 1, stream());
   to_signal_.reset();
   let_go();
   return status;

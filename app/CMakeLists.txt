@@ -1,0 +1,40 @@
+find_package(CUDAToolkit 13.0 REQUIRED)
+find_package(Vulkan 1.3 REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS EGL)
+find_package(PNG REQUIRED)
+foreach(package glad glfw3 imgui CLI11 nlohmann_json)
+  find_package(${package} CONFIG REQUIRED)
+endforeach()
+# These ship no CMake package.
+find_path(GLM_INCLUDE_DIR glm/glm.hpp REQUIRED)
+find_library(IMPLOT_LIBRARY implot REQUIRED)
+find_library(SHADERC_LIBRARY NAMES shaderc_shared shaderc REQUIRED)
+find_file(TANDEM_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf REQUIRED
+  PATH_SUFFIXES fonts share/fonts/truetype/ubuntu share/fonts/truetype/dejavu)
+
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+file(GLOB_RECURSE gpu_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/shaders/*)
+set(embedded font.ttf ${TANDEM_FONT})
+foreach(name IN LISTS gpu_sources)
+  list(APPEND embedded ${name} ${PROJECT_SOURCE_DIR}/${name})
+endforeach()
+tandem_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${embedded})
+
+# All but main(), so that the tests can link it.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_library(tandem_app STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+target_include_directories(tandem_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(tandem_app SYSTEM PUBLIC ${GLM_INCLUDE_DIR})
+target_compile_definitions(tandem_app PUBLIC
+  TANDEM_VERSION="${PROJECT_VERSION}" GLFW_INCLUDE_NONE EGL_NO_X11
+  VULKAN_HPP_NO_CONSTRUCTORS VULKAN_HPP_NO_SPACESHIP_OPERATOR VULKAN_HPP_NO_SMART_HANDLE
+  VULKAN_HPP_NO_TO_STRING VULKAN_HPP_ENABLE_DYNAMIC_LOADER_TOOL=0)
+target_link_libraries(tandem_app PUBLIC
+  tandem::interop CUDA::nvrtc CUDA::nvtx3 Vulkan::Vulkan OpenGL::EGL glad::glad glfw imgui::imgui
+  ${IMPLOT_LIBRARY} ${SHADERC_LIBRARY} PNG::PNG CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(tandem main.cpp)
+target_link_libraries(tandem PRIVATE tandem_app)
+set_target_properties(tandem PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

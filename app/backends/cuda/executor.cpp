@@ -1,0 +1,197 @@
+#include "backends/cuda/executor.hpp"
+
+#include <nvtx3/nvtx3.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <future>
+
+#include "compile/compilers.hpp"
+
+namespace app::cuda {
+
+using tandem::check;
+
+namespace {
+
+unsigned attribute(cudaDeviceAttr which, int ordinal) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, ordinal));
+  return static_cast<unsigned>(value);
+}
+
+cudaChannelFormatDesc channels_of(Format format) {
+  const auto bits = [&](unsigned channel) {
+    return channel < format.channels ? 8 * static_cast<int>(size_of(format.scalar)) : 0;
+  };
+  return {bits(0), bits(1), bits(2), bits(3),
+          format.scalar == Scalar::u8 ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindFloat};
+}
+
+}  // namespace
+
+DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics) {
+  check(cudaSetDevice(ordinal));
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total));
+  const auto get = [&](cudaDeviceAttr which) { return attribute(which, ordinal); };
+  return {.name = graphics.name,
+          .device_class = graphics.device_class,
+          .subgroups = true,
+          .warp_size = get(cudaDevAttrWarpSize),
+          .max_block_threads = get(cudaDevAttrMaxThreadsPerBlock),
+          .max_block = {get(cudaDevAttrMaxBlockDimX), get(cudaDevAttrMaxBlockDimY),
+                        get(cudaDevAttrMaxBlockDimZ)},
+          .max_grid = {get(cudaDevAttrMaxGridDimX), get(cudaDevAttrMaxGridDimY),
+                       get(cudaDevAttrMaxGridDimZ)},
+          .max_shared_bytes = get(cudaDevAttrMaxSharedMemoryPerBlock),
+          .max_buffer_bytes = graphics.max_buffer_bytes,
+          .max_image_side = std::min(graphics.max_image_side, get(cudaDevAttrMaxSurface2DHeight)),
+          .memory_bytes = total};
+}
+
+std::vector<std::string> compile_kernels(const Plan& plan, int ordinal, Math math) {
+  const auto architecture =
+      static_cast<int>(10 * attribute(cudaDevAttrComputeCapabilityMajor, ordinal) +
+                       attribute(cudaDevAttrComputeCapabilityMinor, ordinal));
+  std::vector<std::future<std::string>> jobs;
+  jobs.reserve(plan.kernels.size());
+  for (const Kernel& kernel : plan.kernels) {
+    jobs.push_back(std::async(std::launch::async, [&] {
+      return compile_cuda(kernel.pass.label, kernel_source(plan, kernel, {Language::cuda, math}),
+                          architecture, math);
+    }));
+  }
+  std::vector<std::string> modules(jobs.size());
+  std::ranges::transform(jobs, modules.begin(), [](auto& job) { return job.get(); });
+  return modules;
+}
+
+ArgumentBlock::ArgumentBlock(const Kernel& kernel, const Dispatch& dispatch,
+                             std::span<const std::uint64_t> handles) {
+  std::size_t count = 0;
+  for (const Binding& binding : kernel.pass.bindings)
+    words_.at(count++) = handles[binding.resource];
+  std::memcpy(&words_.at(count), dispatch.arguments.data(), argument_bytes(kernel));
+  size_ = 8 * (count + (argument_bytes(kernel) + 7) / 8);
+}
+
+Executor::Executor(int ordinal, const Stage& stage)
+    : plan_(stage.plan()),
+      timed_(stage.options().timed),
+      storage_(plan_.resources.size()),
+      handles_(plan_.resources.size()) {
+  check(cudaSetDevice(ordinal));
+  check(cudaStreamCreateWithFlags(stream_.put(), cudaStreamNonBlocking));
+  const std::vector<std::string> modules = compile_kernels(plan_, ordinal, stage.options().math);
+  for (KernelId id = 0; id < modules.size(); ++id) {
+    auto& library = libraries_.emplace_back();
+    check(cudaLibraryLoadData(library.put(), modules[id].data(), nullptr, nullptr, 0, nullptr,
+                              nullptr, 0));
+    check(cudaLibraryGetKernel(&kernels_.emplace_back(), library.get(),
+                               plan_.kernels[id].pass.label.c_str()));
+    // Loads the kernel now: a lazy load would wait for a stream that is waiting for graphics.
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, kernels_.back()));
+  }
+  for (ResourceId id = 0; id < storage_.size(); ++id) {
+    if (stage.placement().home(id) == Home::cuda) allocate(id);
+  }
+}
+
+void Executor::allocate(ResourceId id) {
+  const Resource& resource = plan_.resources[id];
+  Storage& storage = storage_[id];
+  if (resource.kind == Kind::buffer) {
+    check(cudaMalloc(storage.memory.put(), resource.bytes()));
+    check(cudaMemsetAsync(storage.memory.get(), 0, resource.bytes(), stream()));
+    bind(id, reinterpret_cast<std::uint64_t>(storage.memory.get()));
+    return;
+  }
+  const cudaChannelFormatDesc channels = channels_of(resource.format);
+  const Extent extent = resource.extent();
+  check(cudaMallocArray(storage.array.put(), &channels, extent.width, extent.height,
+                        cudaArraySurfaceLoadStore));
+  const cudaResourceDesc description{.resType = cudaResourceTypeArray,
+                                     .res = {.array = {storage.array.get()}}};
+  check(cudaCreateSurfaceObject(storage.surface.put(), &description));
+  bind(id, storage.surface.get());
+
+  // Arrays have no memset.
+  const std::size_t row = resource.bytes() / extent.height;
+  tandem::UniqueMemory zeros;
+  check(cudaMalloc(zeros.put(), resource.bytes()));
+  check(cudaMemsetAsync(zeros.get(), 0, resource.bytes(), stream()));
+  check(cudaMemcpy2DToArrayAsync(storage.array.get(), 0, 0, zeros.get(), row, row, extent.height,
+                                 cudaMemcpyDeviceToDevice, stream()));
+  finish();
+}
+
+void Executor::start_stopwatch() {
+  if (idle_.empty()) {
+    Stopwatch& made = idle_.emplace_back();
+    check(cudaEventCreate(made.start.put()));
+    check(cudaEventCreate(made.stop.put()));
+  }
+  running_.push_back(std::move(idle_.back()));
+  idle_.pop_back();
+  check(cudaEventRecord(running_.back().start.get(), stream()));
+}
+
+void Executor::launch(std::span<const Dispatch> dispatches) {
+  if (timed_) start_stopwatch();
+  for (const Dispatch& dispatch : dispatches) {
+    const Kernel& kernel = plan_.kernels[dispatch.kernel];
+    const nvtx3::scoped_range range(kernel.pass.label);
+    ArgumentBlock arguments(kernel, dispatch, handles_);
+    void* parameter = arguments.data();
+    check(cudaLaunchKernel(
+        kernels_[dispatch.kernel], {dispatch.grid.x, dispatch.grid.y, dispatch.grid.z},
+        {kernel.block.x, kernel.block.y, kernel.block.z}, &parameter, 0, stream()));
+  }
+  if (timed_) check(cudaEventRecord(running_.back().stop.get(), stream()));
+}
+
+double Executor::take_compute_time() {
+  const Stopwatch& oldest = idle_.emplace_back(std::move(running_.at(0)));
+  running_.pop_front();
+  float milliseconds = 0;
+  check(cudaEventSynchronize(oldest.stop.get()));
+  check(cudaEventElapsedTime(&milliseconds, oldest.start.get(), oldest.stop.get()));
+  return milliseconds;
+}
+
+void Executor::read(ResourceId id, std::span<std::byte> bytes) {
+  const Storage& storage = storage_[id];
+  if (plan_.resources[id].kind == Kind::buffer) {
+    check(cudaMemcpyAsync(bytes.data(), storage.memory.get(), bytes.size(), cudaMemcpyDeviceToHost,
+                          stream()));
+  } else {
+    const std::size_t rows = plan_.resources[id].extent().height;
+    const std::size_t row = bytes.size() / rows;
+    check(cudaMemcpy2DFromArrayAsync(bytes.data(), row, storage.array.get(), 0, 0, row, rows,
+                                     cudaMemcpyDeviceToHost, stream()));
+  }
+  finish();
+}
+
+void Executor::write(ResourceId id, std::span<const std::byte> bytes) {
+  const Storage& storage = storage_[id];
+  if (plan_.resources[id].kind == Kind::buffer) {
+    check(cudaMemcpyAsync(storage.memory.get(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice,
+                          stream()));
+  } else {
+    const std::size_t rows = plan_.resources[id].extent().height;
+    const std::size_t row = bytes.size() / rows;
+    check(cudaMemcpy2DToArrayAsync(storage.array.get(), 0, 0, bytes.data(), row, row, rows,
+                                   cudaMemcpyHostToDevice, stream()));
+  }
+  finish();
+}
+
+void Executor::finish() { check(cudaStreamSynchronize(stream())); }
+
+void Executor::drain() noexcept { tandem::discard(cudaStreamSynchronize(stream())); }
+
+}  // namespace app::cuda

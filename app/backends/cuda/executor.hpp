@@ -1,0 +1,115 @@
+#pragma once
+
+#include <tandem/access.hpp>
+#include <tandem/handle.hpp>
+
+#include <deque>
+#include <map>
+
+#include "backends/stage.hpp"
+
+namespace app::cuda {
+
+/// CUDA's limits on device `ordinal`, narrowed to those of the graphics device that shares with it.
+DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics);
+
+/// A module image for each of the plan's kernels.
+std::vector<std::string> compile_kernels(const Plan& plan, int ordinal, Math math);
+
+/// A kernel's one parameter: a pointer or surface for each binding, then its arguments.
+class ArgumentBlock {
+ public:
+  /// `handles` has the pointer or surface of each resource.
+  ArgumentBlock(const Kernel& kernel, const Dispatch& dispatch,
+                std::span<const std::uint64_t> handles);
+
+  [[nodiscard]] void* data() { return words_.data(); }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+ private:
+  std::array<std::uint64_t, max_bindings + sizeof(ArgumentWords) / 8> words_{};
+  std::size_t size_;
+};
+
+/// Runs a stage's kernels on a stream of its own, and holds the resources that only they touch.
+class Executor {
+ public:
+  Executor(int ordinal, const Stage& stage);
+
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+
+  /// Gives a shared resource's pointer or surface to the launches that follow.
+  void bind(ResourceId id, std::uint64_t handle) { handles_[id] = handle; }
+  void launch(std::span<const Dispatch> dispatches);
+
+  void read(ResourceId id, std::span<std::byte> bytes);
+  void write(ResourceId id, std::span<const std::byte> bytes);
+  void finish();
+  /// finish() for destructors.
+  void drain() noexcept;
+
+  /// The milliseconds of the oldest timed launch() not yet taken.
+  double take_compute_time();
+
+ private:
+  struct Storage {
+    tandem::UniqueMemory memory;
+    tandem::UniqueArray array;
+    tandem::UniqueSurface surface;
+  };
+
+  struct Stopwatch {
+    tandem::UniqueEvent start;
+    tandem::UniqueEvent stop;
+  };
+
+  void allocate(ResourceId id);
+  void start_stopwatch();
+
+  const Plan& plan_;
+  bool timed_;
+  tandem::UniqueStream stream_;
+  std::vector<tandem::CudaHandle<cudaLibrary_t, cudaLibraryUnload>> libraries_;
+  std::vector<cudaKernel_t> kernels_;
+  std::vector<Storage> storage_;
+  std::vector<std::uint64_t> handles_;
+  std::deque<Stopwatch> running_;
+  std::vector<Stopwatch> idle_;
+};
+
+/// One copy of a plan's shared resources, as the interop library's buffers and images.
+template <class Buffer, class Image>
+class SharedSet {
+ public:
+  template <class... Arguments>
+  Buffer& add_buffer(ResourceId id, const Arguments&... arguments) {
+    return listed(buffers_.try_emplace(id, arguments...).first->second);
+  }
+
+  template <class... Arguments>
+  Image& add_image(ResourceId id, const Arguments&... arguments) {
+    return listed(images_.try_emplace(id, arguments...).first->second);
+  }
+
+  [[nodiscard]] std::span<const tandem::ResourceRef> all() const { return all_; }
+
+  void bind(const tandem::Access& access, Executor& executor) const {
+    for (const auto& [id, buffer] : buffers_) {
+      executor.bind(id, reinterpret_cast<std::uint64_t>(access.span<std::byte>(buffer).data()));
+    }
+    for (const auto& [id, image] : images_) executor.bind(id, access.surface(image));
+  }
+
+ private:
+  template <class Shared>
+  Shared& listed(Shared& resource) {
+    all_.emplace_back(resource);
+    return resource;
+  }
+
+  std::map<ResourceId, Buffer> buffers_;
+  std::map<ResourceId, Image> images_;
+  std::vector<tandem::ResourceRef> all_;
+};
+
+}  // namespace app::cuda

@@ -1,0 +1,93 @@
+#include "backends/devices.hpp"
+
+#include <tandem/vulkan.hpp>
+
+#include "backends/gl/device.hpp"
+#include "backends/vulkan/device.hpp"
+#include "support/text.hpp"
+
+namespace app {
+
+Devices::Devices(DeviceOptions options) : options_(std::move(options)) {
+  if (options_.device.empty()) return;
+  std::string_view wanted = options_.device;
+  if (wanted.starts_with("GPU-")) wanted.remove_prefix(4);
+  std::vector<std::string> choices;
+  for (const ListedDevice& device : list()) {
+    const std::string number = std::to_string(choices.size());
+    if (wanted == number || wanted == tandem::to_string(device.uuid)) chosen_ = device.uuid;
+    choices.push_back(
+        std::format("{} or {} ({})", number, tandem::to_string(device.uuid), device.name));
+  }
+  if (!chosen_) {
+    throw InputError(
+        std::format("unknown device '{}'; choose from: {}", options_.device, join(choices, ", ")));
+  }
+}
+
+Devices::~Devices() = default;
+
+gl::Device& Devices::gl() {
+  if (!gl_) {
+    DriverLog* log = options_.validate ? &log_ : nullptr;
+    gl_ = options_.window_context ? std::make_unique<gl::Device>(options_.window_context(), log)
+                                  : gl::open_headless(chosen_, log);
+  }
+  if (chosen_ && gl_->uuid() != chosen_) {
+    throw Unavailable(std::format("the window's OpenGL runs on {}, not on device {}",
+                                  gl_->traits().name, options_.device));
+  }
+  gl_->make_current();
+  return *gl_;
+}
+
+vulkan::Instance& Devices::vulkan_instance() {
+  if (!instance_)
+    instance_ = std::make_unique<vulkan::Instance>(options_.surface_extensions,
+                                                   options_.validate ? &log_ : nullptr);
+  return *instance_;
+}
+
+vulkan::Device& Devices::vulkan(const tandem::Uuid& uuid) {
+  std::unique_ptr<vulkan::Device>& device = vulkan_[uuid];
+  if (!device)
+    device = std::make_unique<vulkan::Device>(vulkan_instance(), vulkan_instance().find(uuid));
+  return *device;
+}
+
+vulkan::Device& Devices::vulkan() {
+  return vulkan(chosen_ ? *chosen_ : vulkan_instance().adapters().front().uuid);
+}
+
+vulkan::Device& Devices::vulkan_with_cuda() {
+  tandem::cuda_devices();  // a missing CUDA driver is the more useful reason
+  for (const auto& pair :
+       tandem::vulkan::match_devices(*vulkan_instance().handle(), vkGetInstanceProcAddr)) {
+    if (!chosen_ || pair.cuda.uuid == *chosen_) return vulkan(pair.cuda.uuid);
+  }
+  throw Unavailable(
+      std::format("device {} is not both a Vulkan and a CUDA device", options_.device));
+}
+
+bool Devices::vulkan_validated() { return vulkan_instance().validated(); }
+
+std::vector<ListedDevice> Devices::list() {
+  std::vector<ListedDevice> devices;
+  try {
+    for (const tandem::CudaDevice& device : tandem::cuda_devices())
+      devices.push_back({device.name, device.uuid, true});
+  } catch (const tandem::Error& error) {
+    if (error.code() != tandem::ErrorCode::no_cuda_device) throw;
+  }
+  try {
+    for (const vulkan::Adapter& adapter : vulkan_instance().adapters()) {
+      if (std::ranges::count(devices, adapter.uuid, &ListedDevice::uuid) == 0)
+        devices.push_back({adapter.name, adapter.uuid});
+    }
+  } catch (const Unavailable&) {
+    return devices;
+  }
+  return devices;
+}
+
+}  // namespace app

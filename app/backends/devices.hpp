@@ -1,0 +1,71 @@
+#pragma once
+
+#include <tandem/device.hpp>
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "backends/driver_log.hpp"
+
+namespace app {
+
+namespace gl {
+class Context;
+class Device;
+}  // namespace gl
+
+namespace vulkan {
+class Instance;
+class Device;
+}  // namespace vulkan
+
+struct DeviceOptions {
+  /// A place in Devices::list(), or a UUID. Empty lets each API take its best device.
+  std::string device;
+  bool validate = false;
+  /// A window supplies these. Without them GL runs through EGL, and Vulkan without a surface.
+  std::function<std::unique_ptr<gl::Context>()> window_context;
+  std::vector<const char*> surface_extensions;
+};
+
+struct ListedDevice {
+  std::string name;
+  tandem::Uuid uuid{};
+  bool cuda = false;
+};
+
+/// Opens each graphics device on first use and keeps it. Every getter throws Unavailable, or a
+/// tandem::Error, with the reason why it cannot.
+class Devices {
+ public:
+  explicit Devices(DeviceOptions options);
+  ~Devices();
+
+  gl::Device& gl();
+  vulkan::Instance& vulkan_instance();
+  vulkan::Device& vulkan();
+  /// The Vulkan device that has a CUDA device's UUID.
+  vulkan::Device& vulkan_with_cuda();
+  vulkan::Device& vulkan(const tandem::Uuid& uuid);
+
+  /// CUDA's devices in its own order, then Vulkan's others.
+  std::vector<ListedDevice> list();
+  /// The device that the user asked for, if any.
+  [[nodiscard]] const std::optional<tandem::Uuid>& chosen() const { return chosen_; }
+
+  [[nodiscard]] const DriverLog& log() const { return log_; }
+  /// Whether the validation layer, which may not be installed, is watching Vulkan.
+  bool vulkan_validated();
+
+ private:
+  DeviceOptions options_;
+  DriverLog log_;
+  std::optional<tandem::Uuid> chosen_;
+  std::unique_ptr<vulkan::Instance> instance_;
+  std::map<tandem::Uuid, std::unique_ptr<vulkan::Device>> vulkan_;
+  std::unique_ptr<gl::Device> gl_;
+};
+
+}  // namespace app

@@ -1,0 +1,136 @@
+#include "backends/gl/device.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "support/errors.hpp"
+
+namespace app::gl {
+namespace {
+
+std::size_t limit(GLenum name) {
+  GLint64 value = 0;
+  glGetInteger64v(name, &value);
+  return static_cast<std::size_t>(value);
+}
+
+Size3 limits(GLenum name) {
+  const auto axis = [&](GLuint index) {
+    GLint value = 0;
+    glGetIntegeri_v(name, index, &value);
+    return static_cast<unsigned>(value);
+  };
+  return {axis(0), axis(1), axis(2)};
+}
+
+/// GL has no query for this.
+DeviceClass class_of(std::string_view renderer) {
+  const auto mentions = [&](std::string_view word) {
+    return renderer.find(word) != std::string_view::npos;
+  };
+  if (std::ranges::any_of(std::array{"llvmpipe", "softpipe"}, mentions))
+    return DeviceClass::software;
+  const std::array discrete{"NVIDIA", "Quadro", "Tesla", "Radeon RX", "Radeon Pro", "Radeon PRO"};
+  return std::ranges::any_of(discrete, mentions) ? DeviceClass::discrete : DeviceClass::integrated;
+}
+
+DeviceTraits query_traits() {
+  const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  DeviceTraits traits{
+      .name = renderer.substr(0, renderer.find("/PCIe")),
+      .device_class = class_of(renderer),
+      .max_block_threads = static_cast<unsigned>(limit(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS)),
+      .max_block = limits(GL_MAX_COMPUTE_WORK_GROUP_SIZE),
+      .max_grid = limits(GL_MAX_COMPUTE_WORK_GROUP_COUNT),
+      .max_shared_bytes = limit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE),
+      .max_buffer_bytes = limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE),
+      .max_image_side = static_cast<unsigned>(
+          std::min(limit(GL_MAX_TEXTURE_SIZE), limit(GL_MAX_RENDERBUFFER_SIZE)))};
+  if (GLAD_GL_KHR_shader_subgroup != 0 &&
+      (limit(GL_SUBGROUP_SUPPORTED_STAGES_KHR) & GL_COMPUTE_SHADER_BIT) != 0 &&
+      (limit(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & GL_SUBGROUP_FEATURE_SHUFFLE_BIT_KHR) != 0) {
+    traits.subgroups = true;
+    traits.warp_size = static_cast<unsigned>(limit(GL_SUBGROUP_SIZE_KHR));
+  }
+  if (GLAD_GL_NVX_gpu_memory_info != 0 && traits.device_class == DeviceClass::discrete) {
+    traits.memory_bytes = 1024 * limit(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX);
+  }
+  return traits;
+}
+
+void APIENTRY on_debug_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/,
+                               GLsizei /*length*/, const GLchar* message, const void* log) {
+  if (type == GL_DEBUG_TYPE_ERROR || type == GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR ||
+      type == GL_DEBUG_TYPE_DEPRECATED_BEHAVIOR) {
+    static_cast<DriverLog*>(const_cast<void*>(log))->report("OpenGL", message);
+  }
+}
+
+void require_status(const std::string& label, GLuint name, GLenum status, auto get, auto get_log) {
+  GLint value = 0;
+  get(name, status, &value);
+  if (value == GL_TRUE) return;
+  get(name, GL_INFO_LOG_LENGTH, &value);
+  std::string log(static_cast<std::size_t>(value), '\0');
+  get_log(name, value, &value, log.data());
+  throw CompileError(label, log.substr(0, static_cast<std::size_t>(value)));
+}
+
+}  // namespace
+
+Device::Device(std::unique_ptr<Context> context, DriverLog* log) : context_(std::move(context)) {
+  make_current();
+  if (gladLoadGLLoader(context_->loader()) == 0 || GLAD_GL_VERSION_4_5 == 0)
+    throw Unavailable("the driver has no OpenGL 4.5");
+  if (limit(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) < max_bindings) {
+    throw Unavailable("the OpenGL driver's vertex shaders cannot read storage buffers");
+  }
+  if (log != nullptr) {
+    glEnable(GL_DEBUG_OUTPUT);
+    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+    glDebugMessageCallback(on_debug_message, log);
+  }
+  traits_ = query_traits();
+  if (GLAD_GL_EXT_memory_object != 0)
+    glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid_.emplace().data());
+
+  // Vulkan's conventions, so that both APIs run the same shaders.
+  glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+  glEnable(GL_PROGRAM_POINT_SIZE);
+  glDisable(GL_DITHER);
+  check_errors();
+}
+
+Device::~Device() { try_make_current(); }
+
+void Device::make_current() {
+  if (!context_->make_current())
+    throw std::runtime_error("the OpenGL context cannot be made current");
+}
+
+GLuint Device::compute_program(const std::string& label, const std::string& source) {
+  return program(label, {{GL_COMPUTE_SHADER, source}});
+}
+
+GLuint Device::drawing_program(const std::string& label, const DrawingSource& source) {
+  return program(label, {{GL_VERTEX_SHADER, source.vertex}, {GL_FRAGMENT_SHADER, source.fragment}});
+}
+
+GLuint Device::program(const std::string& label, const std::map<GLenum, std::string>& sources) {
+  if (const auto linked = programs_.find(sources); linked != programs_.end())
+    return linked->second.name();
+  Object program(GL_PROGRAM);
+  for (const auto& [type, source] : sources) {
+    const Object shader(type);
+    const char* text = source.c_str();
+    glShaderSource(shader.name(), 1, &text, nullptr);
+    glCompileShader(shader.name());
+    require_status(label, shader.name(), GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
+    glAttachShader(program.name(), shader.name());
+  }
+  glLinkProgram(program.name());
+  require_status(label, program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
+  return programs_.emplace(sources, std::move(program)).first->second.name();
+}
+
+}  // namespace app::gl

@@ -1,0 +1,106 @@
+#include "backends/gl/device.hpp"
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+#include <algorithm>
+#include <format>
+
+#include "support/errors.hpp"
+
+namespace app::gl {
+namespace {
+
+template <class Function>
+Function egl_function(const char* name) {
+  const auto function = reinterpret_cast<Function>(eglGetProcAddress(name));
+  if (function == nullptr) throw Unavailable("no EGL driver is installed");
+  return function;
+}
+
+/// The display stays initialised: it is one object for the whole process, shared by all its users.
+class EglContext final : public Context {
+ public:
+  EglContext(EGLDeviceEXT device, bool debug)
+      : display_(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr)) {
+    const std::array<EGLint, 9> attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                           4,
+                                           EGL_CONTEXT_MINOR_VERSION,
+                                           5,
+                                           EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                           EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                           EGL_CONTEXT_OPENGL_DEBUG,
+                                           debug ? EGL_TRUE : EGL_FALSE,
+                                           EGL_NONE};
+    if (eglInitialize(display_, nullptr, nullptr) == EGL_TRUE &&
+        eglBindAPI(EGL_OPENGL_API) == EGL_TRUE) {
+      context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+    }
+    if (context_ == EGL_NO_CONTEXT)
+      throw Unavailable(
+          std::format("EGL gives no OpenGL 4.5 context (error {:#x})", eglGetError()));
+  }
+
+  EglContext(const EglContext&) = delete;
+  EglContext& operator=(const EglContext&) = delete;
+
+  ~EglContext() override {
+    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(display_, context_);
+  }
+
+  bool make_current() noexcept override {
+    return eglGetCurrentContext() == context_ ||
+           eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE;
+  }
+
+  [[nodiscard]] GLADloadproc loader() const override {
+    return [](const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); };
+  }
+
+ private:
+  EGLDisplay display_;
+  EGLContext context_ = EGL_NO_CONTEXT;
+};
+
+/// CUDA's devices in its own order, then other hardware, then software.
+EGLAttrib rank_of(EGLDeviceEXT device) {
+  const char* listed = egl_function<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT")(
+      device, EGL_EXTENSIONS);
+  const auto has = [&](const char* name) {
+    return listed != nullptr && std::string_view(listed).find(name) != std::string_view::npos;
+  };
+  EGLAttrib ordinal = 0;
+  if (has("EGL_NV_device_cuda") &&
+      egl_function<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT")(
+          device, EGL_CUDA_DEVICE_NV, &ordinal) == EGL_TRUE) {
+    return ordinal;
+  }
+  return has("EGL_MESA_device_software") ? 2000 : 1000;
+}
+
+}  // namespace
+
+std::unique_ptr<Device> open_headless(const std::optional<tandem::Uuid>& uuid, DriverLog* log) {
+  std::vector<EGLDeviceEXT> devices(64);
+  EGLint count = 0;
+  const auto query = egl_function<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
+  if (query(static_cast<EGLint>(devices.size()), devices.data(), &count) != EGL_TRUE) count = 0;
+  devices.resize(static_cast<std::size_t>(count));
+  if (count > 1) std::ranges::stable_sort(devices, {}, rank_of);
+
+  std::string obstacle =
+      uuid ? "EGL has no device with UUID " + tandem::to_string(*uuid) : "EGL finds no device";
+  for (EGLDeviceEXT candidate : devices) {
+    try {
+      auto device =
+          std::make_unique<Device>(std::make_unique<EglContext>(candidate, log != nullptr), log);
+      if (!uuid || device->uuid() == uuid) return device;
+    } catch (const Unavailable& error) {
+      if (!uuid) obstacle = error.what();
+    }
+  }
+  throw Unavailable(obstacle);
+}
+
+}  // namespace app::gl

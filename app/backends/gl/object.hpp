@@ -1,0 +1,35 @@
+#pragma once
+
+#include <glad/glad.h>
+
+#include <source_location>
+#include <utility>
+
+namespace app::gl {
+
+/// Throws if any GL call has failed since the last check.
+void check_errors(std::source_location place = std::source_location::current());
+
+/// Move-only owner of a GL name. Its context must be current when it is created and destroyed.
+class Object {
+ public:
+  /// `target` is GL_BUFFER, GL_TEXTURE_2D, GL_RENDERBUFFER, GL_FRAMEBUFFER, GL_VERTEX_ARRAY,
+  /// GL_TIMESTAMP, GL_PROGRAM or a shader type.
+  explicit Object(GLenum target);
+  Object(Object&& other) noexcept : target_(other.target_), name_(std::exchange(other.name_, 0)) {}
+  Object& operator=(Object&& other) noexcept {
+    std::swap(target_, other.target_);
+    std::swap(name_, other.name_);
+    return *this;
+  }
+  ~Object();
+
+  [[nodiscard]] GLenum target() const { return target_; }
+  [[nodiscard]] GLuint name() const { return name_; }
+
+ private:
+  GLenum target_;
+  GLuint name_ = 0;
+};
+
+}  // namespace app::gl

@@ -1,0 +1,242 @@
+#include "backends/gl/stage.hpp"
+
+namespace app::gl {
+namespace {
+
+// Every way in which a pass can consume an earlier pass's writes.
+constexpr GLbitfield pass_barrier = GL_SHADER_STORAGE_BARRIER_BIT |
+                                    GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                                    GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT;
+constexpr GLbitfield transfer_barrier =
+    GL_BUFFER_UPDATE_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT;
+
+struct PixelFormat {
+  GLenum internal;
+  GLenum channels;
+  GLenum type;
+};
+
+PixelFormat pixel_format(Format format) {
+  if (format == rgba8) return {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
+  if (format == rgba16f) return {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT};
+  if (format == rgba32f) return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
+  if (format == rg32f) return {GL_RG32F, GL_RG, GL_FLOAT};
+  if (format == r32f) return {GL_R32F, GL_RED, GL_FLOAT};
+  throw std::logic_error("not an image format");
+}
+
+std::pair<GLsizei, GLsizei> size_of(const Resource& image) {
+  return {static_cast<GLsizei>(image.extent().width), static_cast<GLsizei>(image.extent().height)};
+}
+
+void set_enabled(GLenum capability, bool enabled) { (enabled ? glEnable : glDisable)(capability); }
+
+void clear_colour(GLuint framebuffer) {
+  std::array<GLfloat, 4> black{};
+  glClearNamedFramebufferfv(framebuffer, GL_COLOR, 0, black.data());
+}
+
+/// Names the commands in its scope for Nsight and RenderDoc.
+struct Label {
+  explicit Label(const Pass& pass) {
+    glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, pass.label.c_str());
+  }
+  Label(const Label&) = delete;
+  Label& operator=(const Label&) = delete;
+  ~Label() { glPopDebugGroup(); }
+};
+
+}  // namespace
+
+Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOptions& options)
+    : app::Stage(plan, std::move(placement), options),
+      device_(device),
+      storage_(plan.resources.size()),
+      in_flight_(options.frames_in_flight) {
+  for (const Drawing& drawing : plan.drawings) {
+    programs_.push_back(
+        device.drawing_program(drawing.pass.label, drawing_source(plan, drawing, Language::gl)));
+  }
+  for (ResourceId id = 0; id < storage_.size(); ++id) {
+    while (storage_[id].size() < this->placement().copies(id)) storage_[id].push_back(create(id));
+  }
+  glNamedBufferStorage(arguments_.name(), sizeof(ArgumentWords), nullptr, GL_DYNAMIC_STORAGE_BIT);
+  for (InFlight& frame : in_flight_) {
+    while (options.timed && frame.marks.size() < marks_per_frame)
+      frame.marks.emplace_back(GL_TIMESTAMP);
+  }
+  check_errors();
+}
+
+Stage::Storage Stage::create(ResourceId id) const {
+  const Resource& resource = plan().resources[id];
+  if (resource.kind == Kind::buffer) {
+    Storage storage{Object(GL_BUFFER)};
+    glNamedBufferStorage(storage.object.name(), static_cast<GLsizeiptr>(resource.bytes()), nullptr,
+                         GL_DYNAMIC_STORAGE_BIT);
+    check_errors();
+    glClearNamedBufferData(storage.object.name(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                           nullptr);
+    return storage;
+  }
+
+  const Traffic& traffic = placement().traffic(id);
+  const bool shaders_touch =
+      traffic.drawn_from || (traffic.compute() && placement().home(id) == Home::graphics);
+  const bool uploaded = resource.role == Role::state || resource.initial;
+  Storage storage{Object(shaders_touch || uploaded ? GL_TEXTURE_2D : GL_RENDERBUFFER)};
+  const GLuint name = storage.object.name();
+  const GLuint framebuffer = storage.framebuffer.name();
+  const auto [width, height] = size_of(resource);
+  if (storage.object.target() == GL_RENDERBUFFER) {
+    glNamedRenderbufferStorage(name, pixel_format(resource.format).internal, width, height);
+    glNamedFramebufferRenderbuffer(framebuffer, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, name);
+  } else {
+    glTextureStorage2D(name, 1, pixel_format(resource.format).internal, width, height);
+    glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTextureParameteri(name, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTextureParameteri(name, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, name, 0);
+  }
+  if (traffic.depth_tested) {
+    glNamedRenderbufferStorage(storage.depth.name(), GL_DEPTH_COMPONENT32F, width, height);
+    glNamedFramebufferRenderbuffer(framebuffer, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
+                                   storage.depth.name());
+  }
+  check_errors();
+  clear_colour(framebuffer);
+  return storage;
+}
+
+void Stage::begin_frame(const Frame& frame) {
+  device_.make_current();
+  next_frame();
+  retire(in_flight_[in_flight_index()]);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, arguments_.name());
+  mark(Mark::begin);
+  draw(frame.before);
+  mark(Mark::before_compute);
+}
+
+void Stage::end_frame(const Frame& frame) {
+  mark(Mark::after_compute);
+  draw(frame.after);
+  mark(Mark::end);
+  in_flight_[in_flight_index()].fence.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+  glFlush();
+  check_errors();
+}
+
+void Stage::mark(Mark mark) {
+  if (!options().timed) return;
+  // Without this a driver may take the time while the last dispatch is still running.
+  if (mark == Mark::after_compute) glMemoryBarrier(pass_barrier);
+  glQueryCounter(in_flight_[in_flight_index()].marks[static_cast<unsigned>(mark)].name(),
+                 GL_TIMESTAMP);
+}
+
+void Stage::retire(InFlight& frame) {
+  if (!frame.fence) return;
+  GLenum status = GL_TIMEOUT_EXPIRED;
+  while (status == GL_TIMEOUT_EXPIRED)
+    status = glClientWaitSync(frame.fence.get(), GL_SYNC_FLUSH_COMMANDS_BIT, 1'000'000'000);
+  if (status == GL_WAIT_FAILED) throw std::runtime_error("OpenGL could not wait for a frame");
+  frame.fence.reset();
+  if (!options().timed) return;
+  std::array<std::uint64_t, marks_per_frame> ticks{};
+  for (unsigned i = 0; i < marks_per_frame; ++i)
+    glGetQueryObjectui64v(frame.marks[i].name(), GL_QUERY_RESULT, &ticks[i]);
+  add_timing(ticks, 1);
+}
+
+void Stage::finish() {
+  device_.make_current();
+  for (std::size_t age = 1; age <= in_flight_.size(); ++age)
+    retire(in_flight_[(in_flight_index() + age) % in_flight_.size()]);
+  check_errors();
+}
+
+void Stage::bind(const Pass& pass, const ArgumentWords& arguments, bool sampled) {
+  glNamedBufferSubData(arguments_.name(), 0, sizeof arguments, arguments.data());
+  for (GLuint slot = 0; slot < pass.bindings.size(); ++slot) {
+    const Binding& binding = pass.bindings[slot];
+    const Resource& resource = plan().resources[binding.resource];
+    const GLuint name = object(binding.resource).name();
+    if (resource.kind == Kind::buffer) {
+      glBindBufferBase(GL_SHADER_STORAGE_BUFFER, slot, name);
+    } else if (sampled) {
+      glBindTextureUnit(slot, name);
+    } else {
+      constexpr std::array<GLenum, 3> uses{GL_READ_ONLY, GL_WRITE_ONLY, GL_READ_WRITE};
+      glBindImageTexture(slot, name, 0, GL_FALSE, 0, uses.at(static_cast<std::size_t>(binding.use)),
+                         pixel_format(resource.format).internal);
+    }
+  }
+}
+
+void Stage::dispatch(GLuint program, const Dispatch& dispatch) {
+  const Kernel& kernel = plan().kernels[dispatch.kernel];
+  const Label label(kernel.pass);
+  if (hazards.barrier_before(kernel)) glMemoryBarrier(pass_barrier);
+  glUseProgram(program);
+  bind(kernel.pass, dispatch.arguments, false);
+  glDispatchCompute(dispatch.grid.x, dispatch.grid.y, dispatch.grid.z);
+}
+
+void Stage::draw(std::span<const Draw> draws) {
+  for (const Draw& draw : draws) {
+    const Drawing& drawing = plan().drawings[draw.drawing];
+    const Label label(drawing.pass);
+    if (hazards.barrier_before(drawing)) glMemoryBarrier(pass_barrier);
+    const auto [width, height] = size_of(plan().resources[drawing.target]);
+    const GLuint target = framebuffer(drawing.target);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target);
+    glViewport(0, 0, width, height);
+    set_enabled(GL_DEPTH_TEST, drawing.primitive == Primitive::mesh);
+    set_enabled(GL_BLEND, drawing.primitive == Primitive::sprites);
+    glBlendFunc(GL_ONE, GL_ONE);
+    if (drawing.clear) {
+      GLfloat farthest = 1;
+      clear_colour(target);
+      if (placement().traffic(drawing.target).depth_tested)
+        glClearNamedFramebufferfv(target, GL_DEPTH, 0, &farthest);
+    }
+    glUseProgram(programs_[draw.drawing]);
+    glBindVertexArray(no_attributes_.name());
+    bind(drawing.pass, draw.arguments, true);
+    glDrawArrays(drawing.primitive == Primitive::sprites ? GL_POINTS : GL_TRIANGLES, 0,
+                 static_cast<GLsizei>(draw.vertices));
+  }
+}
+
+void Stage::read(ResourceId id, std::span<std::byte> bytes) {
+  device_.make_current();
+  const Resource& resource = plan().resources[id];
+  glMemoryBarrier(transfer_barrier);
+  if (resource.kind == Kind::buffer) {
+    glGetNamedBufferSubData(object(id).name(), 0, std::ssize(bytes), bytes.data());
+  } else {
+    const PixelFormat format = pixel_format(resource.format);
+    const auto [width, height] = size_of(resource);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer(id));
+    glReadPixels(0, 0, width, height, format.channels, format.type, bytes.data());
+  }
+  check_errors();
+}
+
+void Stage::write(ResourceId id, std::span<const std::byte> bytes) {
+  device_.make_current();
+  const Resource& resource = plan().resources[id];
+  glMemoryBarrier(transfer_barrier);
+  if (resource.kind == Kind::buffer) {
+    glNamedBufferSubData(object(id).name(), 0, std::ssize(bytes), bytes.data());
+  } else {
+    const PixelFormat format = pixel_format(resource.format);
+    const auto [width, height] = size_of(resource);
+    glTextureSubImage2D(object(id).name(), 0, 0, 0, width, height, format.channels, format.type,
+                        bytes.data());
+  }
+  check_errors();
+}
+
+}  // namespace app::gl

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "backends/gl/device.hpp"
+#include "backends/stage.hpp"
+
+namespace app::gl {
+
+class Stage final : public app::Stage {
+ public:
+  Stage(Device& device, const Plan& plan, Placement placement, const RunOptions& options);
+  ~Stage() override { device_.try_make_current(); }
+
+  /// Makes the frame's first draws. The route's compute work goes between these two calls.
+  void begin_frame(const Frame& frame);
+  void end_frame(const Frame& frame);
+
+  void dispatch(GLuint program, const Dispatch& dispatch);
+
+  void read(ResourceId id, std::span<std::byte> bytes) override;
+  void write(ResourceId id, std::span<const std::byte> bytes) override;
+  void finish() override;
+
+  [[nodiscard]] Device& device() const { return device_; }
+
+  /// A buffer, a texture, or a renderbuffer if no shader reads or writes it.
+  [[nodiscard]] const Object& object(ResourceId id) const {
+    return storage_[id][copy_of(id)].object;
+  }
+  /// A framebuffer that has the image as its colour attachment.
+  [[nodiscard]] GLuint framebuffer(ResourceId id) const {
+    return storage_[id][copy_of(id)].framebuffer.name();
+  }
+
+ private:
+  struct Storage {
+    Object object;
+    Object framebuffer{GL_FRAMEBUFFER};
+    Object depth{GL_RENDERBUFFER};
+  };
+
+  struct DeleteFence {
+    void operator()(GLsync fence) const { glDeleteSync(fence); }
+  };
+
+  struct InFlight {
+    std::unique_ptr<std::remove_pointer_t<GLsync>, DeleteFence> fence;
+    std::vector<Object> marks;
+  };
+
+  [[nodiscard]] Storage create(ResourceId id) const;
+  void bind(const Pass& pass, const ArgumentWords& arguments, bool sampled);
+  void draw(std::span<const Draw> draws);
+  void mark(Mark mark);
+  void retire(InFlight& frame);
+
+  Device& device_;
+  std::vector<std::vector<Storage>> storage_;
+  std::vector<GLuint> programs_;
+  Object arguments_{GL_BUFFER};
+  Object no_attributes_{GL_VERTEX_ARRAY};
+  std::vector<InFlight> in_flight_;
+};
+
+}  // namespace app::gl

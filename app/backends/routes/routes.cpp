@@ -1,0 +1,63 @@
+#include "backends/routes/routes.hpp"
+
+#include "support/text.hpp"
+
+namespace app {
+
+const std::vector<Route>& routes() {
+  static const std::vector<Route> all{
+      gl_cuda_route(),
+      vk_cuda_route(),
+      gl_glsl_route(),
+      vk_glsl_route(),
+  };
+  return all;
+}
+
+DeviceTraits open_route(const Route& route, Devices& devices) {
+  try {
+    return route.open(devices);
+  } catch (const std::runtime_error& error) {
+    throw Unavailable(error.what());
+  }
+}
+
+std::optional<std::string> obstacle_to(const Route& route, Devices& devices) {
+  try {
+    open_route(route, devices);
+    return std::nullopt;
+  } catch (const Unavailable& error) {
+    return error.what();
+  }
+}
+
+void require_route_name(std::string_view name) {
+  if (name != "auto" && std::ranges::count(routes(), name, &Route::name) == 0) {
+    throw InputError(std::format("unknown backend '{}'; choose from: auto, {}", name,
+                                 join(routes(), ", ", &Route::name)));
+  }
+}
+
+const Route& choose_route(std::string_view name, Devices& devices) {
+  require_route_name(name);
+  if (name != "auto") {
+    const Route& route = find_named(routes(), name, "backend");
+    if (const auto obstacle = obstacle_to(route, devices))
+      throw Unavailable(std::format("{} cannot run here: {}", name, *obstacle));
+    return route;
+  }
+  std::string passed_over;
+  for (const char* candidate : {"gl-cuda", "vk-cuda", "gl-glsl", "vk-glsl"}) {
+    const Route& route = find_named(routes(), candidate, "backend");
+    if (const auto obstacle = obstacle_to(route, devices)) {
+      passed_over += std::format("\n  not {}: {}", candidate, *obstacle);
+      continue;
+    }
+    std::cerr << std::format("tandem: using {} on {}{}\n", candidate,
+                             open_route(route, devices).name, passed_over);
+    return route;
+  }
+  throw Unavailable("no backend can run here" + passed_over);
+}
+
+}  // namespace app

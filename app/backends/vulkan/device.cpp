@@ -1,0 +1,104 @@
+#include "backends/vulkan/device.hpp"
+
+#include <tandem/vulkan.hpp>
+
+#include <algorithm>
+
+#include "support/errors.hpp"
+
+namespace app::vulkan {
+namespace {
+
+std::uint32_t graphics_family(const Adapter& adapter) {
+  constexpr vk::QueueFlags needed = vk::QueueFlagBits::eGraphics | vk::QueueFlagBits::eCompute;
+  const auto families = adapter.physical.getQueueFamilyProperties();
+  const auto found = std::ranges::find(
+      families, needed, [&](const auto& family) { return family.queueFlags & needed; });
+  if (found == families.end()) throw Unavailable(adapter.name + " has no Vulkan queue that draws");
+  return static_cast<std::uint32_t>(found - families.begin());
+}
+
+DeviceTraits query_traits(const Adapter& adapter) {
+  const auto [all, subgroup] =
+      adapter.physical
+          .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties>();
+  const vk::PhysicalDeviceLimits& limits = all.properties.limits;
+  const auto size3 = [](const auto& axes) { return Size3{axes[0], axes[1], axes[2]}; };
+  DeviceTraits traits{
+      .name = adapter.name,
+      .device_class = adapter.device_class,
+      .max_block_threads = limits.maxComputeWorkGroupInvocations,
+      .max_block = size3(limits.maxComputeWorkGroupSize),
+      .max_grid = size3(limits.maxComputeWorkGroupCount),
+      .max_shared_bytes = limits.maxComputeSharedMemorySize,
+      .max_buffer_bytes = limits.maxStorageBufferRange,
+      .max_image_side = std::min(limits.maxImageDimension2D, limits.maxFramebufferWidth)};
+  if (subgroup.supportedOperations & vk::SubgroupFeatureFlagBits::eShuffle) {
+    traits.subgroups = true;
+    traits.warp_size = subgroup.subgroupSize;
+  }
+  const vk::PhysicalDeviceMemoryProperties memory = adapter.physical.getMemoryProperties();
+  for (const vk::MemoryHeap& heap : std::span(memory.memoryHeaps.data(), memory.memoryHeapCount)) {
+    if (heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal)
+      traits.memory_bytes = std::max(traits.memory_bytes, heap.size);
+  }
+  return traits;
+}
+
+std::vector<const char*> choose_extensions(const Instance& instance, const Adapter& adapter) {
+  const auto sharing = tandem::vulkan::required_device_extensions();
+  std::vector<const char*> extensions(sharing.begin(), sharing.end());
+  extensions.push_back(vk::KHRPushDescriptorExtensionName);
+  if (instance.has_surfaces()) extensions.push_back(vk::KHRSwapchainExtensionName);
+  const auto offered = adapter.physical.enumerateDeviceExtensionProperties();
+  std::erase_if(extensions, [&](const char* name) { return !has_extension(offered, name); });
+  return extensions;
+}
+
+vk::raii::Device create_device(const Adapter& adapter, const std::vector<const char*>& extensions) {
+  const float priority = 1;
+  const vk::DeviceQueueCreateInfo queue{
+      .queueFamilyIndex = graphics_family(adapter), .queueCount = 1, .pQueuePriorities = &priority};
+  const vk::StructureChain chain{
+      vk::DeviceCreateInfo{}.setQueueCreateInfos(queue).setPEnabledExtensionNames(extensions),
+      vk::PhysicalDeviceFeatures2{
+          .features = {.largePoints = vk::True, .shaderStorageImageExtendedFormats = vk::True}},
+      vk::PhysicalDeviceVulkan12Features{.timelineSemaphore = vk::True},
+      vk::PhysicalDeviceVulkan13Features{.computeFullSubgroups = vk::True,
+                                         .synchronization2 = vk::True,
+                                         .dynamicRendering = vk::True}};
+  return adapter.physical.createDevice(chain.get());
+}
+
+}  // namespace
+
+Device::Device(const Instance& instance, const Adapter& adapter)
+    : instance_(instance),
+      adapter_(adapter),
+      traits_(query_traits(adapter)),
+      extensions_(choose_extensions(instance, adapter)),
+      device_(create_device(adapter, extensions_)),
+      queue_(device_, graphics_family(adapter)),
+      pipelines_(device_, traits_) {}
+
+bool Device::enabled(std::string_view extension) const {
+  return std::ranges::count(extensions_, extension) != 0;
+}
+
+vk::raii::DeviceMemory Device::allocate(const vk::MemoryRequirements& requirements,
+                                        vk::MemoryPropertyFlags required,
+                                        vk::MemoryPropertyFlags preferred) const {
+  const vk::PhysicalDeviceMemoryProperties memory = physical().getMemoryProperties();
+  for (const vk::MemoryPropertyFlags wanted : {required | preferred, required}) {
+    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+      if ((requirements.memoryTypeBits >> type & 1U) != 0 &&
+          (memory.memoryTypes[type].propertyFlags & wanted) == wanted) {
+        return device_.allocateMemory(
+            {.allocationSize = requirements.size, .memoryTypeIndex = type});
+      }
+    }
+  }
+  throw std::runtime_error("Vulkan has no memory type for a resource");
+}
+
+}  // namespace app::vulkan

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "backends/vulkan/instance.hpp"
+#include "backends/vulkan/pipelines.hpp"
+#include "backends/vulkan/queue.hpp"
+
+namespace app::vulkan {
+
+/// A logical device with one queue. It enables the optional extensions that any route can use.
+class Device {
+ public:
+  Device(const Instance& instance, const Adapter& adapter);
+  ~Device() { queue_.drain(); }
+
+  [[nodiscard]] const Instance& instance() const { return instance_; }
+  [[nodiscard]] const vk::raii::PhysicalDevice& physical() const { return adapter_.physical; }
+  [[nodiscard]] const vk::raii::Device& handle() const { return device_; }
+  [[nodiscard]] const DeviceTraits& traits() const { return traits_; }
+  [[nodiscard]] Queue& queue() { return queue_; }
+  [[nodiscard]] Pipelines& pipelines() { return pipelines_; }
+  [[nodiscard]] bool enabled(std::string_view extension) const;
+
+  /// Memory with all of `required`, and with `preferred` too if there is any such.
+  [[nodiscard]] vk::raii::DeviceMemory allocate(const vk::MemoryRequirements& requirements,
+                                                vk::MemoryPropertyFlags required,
+                                                vk::MemoryPropertyFlags preferred = {}) const;
+
+ private:
+  const Instance& instance_;
+  const Adapter& adapter_;
+  DeviceTraits traits_;
+  std::vector<const char*> extensions_;
+  vk::raii::Device device_;
+  Queue queue_;
+  Pipelines pipelines_;
+};
+
+}  // namespace app::vulkan

@@ -1,0 +1,132 @@
+#include "backends/vulkan/pipelines.hpp"
+
+#include <format>
+
+#include "compile/compilers.hpp"
+#include "scene/frame.hpp"
+
+namespace app::vulkan {
+namespace {
+
+vk::raii::ShaderModule compile(const vk::raii::Device& device, const Pass& pass,
+                               const std::string& source, ShaderStage stage) {
+  const std::vector<std::uint32_t> code = compile_spirv(pass.label, source, stage);
+  return device.createShaderModule(vk::ShaderModuleCreateInfo{}.setCode(code));
+}
+
+}  // namespace
+
+vk::Format pixel_format(Format format) {
+  if (format == rgba8) return vk::Format::eR8G8B8A8Unorm;
+  if (format == rgba16f) return vk::Format::eR16G16B16A16Sfloat;
+  if (format == rgba32f) return vk::Format::eR32G32B32A32Sfloat;
+  if (format == rg32f) return vk::Format::eR32G32Sfloat;
+  if (format == r32f) return vk::Format::eR32Sfloat;
+  throw std::logic_error("not an image format");
+}
+
+Pipeline Pipelines::lay_out(const Plan& plan, const Pass& pass,
+                            vk::PipelineBindPoint bind_point) const {
+  using enum vk::ShaderStageFlagBits;
+  const bool compute = bind_point == vk::PipelineBindPoint::eCompute;
+  Pipeline pipeline{.bind_point = bind_point, .stages = compute ? eCompute : eVertex | eFragment};
+  std::vector<vk::DescriptorSetLayoutBinding> bindings;
+  for (const Binding& binding : pass.bindings) {
+    using enum vk::DescriptorType;
+    const bool buffer = plan.resources[binding.resource].kind == Kind::buffer;
+    pipeline.descriptors.push_back(buffer    ? eStorageBuffer
+                                   : compute ? eStorageImage
+                                             : eCombinedImageSampler);
+    bindings.push_back({static_cast<std::uint32_t>(bindings.size()), pipeline.descriptors.back(), 1,
+                        pipeline.stages});
+  }
+  pipeline.set_layout = device_.createDescriptorSetLayout(vk::DescriptorSetLayoutCreateInfo{
+      .flags = vk::DescriptorSetLayoutCreateFlagBits::ePushDescriptor}
+                                                              .setBindings(bindings));
+  const vk::PushConstantRange arguments{pipeline.stages, 0, sizeof(ArgumentWords)};
+  pipeline.layout = device_.createPipelineLayout(vk::PipelineLayoutCreateInfo{}
+                                                     .setSetLayouts(*pipeline.set_layout)
+                                                     .setPushConstantRanges(arguments));
+  return pipeline;
+}
+
+const Pipeline& Pipelines::compute(const Plan& plan, const Kernel& kernel, Math math) {
+  const std::string source =
+      kernel_source(plan, kernel, {Language::vulkan, math, traits_.subgroups, traits_.warp_size});
+  if (const auto built = built_.find(source); built != built_.end()) return built->second;
+
+  Pipeline pipeline = lay_out(plan, kernel.pass, vk::PipelineBindPoint::eCompute);
+  const vk::raii::ShaderModule shader = compile(device_, kernel.pass, source, ShaderStage::compute);
+  vk::PipelineShaderStageCreateInfo stage{
+      .stage = vk::ShaderStageFlagBits::eCompute, .module = shader, .pName = "main"};
+  // Before SPIR-V 1.6, this flag alone gives every subgroup the size that the device reports.
+  if (traits_.subgroups && kernel.block.x % traits_.warp_size == 0)
+    stage.flags = vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups;
+  pipeline.handle =
+      device_.createComputePipeline(nullptr, {.stage = stage, .layout = pipeline.layout});
+  return built_.emplace(source, std::move(pipeline)).first->second;
+}
+
+const Pipeline& Pipelines::drawing(const Plan& plan, const Drawing& drawing,
+                                   bool target_has_depth) {
+  const DrawingSource source = drawing_source(plan, drawing, Language::vulkan);
+  const vk::Format format = pixel_format(plan.resources[drawing.target].format);
+  const std::string key =
+      std::format("{} {} {}\n{}{}", static_cast<int>(format), static_cast<int>(drawing.primitive),
+                  target_has_depth, source.vertex, source.fragment);
+  if (const auto built = built_.find(key); built != built_.end()) return built->second;
+
+  Pipeline pipeline = lay_out(plan, drawing.pass, vk::PipelineBindPoint::eGraphics);
+  const vk::raii::ShaderModule vertex =
+      compile(device_, drawing.pass, source.vertex, ShaderStage::vertex);
+  const vk::raii::ShaderModule fragment =
+      compile(device_, drawing.pass, source.fragment, ShaderStage::fragment);
+  const std::array stages{
+      vk::PipelineShaderStageCreateInfo{
+          .stage = vk::ShaderStageFlagBits::eVertex, .module = vertex, .pName = "main"},
+      vk::PipelineShaderStageCreateInfo{
+          .stage = vk::ShaderStageFlagBits::eFragment, .module = fragment, .pName = "main"}};
+  const bool sprites = drawing.primitive == Primitive::sprites;
+  const vk::Bool32 mesh = drawing.primitive == Primitive::mesh ? vk::True : vk::False;
+  const vk::PipelineVertexInputStateCreateInfo no_attributes;
+  const vk::PipelineInputAssemblyStateCreateInfo assembly{
+      .topology =
+          sprites ? vk::PrimitiveTopology::ePointList : vk::PrimitiveTopology::eTriangleList};
+  const vk::PipelineViewportStateCreateInfo viewport{.viewportCount = 1, .scissorCount = 1};
+  const vk::PipelineRasterizationStateCreateInfo raster{.lineWidth = 1};
+  const vk::PipelineMultisampleStateCreateInfo samples;
+  const vk::PipelineDepthStencilStateCreateInfo depth{
+      .depthTestEnable = mesh, .depthWriteEnable = mesh, .depthCompareOp = vk::CompareOp::eLess};
+  constexpr auto one = vk::BlendFactor::eOne;
+  const vk::PipelineColorBlendAttachmentState additive{
+      sprites ? vk::True : vk::False,
+      one,
+      one,
+      vk::BlendOp::eAdd,
+      one,
+      one,
+      vk::BlendOp::eAdd,
+      vk::FlagTraits<vk::ColorComponentFlagBits>::allFlags};
+  const auto blend = vk::PipelineColorBlendStateCreateInfo{}.setAttachments(additive);
+  const std::array dynamic_states{vk::DynamicState::eViewport, vk::DynamicState::eScissor};
+  const auto dynamic = vk::PipelineDynamicStateCreateInfo{}.setDynamicStates(dynamic_states);
+  const vk::PipelineRenderingCreateInfo rendering{
+      .colorAttachmentCount = 1,
+      .pColorAttachmentFormats = &format,
+      .depthAttachmentFormat = target_has_depth ? depth_format : vk::Format::eUndefined};
+  pipeline.handle = device_.createGraphicsPipeline(nullptr, {.pNext = &rendering,
+                                                             .stageCount = stages.size(),
+                                                             .pStages = stages.data(),
+                                                             .pVertexInputState = &no_attributes,
+                                                             .pInputAssemblyState = &assembly,
+                                                             .pViewportState = &viewport,
+                                                             .pRasterizationState = &raster,
+                                                             .pMultisampleState = &samples,
+                                                             .pDepthStencilState = &depth,
+                                                             .pColorBlendState = &blend,
+                                                             .pDynamicState = &dynamic,
+                                                             .layout = pipeline.layout});
+  return built_.emplace(key, std::move(pipeline)).first->second;
+}
+
+}  // namespace app::vulkan

@@ -1,0 +1,142 @@
+#include "backends/vulkan/stage.hpp"
+
+namespace app::vulkan {
+
+constexpr auto general = vk::ImageLayout::eGeneral;
+
+Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOptions& options,
+             const Sharing& sharing)
+    : app::Stage(plan, std::move(placement), options),
+      device_(device),
+      storage_(plan.resources.size()),
+      sampler_(device.handle(), {.magFilter = vk::Filter::eLinear,
+                                 .minFilter = vk::Filter::eLinear,
+                                 .addressModeU = vk::SamplerAddressMode::eClampToEdge,
+                                 .addressModeV = vk::SamplerAddressMode::eClampToEdge}),
+      marks_(device.handle(), {.queryType = vk::QueryType::eTimestamp,
+                               .queryCount = marks_per_frame * options.frames_in_flight}),
+      nanoseconds_per_tick_(device.physical().getProperties().limits.timestampPeriod),
+      in_flight_(options.frames_in_flight) {
+  const Placement& places = this->placement();
+  for (const Drawing& drawing : plan.drawings) {
+    pipelines_.push_back(
+        &device.pipelines().drawing(plan, drawing, places.traffic(drawing.target).depth_tested));
+  }
+  Queue& queue = device.queue();
+  try {
+    for (ResourceId id = 0; id < storage_.size(); ++id) {
+      for (unsigned slot = 0; slot < places.copies(id); ++slot) {
+        storage_[id].emplace_back(
+            device, plan.resources[id], places.traffic(id),
+            places.home(id) == Home::shared ? sharing(id, slot) : Storage::Lender{});
+      }
+    }
+  } catch (...) {
+    queue.drain();  // the open commands name objects that are about to go
+    throw;
+  }
+  queue.record_barrier();
+  queue.wait_for(queue.submit());
+}
+
+void Stage::begin_frame(const Frame& frame) {
+  next_frame();
+  retire(in_flight_index());
+  if (options().timed)
+    commands().resetQueryPool(marks_, marks_per_frame * in_flight_index(), marks_per_frame);
+  mark(Mark::begin);
+  draw(frame.before);
+  mark(Mark::before_compute);
+}
+
+void Stage::end_frame(const Frame& frame, Signal wait) {
+  mark(Mark::after_compute);
+  draw(frame.after);
+  mark(Mark::end);
+  in_flight_[in_flight_index()] = device_.queue().submit(wait);
+}
+
+void Stage::mark(Mark mark) {
+  if (!options().timed) return;
+  commands().writeTimestamp2(vk::PipelineStageFlagBits2::eAllCommands, marks_,
+                             marks_per_frame * in_flight_index() + static_cast<unsigned>(mark));
+}
+
+void Stage::retire(unsigned index) {
+  if (in_flight_[index] == 0) return;
+  device_.queue().wait_for(std::exchange(in_flight_[index], 0));
+  if (!options().timed) return;
+  const auto ticks = marks_.getResult<std::array<std::uint64_t, marks_per_frame>>(
+      marks_per_frame * index, marks_per_frame, sizeof(std::uint64_t),
+      vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait);
+  add_timing(ticks.value, nanoseconds_per_tick_);
+}
+
+void Stage::finish() {
+  const unsigned depth = options().frames_in_flight;
+  for (unsigned age = 1; age <= depth; ++age) retire((in_flight_index() + age) % depth);
+}
+
+void Stage::bind(const Pipeline& pipeline, const Pass& pass, const ArgumentWords& arguments) {
+  std::array<vk::DescriptorBufferInfo, max_bindings> buffers;
+  std::array<vk::DescriptorImageInfo, max_bindings> images;
+  std::array<vk::WriteDescriptorSet, max_bindings> writes;
+  const auto count = static_cast<std::uint32_t>(pass.bindings.size());
+  for (std::uint32_t slot = 0; slot < count; ++slot) {
+    const Storage& bound = storage(pass.bindings[slot].resource);
+    buffers.at(slot) = vk::DescriptorBufferInfo{bound.buffer(), 0, vk::WholeSize};
+    images.at(slot) = {sampler_, bound.view(), general};
+    writes.at(slot) = {.dstBinding = slot,
+                       .descriptorCount = 1,
+                       .descriptorType = pipeline.descriptors[slot],
+                       .pImageInfo = &images[slot],
+                       .pBufferInfo = &buffers[slot]};
+  }
+  commands().bindPipeline(pipeline.bind_point, pipeline.handle);
+  if (count != 0)
+    commands().pushDescriptorSetKHR(pipeline.bind_point, pipeline.layout, 0,
+                                    {count, writes.data()});
+  commands().pushConstants<std::uint32_t>(pipeline.layout, pipeline.stages, 0, arguments);
+}
+
+void Stage::dispatch(const Pipeline& pipeline, const Dispatch& dispatch) {
+  const Kernel& kernel = plan().kernels[dispatch.kernel];
+  if (hazards.barrier_before(kernel)) device_.queue().record_barrier();
+  commands().beginDebugUtilsLabelEXT({.pLabelName = kernel.pass.label.c_str()});
+  bind(pipeline, kernel.pass, dispatch.arguments);
+  commands().dispatch(dispatch.grid.x, dispatch.grid.y, dispatch.grid.z);
+  commands().endDebugUtilsLabelEXT();
+}
+
+void Stage::draw(std::span<const Draw> draws) {
+  for (const Draw& draw : draws) {
+    const Drawing& drawing = plan().drawings[draw.drawing];
+    if (hazards.barrier_before(drawing)) device_.queue().record_barrier();
+    const Storage& target = storage(drawing.target);
+    const Extent extent = plan().resources[drawing.target].extent();
+    const vk::Rect2D area{.extent = {extent.width, extent.height}};
+    const auto load = drawing.clear ? vk::AttachmentLoadOp::eClear : vk::AttachmentLoadOp::eLoad;
+    const vk::RenderingAttachmentInfo colour{
+        .imageView = target.view(), .imageLayout = general, .loadOp = load};
+    const vk::RenderingAttachmentInfo depth{
+        .imageView = target.depth_view(),
+        .imageLayout = general,
+        .loadOp = load,
+        .clearValue = vk::ClearValue{}.setDepthStencil({.depth = 1})};
+    commands().beginDebugUtilsLabelEXT({.pLabelName = drawing.pass.label.c_str()});
+    commands().beginRendering({.renderArea = area,
+                               .layerCount = 1,
+                               .colorAttachmentCount = 1,
+                               .pColorAttachments = &colour,
+                               .pDepthAttachment = &depth});
+    commands().setViewport(0, vk::Viewport{0, 0, static_cast<float>(extent.width),
+                                           static_cast<float>(extent.height), 0, 1});
+    commands().setScissor(0, area);
+    bind(*pipelines_[draw.drawing], drawing.pass, draw.arguments);
+    commands().draw(draw.vertices, 1, 0, 0);
+    commands().endRendering();
+    commands().endDebugUtilsLabelEXT();
+  }
+}
+
+}  // namespace app::vulkan

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "backends/stage.hpp"
+#include "backends/vulkan/storage.hpp"
+
+namespace app::vulkan {
+
+class Stage final : public app::Stage {
+ public:
+  /// Supplies the memory of each copy of each shared resource.
+  using Sharing = std::function<Storage::Lender(ResourceId, unsigned slot)>;
+
+  Stage(Device& device, const Plan& plan, Placement placement, const RunOptions& options,
+        const Sharing& sharing = {});
+  ~Stage() override { device_.queue().drain(); }
+
+  /// Records the frame's first draws. The route's compute work goes between these two calls.
+  void begin_frame(const Frame& frame);
+  /// Records the last draws and submits all that is open, to run once `wait` is signalled.
+  void end_frame(const Frame& frame, Signal wait = {});
+
+  void dispatch(const Pipeline& pipeline, const Dispatch& dispatch);
+
+  void read(ResourceId id, std::span<std::byte> bytes) override { storage(id).read(bytes); }
+  void write(ResourceId id, std::span<const std::byte> bytes) override { storage(id).write(bytes); }
+  void finish() override;
+
+  [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] const Storage& storage(ResourceId id) const { return storage_[id][copy_of(id)]; }
+
+ private:
+  [[nodiscard]] const vk::raii::CommandBuffer& commands() const {
+    return device_.queue().commands();
+  }
+  void bind(const Pipeline& pipeline, const Pass& pass, const ArgumentWords& arguments);
+  void draw(std::span<const Draw> draws);
+  void mark(Mark mark);
+  void retire(unsigned index);
+
+  Device& device_;
+  std::vector<std::vector<Storage>> storage_;
+  std::vector<const Pipeline*> pipelines_;
+  vk::raii::Sampler sampler_;
+  vk::raii::QueryPool marks_;
+  double nanoseconds_per_tick_;
+  /// The last submission of each frame in flight, or 0.
+  std::vector<std::uint64_t> in_flight_;
+};
+
+}  // namespace app::vulkan

@@ -1,0 +1,151 @@
+#include "backends/vulkan/storage.hpp"
+
+#include <cstring>
+
+namespace app::vulkan {
+
+constexpr auto general = vk::ImageLayout::eGeneral;
+constexpr auto colour = vk::ImageAspectFlagBits::eColor;
+constexpr auto device_local = vk::MemoryPropertyFlagBits::eDeviceLocal;
+
+/// Host-visible memory through which a resource moves in parts, of whole rows if it is an image.
+class Storage::Staging {
+ public:
+  Staging(Device& device, const Resource& resource)
+      : queue_(device.queue()), total_(resource.bytes()) {
+    constexpr std::size_t most = std::size_t{16} << 20;
+    const std::size_t unit = resource.kind == Kind::image ? total_ / resource.extent().height : 1;
+    part_ = std::min(total_, most / unit * unit);
+    using enum vk::MemoryPropertyFlagBits;
+    buffer_ = device.handle().createBuffer(
+        {.size = part_,
+         .usage = vk::BufferUsageFlagBits::eTransferSrc | vk::BufferUsageFlagBits::eTransferDst});
+    memory_ =
+        device.allocate(buffer_.getMemoryRequirements(), eHostVisible | eHostCoherent, eHostCached);
+    buffer_.bindMemory(memory_, 0);
+    data_ = memory_.mapMemory(0, part_);
+  }
+
+  [[nodiscard]] vk::Buffer buffer() const { return buffer_; }
+  [[nodiscard]] void* data() const { return data_; }
+
+  void for_each_part(const std::function<void(std::size_t offset, std::size_t size)>& move) const {
+    for (std::size_t offset = 0; offset < total_; offset += part_)
+      move(offset, std::min(part_, total_ - offset));
+  }
+
+  /// Runs the copy that `record` records, after all earlier work and before the host goes on.
+  void copy(const std::function<void(const vk::raii::CommandBuffer&)>& record) const {
+    queue_.record_barrier();
+    record(queue_.commands());
+    const vk::MemoryBarrier2 to_host{.srcStageMask = vk::PipelineStageFlagBits2::eCopy,
+                                     .srcAccessMask = vk::AccessFlagBits2::eTransferWrite,
+                                     .dstStageMask = vk::PipelineStageFlagBits2::eHost,
+                                     .dstAccessMask = vk::AccessFlagBits2::eHostRead};
+    queue_.commands().pipelineBarrier2(vk::DependencyInfo{}.setMemoryBarriers(to_host));
+    queue_.record_barrier();
+    queue_.wait_for(queue_.submit());
+  }
+
+ private:
+  Queue& queue_;
+  std::size_t total_;
+  std::size_t part_;
+  vk::raii::DeviceMemory memory_{nullptr};
+  vk::raii::Buffer buffer_{nullptr};
+  void* data_;
+};
+
+Storage::Storage(Device& device, const Resource& resource, const Traffic& traffic,
+                 const Lender& lender)
+    : device_(device), resource_(resource) {
+  if (resource.kind == Kind::buffer) {
+    using enum vk::BufferUsageFlagBits;
+    const vk::BufferCreateInfo info{.size = resource.bytes(),
+                                    .usage = eStorageBuffer | eTransferSrc | eTransferDst};
+    if (lender.buffer) {
+      buffer_ = lender.buffer(info);
+    } else {
+      own_buffer_ = device.handle().createBuffer(info);
+      own_buffer_.bindMemory(
+          memory_.emplace_back(device.allocate(own_buffer_.getMemoryRequirements(), device_local)),
+          0);
+      buffer_ = own_buffer_;
+    }
+    device.queue().commands().fillBuffer(buffer_, 0, vk::WholeSize, 0);
+    return;
+  }
+
+  using enum vk::ImageUsageFlagBits;
+  vk::ImageCreateInfo info{.imageType = vk::ImageType::e2D,
+                           .format = pixel_format(resource.format),
+                           .extent = {resource.extent().width, resource.extent().height, 1},
+                           .mipLevels = 1,
+                           .arrayLayers = 1,
+                           .usage = eSampled | eTransferSrc | eTransferDst};
+  if (traffic.compute()) info.usage |= eStorage;
+  if (traffic.drawn_to) info.usage |= eColorAttachment;
+  image_ = lender.image ? lender.image(info) : create_image(info);
+  view_ = prepare(image_, info.format, colour);
+  device.queue().commands().clearColorImage(image_, general, {},
+                                            vk::ImageSubresourceRange{colour, 0, 1, 0, 1});
+  if (traffic.depth_tested) {
+    depth_view_ =
+        prepare(create_image(info.setFormat(depth_format).setUsage(eDepthStencilAttachment)),
+                depth_format, vk::ImageAspectFlagBits::eDepth);
+  }
+}
+
+vk::Image Storage::create_image(const vk::ImageCreateInfo& info) {
+  const vk::raii::Image& image = own_images_.emplace_back(device_.handle(), info);
+  image.bindMemory(
+      memory_.emplace_back(device_.allocate(image.getMemoryRequirements(), device_local)), 0);
+  return image;
+}
+
+vk::raii::ImageView Storage::prepare(vk::Image image, vk::Format format,
+                                     vk::ImageAspectFlags aspect) {
+  device_.queue().record_transition(image, aspect, vk::ImageLayout::eUndefined, general);
+  return device_.handle().createImageView({.image = image,
+                                           .viewType = vk::ImageViewType::e2D,
+                                           .format = format,
+                                           .subresourceRange = {aspect, 0, 1, 0, 1}});
+}
+
+vk::BufferImageCopy Storage::rows(std::size_t offset, std::size_t size) const {
+  const Extent extent = resource_.extent();
+  const std::size_t row = resource_.bytes() / extent.height;
+  return {.imageSubresource = {colour, 0, 0, 1},
+          .imageOffset = {0, static_cast<std::int32_t>(offset / row), 0},
+          .imageExtent = {extent.width, static_cast<std::uint32_t>(size / row), 1}};
+}
+
+void Storage::read(std::span<std::byte> bytes) const {
+  const Staging staging(device_, resource_);
+  staging.for_each_part([&](std::size_t offset, std::size_t size) {
+    staging.copy([&](const vk::raii::CommandBuffer& commands) {
+      if (buffer_) {
+        commands.copyBuffer(buffer_, staging.buffer(), vk::BufferCopy{offset, 0, size});
+      } else {
+        commands.copyImageToBuffer(image_, general, staging.buffer(), rows(offset, size));
+      }
+    });
+    std::memcpy(bytes.data() + offset, staging.data(), size);
+  });
+}
+
+void Storage::write(std::span<const std::byte> bytes) const {
+  const Staging staging(device_, resource_);
+  staging.for_each_part([&](std::size_t offset, std::size_t size) {
+    std::memcpy(staging.data(), bytes.data() + offset, size);
+    staging.copy([&](const vk::raii::CommandBuffer& commands) {
+      if (buffer_) {
+        commands.copyBuffer(staging.buffer(), buffer_, vk::BufferCopy{0, offset, size});
+      } else {
+        commands.copyBufferToImage(staging.buffer(), image_, general, rows(offset, size));
+      }
+    });
+  });
+}
+
+}  // namespace app::vulkan

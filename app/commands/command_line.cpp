@@ -1,0 +1,126 @@
+#include <CLI/CLI.hpp>
+
+#include "commands/commands.hpp"
+#include "support/errors.hpp"
+
+namespace app {
+namespace {
+
+constexpr const char* examples = R"(Examples:
+  tandem --backend vk-cuda --set bodies=262144
+  tandem render --steps 600 --size 1920x1080 --output galaxy.png
+  tandem render --load position=bodies.npy --steps 10 --dump velocity=after.npy
+  tandem verify --require cuda --junit results.xml
+
+Exit codes: 0 done; 1 a check or the run failed; 2 wrong arguments or input;
+3 the backend cannot run here.)";
+
+void add_choice_options(CLI::App& command, SceneOptions& options) {
+  command.add_option("--scene", options.scene, "A scene from 'tandem list'")->type_name("NAME");
+  command.add_option("--backend", options.backend, "auto, or a backend from 'tandem list'")
+      ->type_name("NAME");
+  command.add_option("--device", options.devices.device, "A device from 'tandem list'")
+      ->type_name("N|UUID");
+}
+
+void add_scene_options(CLI::App& command, SceneOptions& options) {
+  add_choice_options(command, options);
+  command.add_option("--size", options.size, "The picture's size in pixels")->type_name("WxH");
+  command.add_option("--set", options.settings, "Sets a parameter")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--load", options.loads, "Loads a resource from .npy or PNG")
+      ->type_name("NAME=FILE")
+      ->allow_extra_args(false);
+  command
+      .add_option("--frames-in-flight", options.run.frames_in_flight,
+                  "How far the host may run ahead of the GPU")
+      ->check(CLI::Range(1, 4))
+      ->capture_default_str();
+  command
+      .add_option_function<std::string>(
+          "--math",
+          [&options](const std::string& name) {
+            options.run.math = name == "fast" ? Math::fast : Math::precise;
+          },
+          "The kernels' arithmetic; the default is fast")
+      ->check(CLI::IsMember({"fast", "precise"}));
+  command.add_flag("--validate", options.devices.validate,
+                   "Fails on any Vulkan validation or GL debug message");
+}
+
+int parse_and_run(int argc, const char* const* argv) {
+  CLI::App cli(
+      "Runs one GPU workload through every route between compute and graphics.\nWith no command, "
+      "opens the window.",
+      "tandem");
+  cli.set_version_flag("--version", "tandem " TANDEM_VERSION);
+  cli.require_subcommand(0, 1);
+  SceneOptions options;
+  add_scene_options(cli, options);
+
+  RenderOptions render;
+  CLI::App& render_cli =
+      *cli.add_subcommand("render", "Runs a scene with no display, and saves the results");
+  add_scene_options(render_cli, options);
+  render_cli.add_option("--steps", render.steps, "How many steps to run")
+      ->required()
+      ->check(CLI::Range(0LL, 1LL << 53));
+  render_cli.add_option("--output", render.output, "Saves the final picture")
+      ->type_name("FILE.png");
+  render_cli.add_option("--dump", render.dumps, "Saves a resource as .npy or PNG")
+      ->type_name("NAME=FILE")
+      ->allow_extra_args(false);
+
+  VerifyOptions verify;
+  CLI::App& verify_cli =
+      *cli.add_subcommand("verify", "Checks every backend against references and each other");
+  add_choice_options(verify_cli, options);
+  verify_cli
+      .add_option_function<std::string>(
+          "--require", [&](const std::string&) { verify.require_cuda = true; },
+          "Fails where a CUDA backend cannot run")
+      ->check(CLI::IsMember({"cuda"}));
+  verify_cli.add_option("--junit", verify.junit, "Also writes the results as JUnit XML")
+      ->type_name("FILE.xml");
+
+  CLI::App& bench_cli = *cli.add_subcommand("bench", "Measures each backend on this GPU");
+  add_scene_options(bench_cli, options);
+
+  bool json = false;
+  CLI::App& list_cli =
+      *cli.add_subcommand("list", "Lists scenes, their parameters, backends and devices");
+  list_cli.add_flag("--json", json, "Prints JSON");
+
+  cli.footer(examples);
+  try {
+    cli.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return cli.exit(error) == 0 ? 0 : 2;
+  }
+  if (render_cli) return render_command(options, render);
+  if (verify_cli) return verify_command(options, verify);
+  if (bench_cli) return bench_command(options);
+  if (list_cli) return list_command(json);
+  return window_command(options);
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+  const auto fail = [](const std::exception& error, int code) {
+    std::cerr << "tandem: " << error.what() << '\n';
+    return code;
+  };
+  try {
+    return parse_and_run(argc, argv);
+  } catch (const InputError& error) {
+    return fail(error, 2);
+  } catch (const Unavailable& error) {
+    return fail(error, 3);
+  } catch (const std::exception& error) {
+    return fail(error, 1);
+  }
+}
+
+}  // namespace app

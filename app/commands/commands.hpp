@@ -1,0 +1,34 @@
+#pragma once
+
+// Each command returns its exit code, or throws.
+
+#include <cstdint>
+
+#include "commands/scene_options.hpp"
+
+namespace app {
+
+/// Opens the window. With no display, renders a picture instead.
+int window_command(const SceneOptions& options);
+
+struct RenderOptions {
+  std::uint64_t steps = 0;
+  std::string output;
+  std::vector<std::string> dumps;
+};
+int render_command(const SceneOptions& options, const RenderOptions& render);
+
+struct VerifyOptions {
+  bool require_cuda = false;
+  std::string junit;
+};
+int verify_command(const SceneOptions& options, const VerifyOptions& verify);
+
+int bench_command(const SceneOptions& options);
+
+int list_command(bool json);
+
+/// Parses the arguments, runs the command, and turns errors into messages and exit codes.
+int run_command_line(int argc, const char* const* argv);
+
+}  // namespace app

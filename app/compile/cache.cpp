@@ -1,0 +1,50 @@
+#include "compile/cache.hpp"
+
+#include <cstdlib>
+#include <format>
+#include <optional>
+
+#include "support/files.hpp"
+
+namespace app {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string digest(std::string_view bytes) {
+  return std::format("{:016x}", std::hash<std::string_view>{}(bytes));
+}
+
+std::optional<fs::path> cache_folder() {
+  if (const char* base = std::getenv("XDG_CACHE_HOME"); base != nullptr && *base != '\0')
+    return fs::path(base) / "tandem";
+  if (const char* home = std::getenv("HOME")) return fs::path(home) / ".cache/tandem";
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string compile_cached(const std::string& key, const std::function<std::string()>& compile) {
+  const std::optional<fs::path> folder = cache_folder();
+  if (!folder) return compile();
+  const std::string name = digest(key);
+  const fs::path path = *folder / name;
+
+  // An entry is the digest of its key and binary together, then the binary.
+  std::error_code absent;
+  if (fs::is_regular_file(path, absent) && std::ifstream(path)) {
+    const std::string entry = read_file(path);
+    std::string binary = entry.substr(std::min(name.size(), entry.size()));
+    if (entry.starts_with(digest(key + binary))) return binary;
+  }
+  std::string binary = compile();
+  try {
+    fs::create_directories(*folder);
+    write_file(path, [&](std::ostream& file) { file << digest(key + binary) << binary; });
+  } catch (const std::runtime_error&) {
+    return binary;  // a read-only or full cache costs only time
+  }
+  return binary;
+}
+
+}  // namespace app

@@ -1,0 +1,21 @@
+#pragma once
+
+// Neither compiler needs a GPU. Both throw CompileError, and cache their results on disk.
+
+#include <cstdint>
+#include <vector>
+
+#include "compile/source.hpp"
+
+namespace app {
+
+/// A cubin for the compute capability `architecture`, such as 90, or PTX if NVRTC predates it.
+std::string compile_cuda(const std::string& label, const std::string& source, int architecture,
+                         Math math);
+
+enum class ShaderStage { vertex, fragment, compute };
+
+std::vector<std::uint32_t> compile_spirv(const std::string& label, const std::string& source,
+                                         ShaderStage stage);
+
+}  // namespace app

@@ -1,0 +1,38 @@
+#pragma once
+
+// Turns a pass's description into one self-contained source text.
+
+#include <stdexcept>
+#include <string>
+
+#include "scene/plan.hpp"
+
+namespace app {
+
+enum class Math { fast, precise };
+
+enum class Language { cuda, gl, vulkan };
+
+struct Target {
+  Language language = Language::cuda;
+  Math math = Math::fast;
+  bool subgroups = true;
+  unsigned warp_size = 32;
+};
+
+std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& target);
+
+struct DrawingSource {
+  std::string vertex;
+  std::string fragment;
+};
+
+DrawingSource drawing_source(const Plan& plan, const Drawing& drawing, Language language);
+
+/// A compiler refused a source. The message holds its log.
+struct CompileError : std::runtime_error {
+  CompileError(const std::string& label, const std::string& log)
+      : runtime_error("'" + label + "' does not compile:\n" + log) {}
+};
+
+}  // namespace app

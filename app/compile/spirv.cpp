@@ -1,0 +1,33 @@
+#include <shaderc/shaderc.hpp>
+
+#include <cstring>
+#include <format>
+
+#include "compile/cache.hpp"
+#include "compile/compilers.hpp"
+
+namespace app {
+
+std::vector<std::uint32_t> compile_spirv(const std::string& label, const std::string& source,
+                                         ShaderStage stage) {
+  constexpr std::array kinds{shaderc_vertex_shader, shaderc_fragment_shader,
+                             shaderc_compute_shader};
+  const auto index = static_cast<std::size_t>(stage);
+  const std::string bytes = compile_cached(std::format("shaderc {}\n{}", index, source), [&] {
+    // Unoptimised: drivers optimise SPIR-V themselves.
+    shaderc::CompileOptions options;
+    options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+    const auto result =
+        shaderc::Compiler().CompileGlslToSpv(source, kinds.at(index), label.c_str(), options);
+    if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
+      throw CompileError(label, result.GetErrorMessage());
+    }
+    return std::string(reinterpret_cast<const char*>(result.begin()),
+                       reinterpret_cast<const char*>(result.end()));
+  });
+  std::vector<std::uint32_t> words(bytes.size() / sizeof(std::uint32_t));
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  return words;
+}
+
+}  // namespace app

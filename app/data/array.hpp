@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace app {
+
+enum class Scalar { u8, f16, f32, i32, u32 };
+
+std::size_t size_of(Scalar scalar);
+
+using Shape = std::vector<std::size_t>;
+
+std::size_t element_count(const Shape& shape);
+
+/// As NumPy prints it: "(3, 4)".
+std::string to_string(const Shape& shape);
+
+/// A host array in C order.
+struct Array {
+  Array() = default;
+  /// All zeros.
+  Array(Scalar type, Shape dimensions);
+
+  [[nodiscard]] std::size_t size() const { return bytes.size() / size_of(scalar); }
+
+  /// Any element, whatever its type, by flat index.
+  [[nodiscard]] double at(std::size_t index) const;
+  void set(std::size_t index, double value);
+
+  template <class T>
+  [[nodiscard]] std::span<T> as() {
+    return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
+  }
+  template <class T>
+  [[nodiscard]] std::span<const T> as() const {
+    return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
+  }
+
+  bool operator==(const Array&) const = default;
+
+  Scalar scalar = Scalar::f32;
+  Shape shape;
+  std::vector<std::byte> bytes;
+};
+
+/// Arrays by resource name.
+using State = std::map<std::string, Array, std::less<>>;
+
+/// What 8-bit values stand for: numbers from 0 to 255, or colours from 0 to 1.
+enum class Bytes { numbers, colours };
+
+Array convert(Array array, Scalar scalar, Bytes meaning);
+
+}  // namespace app

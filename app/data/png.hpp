@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "data/array.hpp"
+
+namespace app {
+
+/// Any PNG as height × width × 4 bytes. Throws an InputError that names the file.
+Array read_png(const std::filesystem::path& path);
+
+/// `pixels` is height × width × 4 bytes.
+void write_png(const std::filesystem::path& path, const Array& pixels);
+
+}  // namespace app

@@ -1,0 +1,140 @@
+#include "engine/simulation.hpp"
+
+#include "support/text.hpp"
+
+namespace app {
+
+struct Simulation::Instance {
+  DeviceTraits device;
+  Plan plan;
+  std::unique_ptr<Backend> backend;
+
+  /// The resource that can pass its contents on to `next`.
+  [[nodiscard]] std::optional<ResourceId> predecessor_of(const Resource& next) const {
+    for (ResourceId id = 0; id < plan.resources.size(); ++id) {
+      const Resource& own = plan.resources[id];
+      const bool lasts = own.role == Role::state || own.role == Role::constant;
+      if (lasts && own.name == next.name && own.format == next.format && own.shape == next.shape)
+        return id;
+    }
+    return std::nullopt;
+  }
+};
+
+namespace {
+
+void require_loaded_shapes(const Plan& plan, const State& loaded) {
+  for (const auto& [name, array] : loaded) {
+    const Shape expected = find_named(plan.resources, name, "resource").array_shape();
+    if (array.shape != expected) {
+      throw InputError(
+          std::format("the file for '{}' has shape {}, but the other files and settings make it {}",
+                      name, to_string(array.shape), to_string(expected)));
+    }
+  }
+}
+
+}  // namespace
+
+Configuration configure(const Request& request, const Route& route, Devices& devices) {
+  const Scene& scene = *request.scene;
+  Parameters parameters(scene.parameters, open_route(route, devices).device_class);
+  for (const Setting& setting : request.settings) parameters.set(setting.name, setting.value);
+  for (const auto& [name, array] : *request.loaded) scene.fit(name, array, parameters);
+  return {&scene, &route, std::move(parameters), request.viewport, request.options, request.loaded};
+}
+
+Simulation::Simulation(Devices& devices, const Configuration& configuration)
+    : camera(configuration.scene->camera.value_or(Camera{})),
+      devices_(devices),
+      configuration_(configuration),
+      instance_(instantiate(configuration, nullptr)) {}
+
+Simulation::~Simulation() = default;
+
+std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuration& configuration,
+                                                              Instance* previous) const {
+  auto made = std::make_unique<Instance>(open_route(*configuration.route, devices_));
+  const State& loaded = *configuration.loaded;
+  made->plan = configuration.scene->plan(
+      {configuration.parameters, made->device, configuration.viewport, loaded});
+  require_loaded_shapes(made->plan, loaded);
+  require_fits(made->plan, made->device);
+  made->backend = configuration.route->create(devices_, made->plan, configuration.options);
+
+  for (ResourceId id = 0; id < made->plan.resources.size(); ++id) {
+    const Resource& resource = made->plan.resources[id];
+    const auto file = loaded.find(resource.name);
+    if (const auto kept = previous != nullptr ? previous->predecessor_of(resource) : std::nullopt) {
+      made->backend->write(id, previous->backend->read(*kept));
+    } else if (file != loaded.end() && file->second.scalar == resource.format.scalar) {
+      made->backend->write(id, file->second);
+    } else if (file != loaded.end()) {
+      const Bytes meaning = resource.kind == Kind::image ? Bytes::colours : Bytes::numbers;
+      made->backend->write(id, convert(file->second, resource.format.scalar, meaning));
+    } else if (resource.initial) {
+      made->backend->write(id, resource.initial());
+    }
+  }
+  return made;
+}
+
+void Simulation::reconfigure(const Configuration& configuration) {
+  const Configuration& now = configuration_;
+  const bool new_scene = configuration.scene != now.scene;
+  Effect effect = new_scene || configuration.loaded != now.loaded
+                      ? Effect::restart
+                      : configuration.parameters.effect_of_change_from(now.parameters);
+  if (configuration.route != now.route || configuration.viewport != now.viewport ||
+      configuration.options != now.options) {
+    effect = std::max(effect, Effect::replan);
+  }
+  if (effect != Effect::live)
+    instance_ = instantiate(configuration, effect == Effect::replan ? instance_.get() : nullptr);
+  if (effect == Effect::restart) steps_ = 0;
+  if (new_scene) camera = configuration.scene->camera.value_or(Camera{});
+  configuration_ = configuration;
+}
+
+void Simulation::restart() {
+  instance_ = instantiate(configuration_, nullptr);
+  steps_ = 0;
+}
+
+Frame Simulation::record(bool advance, const Pointer& pointer) const {
+  Frame frame(plan(), device().max_grid);
+  plan().record({configuration_.parameters, camera, pointer, steps_, advance}, frame);
+  return frame;
+}
+
+void Simulation::run(bool advance, const Pointer& pointer) {
+  backend().run(record(advance, pointer));
+  if (advance) ++steps_;
+}
+
+std::vector<std::string> Simulation::dumpable() const {
+  std::vector<std::string> names;
+  for (const Resource& resource : plan().resources) {
+    if (resource.role == Role::state || resource.role == Role::output)
+      names.push_back(resource.name);
+  }
+  return names;
+}
+
+ResourceId Simulation::find_dumpable(std::string_view name) const {
+  const std::vector<std::string> names = dumpable();
+  if (std::ranges::count(names, name) == 0) {
+    throw InputError(std::format("{} has no resource '{}'; choose from: {}",
+                                 configuration_.scene->name, name, join(names, ", ")));
+  }
+  return static_cast<ResourceId>(&find_named(plan().resources, name, "resource") -
+                                 plan().resources.data());
+}
+
+const Plan& Simulation::plan() const { return instance_->plan; }
+
+const DeviceTraits& Simulation::device() const { return instance_->device; }
+
+Backend& Simulation::backend() { return *instance_->backend; }
+
+}  // namespace app

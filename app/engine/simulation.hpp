@@ -1,0 +1,77 @@
+#pragma once
+
+#include "backends/routes/routes.hpp"
+#include "scene/scene.hpp"
+
+namespace app {
+
+/// All that decides what a Simulation runs.
+struct Configuration {
+  const Scene* scene = nullptr;
+  const Route* route = nullptr;
+  Parameters parameters;
+  Extent viewport;
+  RunOptions options;
+  /// The user's arrays, by resource name. Shared, because they can be large.
+  std::shared_ptr<const State> loaded = std::make_shared<State>();
+};
+
+/// What the user asked for, before a device has supplied the defaults.
+struct Request {
+  const Scene* scene = nullptr;
+  std::vector<Setting> settings;
+  Extent viewport{1280, 720};
+  RunOptions options;
+  std::shared_ptr<const State> loaded = std::make_shared<State>();
+};
+
+/// The device's defaults, then the settings, then the sizes of the loaded arrays.
+Configuration configure(const Request& request, const Route& route, Devices& devices);
+
+/// A scene running on a backend. Whatever fails to change leaves it running as it was.
+class Simulation {
+ public:
+  Simulation(Devices& devices, const Configuration& configuration);
+  ~Simulation();
+
+  /// Keeps the state bit for bit, unless the scene or a parameter that restarts it has changed.
+  void reconfigure(const Configuration& configuration);
+  void restart();
+
+  /// Queues a frame that takes one step, or one that only draws.
+  void step(const Pointer& pointer = {}) { run(true, pointer); }
+  void redraw() { run(false, {}); }
+
+  /// The passes of the next frame.
+  [[nodiscard]] Frame record(bool advance, const Pointer& pointer = {}) const;
+
+  /// The names of the state and output resources.
+  [[nodiscard]] std::vector<std::string> dumpable() const;
+  /// Throws an InputError that lists the choices unless `name` is dumpable.
+  [[nodiscard]] ResourceId find_dumpable(std::string_view name) const;
+  [[nodiscard]] Array read(std::string_view name) { return backend().read(find_dumpable(name)); }
+  [[nodiscard]] Array read_picture() { return backend().read(plan().display); }
+
+  [[nodiscard]] const Configuration& configuration() const { return configuration_; }
+  [[nodiscard]] const Plan& plan() const;
+  [[nodiscard]] const DeviceTraits& device() const;
+  [[nodiscard]] Backend& backend();
+  [[nodiscard]] std::uint64_t steps() const { return steps_; }
+
+  Camera camera;
+
+ private:
+  struct Instance;
+
+  /// Takes the state from `previous` if there is one.
+  [[nodiscard]] std::unique_ptr<Instance> instantiate(const Configuration& configuration,
+                                                      Instance* previous) const;
+  void run(bool advance, const Pointer& pointer);
+
+  Devices& devices_;
+  Configuration configuration_;
+  std::unique_ptr<Instance> instance_;
+  std::uint64_t steps_ = 0;
+};
+
+}  // namespace app

@@ -1,0 +1,171 @@
+#pragma once
+
+// A scene at one size, described without any GPU API: its resources, and the passes that read and
+// write them. Backends derive placement, barriers and hand-overs from this alone.
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "data/array.hpp"
+#include "scene/device_traits.hpp"
+
+namespace app {
+
+struct Format {
+  Scalar scalar = Scalar::f32;
+  unsigned channels = 4;
+  bool operator==(const Format&) const = default;
+};
+
+inline constexpr Format rgba8{Scalar::u8, 4};
+inline constexpr Format rgba16f{Scalar::f16, 4};
+inline constexpr Format rgba32f{Scalar::f32, 4};
+inline constexpr Format rg32f{Scalar::f32, 2};
+inline constexpr Format r32f{Scalar::f32, 1};
+
+enum class Kind { buffer, image };
+
+enum class Role {
+  state,     ///< Lives from frame to frame. Can be loaded and dumped, and survives a switch.
+  output,    ///< Every frame writes all of it before reading it. Can be dumped.
+  scratch,   ///< Like an output, but not for users.
+  constant,  ///< Holds its initial data for good.
+};
+
+struct Resource {
+  std::string name;
+  Kind kind = Kind::buffer;
+  /// Buffers hold 1, 2 or 4 channels of f32, i32 or u32. Images take the formats named above.
+  Format format;
+  /// Elements along each axis, slowest first and without the channels: {height, width} for images.
+  Shape shape;
+  Role role = Role::scratch;
+  /// Makes the first contents, in `format`. Without it they are zero.
+  std::function<Array()> initial;
+
+  /// `shape`, then the channels if there are several.
+  [[nodiscard]] Shape array_shape() const;
+  [[nodiscard]] std::size_t bytes() const;
+  [[nodiscard]] Extent extent() const;
+};
+
+using ResourceId = std::size_t;
+
+/// Per pass: what every GL driver allows.
+inline constexpr std::size_t max_bindings = 8;
+
+enum class Use { read, write, read_write };
+
+struct Binding {
+  std::string name;  ///< What the source calls it.
+  ResourceId resource = 0;
+  Use use = Use::read;
+};
+
+enum class ArgumentType { f32, i32, u32, mat4 };
+
+struct Argument {
+  std::string name;
+  /// Only draws take a mat4, and only as their first argument, so no layout has padding.
+  ArgumentType type = ArgumentType::f32;
+};
+
+struct Constant {
+  std::string name;
+  std::int64_t value = 0;
+};
+
+/// What kernels and draws have in common. The source sees each of these under its name.
+struct Pass {
+  std::string label;  ///< An identifier: it also names the CUDA kernel.
+  std::vector<Constant> constants;
+  std::vector<Binding> bindings;
+  std::vector<Argument> arguments;
+
+  [[nodiscard]] std::size_t argument_words() const;
+};
+
+struct Kernel {
+  Pass pass;
+  /// A body in the dialect. Or leave it empty, and give a whole source for each language.
+  std::string body;
+  std::string native_cuda;
+  std::string native_glsl;
+  Size3 block;
+  /// Part of the scene's defined work, which benchmarks time, rather than of its picture.
+  bool workload = false;
+};
+
+enum class Primitive {
+  sprites,     ///< Points, blended additively.
+  mesh,        ///< Triangles with a depth test.
+  full_screen  ///< One triangle that covers the target.
+};
+
+/// Vertex shaders fetch from their buffers by VERTEX_INDEX. Images are bound as linear samplers.
+struct Drawing {
+  Pass pass;
+  Primitive primitive = Primitive::mesh;
+  std::string vertex;
+  std::string fragment;
+  ResourceId target = 0;
+  /// Clears the target to transparent black, and its depth, first.
+  bool clear = true;
+};
+
+using KernelId = std::size_t;
+using DrawingId = std::size_t;
+
+class Frame;
+struct FrameInput;
+
+/// How much work one step of the workload kernels does, for rates such as "interactions/s".
+struct Work {
+  double amount = 0;
+  std::string unit;
+};
+
+struct Plan {
+  std::vector<Resource> resources;
+  std::vector<Kernel> kernels;
+  std::vector<Drawing> drawings;
+  /// The rgba8 image that is shown.
+  ResourceId display = 0;
+  Work work;
+  /// Lists one frame's passes. A frame that does not advance must leave the state as it is.
+  std::function<void(const FrameInput&, Frame&)> record;
+
+  ResourceId add(Resource resource);
+  KernelId add(Kernel kernel);
+  DrawingId add(Drawing drawing);
+};
+
+/// Who touches a resource. Only what both sides touch has to be shared.
+struct Traffic {
+  bool kernel_reads = false;
+  bool kernel_writes = false;
+  bool drawn_from = false;  ///< A draw reads it, or it is shown.
+  bool drawn_to = false;
+  bool depth_tested = false;
+
+  [[nodiscard]] bool compute() const { return kernel_reads || kernel_writes; }
+  [[nodiscard]] bool graphics() const { return drawn_from || drawn_to; }
+  [[nodiscard]] bool shared() const { return compute() && graphics(); }
+};
+
+std::vector<Traffic> traffic_of(const Plan& plan);
+
+/// Throws an InputError that names the limit if the device cannot hold or launch the plan.
+void require_fits(const Plan& plan, const DeviceTraits& device);
+
+/// Enough blocks to cover the given number of threads along each axis.
+Size3 grid_covering(Size3 threads, Size3 block);
+
+constexpr unsigned divide_up(unsigned value, unsigned divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+}  // namespace app

@@ -1,0 +1,12 @@
+#include "scenes/scenes.hpp"
+
+namespace app {
+
+const std::vector<Scene>& built_in_scenes() {
+  static const std::vector<Scene> scenes{
+      galaxy_scene(),
+  };
+  return scenes;
+}
+
+}  // namespace app

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace app {
+
+/// The built-in scenes. The first is the default.
+const std::vector<Scene>& built_in_scenes();
+
+Scene galaxy_scene();
+
+}  // namespace app

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "reference/case.hpp"
+
+namespace app {
+
+struct PictureComparison {
+  std::vector<Measure> measures;
+  /// The difference, amplified eightfold.
+  Array difference;
+};
+
+/// Compares two rgba8 pictures of one size, allowing for drivers that round and rasterise apart.
+PictureComparison compare_pictures(const Array& actual, const Array& expected);
+
+}  // namespace app

@@ -1,0 +1,23 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+# Tests keep their compiled kernels apart from the user's.
+set(test_environment XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${sources})
+target_link_libraries(unit_tests PRIVATE tandem_app GTest::gmock_main)
+target_include_directories(unit_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+gtest_discover_tests(unit_tests DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT ${test_environment})
+
+# Each folder in app/scenes is a scene. Backends that cannot run here are reported as skipped.
+file(GLOB scenes LIST_DIRECTORIES true RELATIVE ${PROJECT_SOURCE_DIR}/app/scenes CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/app/scenes/*)
+list(FILTER scenes EXCLUDE REGEX "\\.")
+foreach(scene IN LISTS scenes)
+  add_test(NAME verify.${scene} COMMAND tandem verify --scene ${scene})
+  set_tests_properties(verify.${scene} PROPERTIES
+    ENVIRONMENT ${test_environment} FAIL_REGULAR_EXPRESSION "validation off;glsl +skip +(no|EGL|Vulkan|the)")
+endforeach()
+
+add_subdirectory(interop)
