@@ -8,11 +8,13 @@
 #define KERNEL FUNCTION void run()
 #define FUNCTION __device__ __forceinline__
 #define CONSTANT static constexpr
-#define SHARED(type, name, count) type* const name = shared_array<type, (count), __COUNTER__>()
+#define SHARED(type, name, count) \
+  struct name##_tag;              \
+  type* const name = shared_array<type, (count), name##_tag>()
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 
-template <class T, int Count, int Unique>
+template <class T, int Count, class Tag>
 FUNCTION T* shared_array() {
   __shared__ T elements[Count];
   return elements;
