@@ -5,6 +5,7 @@ namespace app {
 const std::vector<Scene>& built_in_scenes() {
   static const std::vector<Scene> scenes{
       galaxy_scene(),
+      waves_scene(),
   };
   return scenes;
 }

@@ -8,5 +8,6 @@ namespace app {
 const std::vector<Scene>& built_in_scenes();
 
 Scene galaxy_scene();
+Scene waves_scene();
 
 }  // namespace app
