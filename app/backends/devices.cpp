@@ -28,14 +28,19 @@ Devices::Devices(DeviceOptions options) : options_(std::move(options)) {
 Devices::~Devices() = default;
 
 gl::Device& Devices::gl() {
+  window_gl();
+  if (chosen_ && gl_->uuid() != chosen_) {
+    throw Unavailable(std::format("the window's OpenGL runs on {}, not on device {}",
+                                  gl_->traits().name, options_.device));
+  }
+  return *gl_;
+}
+
+gl::Device& Devices::window_gl() {
   if (!gl_) {
     DriverLog* log = options_.validate ? &log_ : nullptr;
     gl_ = options_.window_context ? std::make_unique<gl::Device>(options_.window_context(), log)
                                   : gl::open_headless(chosen_, log);
-  }
-  if (chosen_ && gl_->uuid() != chosen_) {
-    throw Unavailable(std::format("the window's OpenGL runs on {}, not on device {}",
-                                  gl_->traits().name, options_.device));
   }
   gl_->make_current();
   return *gl_;

@@ -44,6 +44,8 @@ class Devices {
   ~Devices();
 
   gl::Device& gl();
+  /// The same device, even if it is not the one that the user chose.
+  gl::Device& window_gl();
   vulkan::Instance& vulkan_instance();
   vulkan::Device& vulkan();
   /// The Vulkan device that has a CUDA device's UUID.

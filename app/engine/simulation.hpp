@@ -14,6 +14,8 @@ struct Configuration {
   RunOptions options;
   /// The user's arrays, by resource name. Shared, because they can be large.
   std::shared_ptr<const State> loaded = std::make_shared<State>();
+
+  bool operator==(const Configuration&) const = default;
 };
 
 /// What the user asked for, before a device has supplied the defaults.

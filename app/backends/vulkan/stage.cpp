@@ -4,15 +4,19 @@ namespace app::vulkan {
 
 constexpr auto general = vk::ImageLayout::eGeneral;
 
+vk::raii::Sampler linear_sampler(const vk::raii::Device& device) {
+  return device.createSampler({.magFilter = vk::Filter::eLinear,
+                               .minFilter = vk::Filter::eLinear,
+                               .addressModeU = vk::SamplerAddressMode::eClampToEdge,
+                               .addressModeV = vk::SamplerAddressMode::eClampToEdge});
+}
+
 Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOptions& options,
              const Sharing& sharing)
     : app::Stage(plan, std::move(placement), options),
       device_(device),
       storage_(plan.resources.size()),
-      sampler_(device.handle(), {.magFilter = vk::Filter::eLinear,
-                                 .minFilter = vk::Filter::eLinear,
-                                 .addressModeU = vk::SamplerAddressMode::eClampToEdge,
-                                 .addressModeV = vk::SamplerAddressMode::eClampToEdge}),
+      sampler_(linear_sampler(device.handle())),
       marks_(device.handle(), {.queryType = vk::QueryType::eTimestamp,
                                .queryCount = marks_per_frame * options.frames_in_flight}),
       nanoseconds_per_tick_(device.physical().getProperties().limits.timestampPeriod),

@@ -5,6 +5,9 @@
 
 namespace app::vulkan {
 
+/// Clamps to the edge.
+vk::raii::Sampler linear_sampler(const vk::raii::Device& device);
+
 class Stage final : public app::Stage {
  public:
   /// Supplies the memory of each copy of each shared resource.

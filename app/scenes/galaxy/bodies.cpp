@@ -112,23 +112,24 @@ Body disc_body(const Spiral& spiral, Random& random) {
   Body body{.mass = disc.mass / disc.share};
   double spread = 0.24;  // across the arm, in radians
   double lead = 0;
-  if (kind < 0.30) {  // old stars, between the arms too
-    body.light = 0.45 * glm::mix(starlight, dvec3(1.0, 0.75, 0.55), 0.5);
+  if (kind < 0.25) {  // old stars, between the arms too
+    body.light = 0.3 * glm::mix(starlight, dvec3(1.0, 0.75, 0.55), 0.5);
     spread = 1.2;
-  } else if (kind < 0.72) {  // young stars, a few of them far brighter than the rest
-    body.light = starlight * (0.35 + 14 * outward * std::pow(random.uniform(), 24));
+  } else if (kind < 0.60) {  // young stars, a few of them far brighter than the rest
+    body.light = starlight * (0.45 + 22 * outward * std::pow(random.uniform(), 24));
   } else if (kind < 0.86) {  // glowing gas
-    body.light = 2.2 * starlight;
-    body.radius = 0.05;
+    body.light = (1.5 + 2.6 * outward) * starlight;
+    body.radius = 0.07 + 0.1 * outward;
+    spread = 0.42;
   } else if (kind < 0.885) {  // star-forming knots
-    body.light = 4.5 * outward * dvec3(1.0, 0.16, 0.36);
+    body.light = 6.5 * outward * dvec3(1.0, 0.16, 0.36);
     body.radius = 0.014;
     spread = 0.07;
   } else {  // dust, on the arms' inner edges
     body.light = dvec3(-glm::smoothstep(0.1, 0.4, radius));
-    body.radius = 0.028;
-    spread = 0.08;
-    lead = -0.2;
+    body.radius = 0.04;
+    spread = 0.11;
+    lead = -0.12;
   }
 
   const double arm = turn * std::floor(random.uniform() * spiral.arms) / spiral.arms;
@@ -144,9 +145,11 @@ Body disc_body(const Spiral& spiral, Random& random) {
 
 Body spiral_body(const Spiral& spiral, Random& random) {
   const double part = random.uniform();
-  Body body = part < disc.share                 ? disc_body(spiral, random)
-              : part < disc.share + bulge.share ? sphere_body(bulge, random, {1.5, 0.95, 0.5}, 0.03)
-                                                : sphere_body(halo, random, {0.10, 0.08, 0.09}, 0);
+  Body body =
+      part < disc.share ? disc_body(spiral, random)
+      : part < disc.share + bulge.share
+          ? sphere_body(bulge, random, {3.2, 2.0, 1.0}, 0.11)
+          : sphere_body(halo, random, dvec3(0.08, 0.06, 0.07) * std::pow(random.uniform(), 3), 0);
   body.position = spiral.centre + spiral.size * (spiral.tilt * body.position);
   body.velocity =
       spiral.drift + std::sqrt(spiral.mass / spiral.size) * (spiral.tilt * body.velocity);

@@ -50,7 +50,8 @@ Recorder add_gravity(Plan& plan, const Setup& setup, ResourceId position, Resour
   const ResourceId partial = plan.add(Resource{.name = "partial", .shape = {rows, stride}});
   const KernelId forces = plan.add(Kernel{
       .pass = {.label = "forces",
-               .constants = {{"BODIES_PER_LANE", tiling.bodies_per_lane}},
+               .constants = {{"BODIES_PER_LANE", tiling.bodies_per_lane},
+                             {"PARTNERS_PER_LANE", std::min(tiling.bodies_per_lane, 2U)}},
                .bindings = {{"position", position}, {"partial_sums", partial, Use::read_write}},
                .arguments = {{"bodies", u32}, {"first_offset", u32}, {"softening_squared"}}},
       .body = "kernels/galaxy/forces.kernel",
@@ -227,7 +228,7 @@ Scene galaxy_scene() {
             .initial_software = 4096},
            {.name = "dt",
             .help = "Time per step",
-            .initial = 0.01,
+            .initial = 0.005,
             .min = 0,
             .max = 1,
             .logarithmic = true},
@@ -255,7 +256,7 @@ Scene galaxy_scene() {
       .presets = {{"Light", {{"bodies", 16384}}},
                   {"Dense", {{"bodies", 262144}}},
                   {"Slow motion", {{"dt", 0.002}}}},
-      .camera = Camera{.pitch = 0.85F, .distance = 6.6F, .target = {0.2F, 0, 0.25F}},
+      .camera = Camera{.pitch = 0.85F, .distance = 6.8F, .target = {0.1F, 0, 0.45F}},
       .loadable = {"position", "velocity"},
       .plan = plan_galaxy,
       .fit = fit_galaxy};

@@ -1,0 +1,85 @@
+#include "ui/panels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+#include "scenes/scenes.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets.hpp"
+
+namespace app::ui {
+
+void status_line(const Controls& controls, const Simulation& simulation) {
+  const ImGuiIO& io = ImGui::GetIO();
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
+  ImGui::PushStyleVarY(ImGuiStyleVar_WindowPadding, em((status_height - 1) / 2));
+  begin_panel("status", {0, io.DisplaySize.y - em(status_height)},
+              {io.DisplaySize.x, em(status_height)});
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+  text(std::format("{} on {}", simulation.configuration().route->name, simulation.device().name));
+  const auto append = [](const std::string& words, const ImVec4& colour) {
+    if (words.empty()) return;
+    ImGui::SameLine(0, em(1.5F));
+    text(words, colour);
+    tooltip(words);
+  };
+  append(std::format("step {}  ·  {}", simulation.steps(),
+                     controls.paused ? "paused" : std::format("{:.0f} frames/s", io.Framerate)),
+         ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+  append(controls.notice.text, controls.notice.error ? colours::error : colours::compute);
+  append(controls.detour.empty() ? "" : "Shown through OpenGL: " + controls.detour,
+         colours::warning);
+  ImGui::End();
+}
+
+void hotkeys(Controls& controls, const Simulation& simulation) {
+  if (ImGui::GetIO().WantTextInput) return;
+  const auto pressed = [](ImGuiKey first, std::size_t later = 0) {
+    return ImGui::IsKeyPressed(static_cast<ImGuiKey>(first + static_cast<int>(later)), false);
+  };
+  for (std::size_t i = 0; i < routes().size(); ++i) {
+    if (pressed(ImGuiKey_1, i)) controls.choose_route(routes()[i]);
+  }
+  for (std::size_t i = 0; i < built_in_scenes().size(); ++i) {
+    if (pressed(ImGuiKey_F1, i))
+      controls.choose_scene(built_in_scenes()[i], simulation.device().device_class);
+  }
+  controls.paused ^= pressed(ImGuiKey_Space);
+  controls.vsync ^= pressed(ImGuiKey_V);
+  if (ImGui::IsKeyPressed(ImGuiKey_N)) controls.step = controls.paused = true;
+  controls.restart |= pressed(ImGuiKey_R);
+  controls.screenshot |= pressed(ImGuiKey_S);
+  controls.quit |= pressed(ImGuiKey_Q);
+}
+
+PictureArea picture_area(Extent picture) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const auto vec = [](ImVec2 value) { return glm::vec2(value.x, value.y); };
+  const glm::vec2 origin(std::floor(em(sidebar_width)), 0);
+  const glm::vec2 room(std::max(io.DisplaySize.x - origin.x, 1.0F),
+                       std::max(io.DisplaySize.y - std::floor(em(status_height)), 1.0F));
+  const glm::vec2 whole(picture.width, picture.height);
+  const glm::vec2 shown = whole * std::min(room.x / whole.x, room.y / whole.y);
+  const glm::vec2 corner = origin + glm::vec2(glm::ivec2((room - shown) / 2.0F));
+  const glm::uvec2 pixels(room * vec(io.DisplayFramebufferScale));
+  PictureArea area{{std::max(pixels.x, 1U), std::max(pixels.y, 1U)},
+                   {corner.x, corner.y},
+                   {corner.x + shown.x, corner.y + shown.y}};
+
+  begin_panel("picture", {origin.x, origin.y}, {room.x, room.y}, ImGuiWindowFlags_NoBackground);
+  ImGui::SetCursorPos({0, 0});
+  ImGui::InvisibleButton("pointer", {room.x, room.y});
+  Pointer& pointer = area.pointer;
+  pointer.down = ImGui::IsItemActive();
+  if (ImGui::IsMousePosValid() && (pointer.down || ImGui::IsItemHovered())) {
+    pointer.position = (vec(io.MousePos) - corner) / shown;
+    pointer.wheel = io.MouseWheel;
+  }
+  if (pointer.down && !ImGui::IsItemActivated()) pointer.drag = vec(io.MouseDelta) / shown;
+  ImGui::End();
+  return area;
+}
+
+}  // namespace app::ui

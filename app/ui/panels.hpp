@@ -1,0 +1,32 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "ui/controls.hpp"
+
+namespace app::ui {
+
+// In ems.
+inline constexpr float sidebar_width = 22;
+inline constexpr float status_height = 2;
+
+void sidebar(Controls& controls, const Simulation& simulation);
+void status_line(const Controls& controls, const Simulation& simulation);
+void hotkeys(Controls& controls, const Simulation& simulation);
+
+/// Stacks compute, hand-over and drawing over the latest frames, in the room that is left.
+void timing_plot(const std::deque<Timing>& timings);
+
+/// The part of the window that the panels leave for the picture.
+struct PictureArea {
+  /// In pixels.
+  Extent size;
+  /// Where a picture goes, centred and scaled to fit.
+  ImVec2 top_left;
+  ImVec2 bottom_right;
+  Pointer pointer;
+};
+
+PictureArea picture_area(Extent picture);
+
+}  // namespace app::ui

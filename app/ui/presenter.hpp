@@ -1,0 +1,41 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "ui/windows.hpp"
+
+namespace app::ui {
+
+/// Puts Dear ImGui's frames on one window. It is ImGui's platform and renderer backend while it
+/// lives, so there can be only one at a time.
+class Presenter {
+ public:
+  Presenter(const Presenter&) = delete;
+  Presenter& operator=(const Presenter&) = delete;
+  virtual ~Presenter();
+
+  [[nodiscard]] GLFWwindow* window() const { return window_; }
+
+  /// Starts an ImGui frame.
+  void begin_frame();
+  /// The backend's displayed image, valid until this frame ends.
+  virtual ImTextureID picture(Backend& backend) = 0;
+  /// Ends the ImGui frame and shows it.
+  virtual void present(bool vsync) = 0;
+
+ protected:
+  explicit Presenter(GLFWwindow* window);
+  virtual void begin_renderer_frame() = 0;
+
+ private:
+  GLFWwindow* window_;
+};
+
+/// Shows GL's pictures directly, and any other backend's through host memory.
+std::unique_ptr<Presenter> make_gl_presenter(Windows& windows, Devices& devices);
+
+/// Shows the pictures of backends on this stage's device. Throws Unavailable if the driver refuses
+/// a swapchain.
+std::unique_ptr<Presenter> make_vulkan_presenter(Windows& windows, Stage& stage);
+
+}  // namespace app::ui

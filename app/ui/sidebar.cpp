@@ -1,0 +1,116 @@
+#include "scenes/scenes.hpp"
+#include "support/text.hpp"
+#include "ui/panels.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets.hpp"
+
+namespace app::ui {
+namespace {
+
+void title() {
+  ImGui::PushFont(nullptr, 1.5F * font_size);
+  text("Tandem");
+  ImGui::PopFont();
+  ImGui::SameLine(0, em(0.7F));
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(0.47F));
+  hint("compute and graphics in one memory");
+}
+
+void playback(Controls& controls) {
+  if (grid_button(controls.paused ? "Play###pause" : "Pause###pause", 0, 4, controls.paused))
+    controls.paused = !controls.paused;
+  tooltip("Space");
+  if (grid_button("Step", 1, 4)) controls.step = controls.paused = true;
+  tooltip("One step (N)");
+  if (grid_button("Reset", 2, 4)) controls.restart = true;
+  tooltip("Start the scene over (R)");
+  if (grid_button("Save", 3, 4)) controls.screenshot = true;
+  tooltip("Save a screenshot of the picture as a PNG (S)");
+}
+
+void backends(Controls& controls) {
+  heading("BACKEND");
+  std::map<std::string, std::vector<std::size_t>> keys_by_obstacle;
+  ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, {0, 0.5F});
+  for (std::size_t index = 0; const Route& route : routes()) {
+    const auto obstacle = controls.obstacles.find(&route);
+    const bool available = obstacle == controls.obstacles.end();
+    ImGui::BeginDisabled(!available);
+    if (grid_button(std::format("{}   {}", index + 1, route.name), index, 2,
+                    &route == controls.wanted.route))
+      controls.choose_route(route);
+    ImGui::EndDisabled();
+    tooltip(available ? route.summary : route.summary + "\n\nUnavailable: " + obstacle->second);
+    ++index;
+    if (!available) keys_by_obstacle[obstacle->second].push_back(index);
+  }
+  ImGui::PopStyleVar();
+  hint(controls.wanted.route->summary);
+  for (const auto& [obstacle, keys] : keys_by_obstacle)
+    hint(std::format("Not {}: {}", join(keys, ", "), obstacle));
+}
+
+void run_options(Controls& controls) {
+  RunOptions& options = controls.wanted.options;
+  row_label("frames in flight");
+  for (unsigned frames = 1; frames <= 4; ++frames) {
+    if (grid_button(std::to_string(frames), frames - 1, 4, frames == options.frames_in_flight))
+      options.frames_in_flight = frames;
+    tooltip("More frames in flight give more throughput, and more latency");
+  }
+  ImGui::Checkbox("vsync", &controls.vsync);
+  tooltip("V");
+  ImGui::SameLine(em(7.4F));
+  bool precise = options.math == Math::precise;
+  if (ImGui::Checkbox("precise math", &precise))
+    options.math = precise ? Math::precise : Math::fast;
+}
+
+void scene(Controls& controls, DeviceClass device) {
+  heading("SCENE");
+  const std::vector<Scene>& scenes = built_in_scenes();
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
+  for (std::size_t index = 0; const Scene& each : scenes) {
+    const bool chosen = &each == controls.wanted.scene;
+    if (grid_button(each.name, index++, scenes.size(), chosen) && !chosen)
+      controls.choose_scene(each, device);
+    tooltip(each.summary);
+  }
+  ImGui::PopStyleVar();
+
+  const Scene& chosen = *controls.wanted.scene;
+  Parameters& values = controls.wanted.parameters;
+  row_label("preset");
+  if (ImGui::BeginCombo("##preset", "Choose...")) {
+    const auto offer = [&](const Preset& preset) {
+      if (!ImGui::Selectable(preset.name.c_str())) return;
+      values = Parameters(chosen.parameters, device);
+      for (const Setting& setting : preset.settings) values.set(setting.name, setting.value);
+    };
+    offer({"Default"});
+    std::ranges::for_each(chosen.presets, offer);
+    ImGui::EndCombo();
+  }
+  for (const Parameter& parameter : chosen.parameters) parameter_slider(parameter, values);
+  hint(chosen.mouse_help);
+}
+
+}  // namespace
+
+void sidebar(Controls& controls, const Simulation& simulation) {
+  begin_panel("sidebar", {0, 0},
+              {em(sidebar_width), ImGui::GetIO().DisplaySize.y - em(status_height)});
+  title();
+  playback(controls);
+  const float plot_height = std::clamp(ImGui::GetContentRegionAvail().y - em(34), em(8.5F), em(13));
+  ImGui::BeginChild("settings", {0, -plot_height});
+  backends(controls);
+  run_options(controls);
+  scene(controls, simulation.device().device_class);
+  ImGui::EndChild();
+  heading("GPU TIME PER FRAME");
+  timing_plot(controls.timings);
+  ImGui::End();
+}
+
+}  // namespace app::ui

@@ -1,0 +1,53 @@
+#include <implot.h>
+
+#include "bench/measure.hpp"
+#include "ui/panels.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets.hpp"
+
+namespace app::ui {
+
+void timing_plot(const std::deque<Timing>& timings) {
+  struct Part {
+    const char* name;
+    double Timing::* time;
+    ImVec4 colour;
+  };
+  constexpr std::array parts{Part{"compute", &Timing::compute, colours::compute},
+                             Part{"hand-over", &Timing::hand_over, colours::hand_over},
+                             Part{"drawing", &Timing::drawing, colours::drawing}};
+  if (timings.empty()) return hint("No frame has finished yet");
+
+  std::vector<double> frames;
+  std::vector<std::vector<double>> edges{std::vector<double>(timings.size())};
+  for (std::size_t i = 0; i < timings.size(); ++i)
+    frames.push_back(static_cast<double>(timings_kept - timings.size() + i + 1));
+  const ImVec2 start = ImGui::GetCursorPos();
+  const float column = ImGui::GetContentRegionAvail().x / parts.size();
+  for (float x = start.x; const Part& part : parts) {
+    std::vector<double> times;
+    std::vector<double> edge = edges.back();
+    for (std::size_t i = 0; i < timings.size(); ++i)
+      edge[i] += times.emplace_back(timings[i].*part.time);
+    edges.push_back(std::move(edge));
+    ImGui::SetCursorPos({x, start.y});
+    hint(part.name);
+    ImGui::SetCursorPos({x, start.y + em(1.05F)});
+    text(format_milliseconds(quantile(times, 0.5)), part.colour);
+    x += column;
+  }
+
+  if (!ImPlot::BeginPlot("##time", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
+  ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations,
+                    ImPlotAxisFlags_NoTickMarks | ImPlotAxisFlags_Opposite);
+  ImPlot::SetupAxisFormat(ImAxis_Y1, "%g ms");
+  ImPlot::SetupAxesLimits(1, timings_kept, 0, 1.3 * quantile(edges.back(), 0.9), ImPlotCond_Always);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    ImPlot::SetNextFillStyle(parts[i].colour, 0.75F);
+    ImPlot::PlotShaded(parts[i].name, frames.data(), edges[i].data(), edges[i + 1].data(),
+                       static_cast<int>(frames.size()));
+  }
+  ImPlot::EndPlot();
+}
+
+}  // namespace app::ui

@@ -1,0 +1,101 @@
+#include "ui/widgets.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+#include "ui/theme.hpp"
+
+namespace app::ui {
+
+void text(const std::string& words, const ImVec4& colour) {
+  ImGui::PushStyleColor(ImGuiCol_Text, colour);
+  ImGui::TextUnformatted(words.c_str());
+  ImGui::PopStyleColor();
+}
+
+void hint(const std::string& words) {
+  ImGui::PushFont(nullptr, 0.9F * font_size);
+  ImGui::PushTextWrapPos();
+  text(words, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+  ImGui::PopTextWrapPos();
+  ImGui::PopFont();
+}
+
+void tooltip(const std::string& words) {
+  if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsItemActive()) return;
+  ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
+  if (ImGui::BeginTooltip()) {
+    ImGui::PushTextWrapPos(em(26));
+    text(words);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+  }
+  ImGui::PopStyleVar();
+}
+
+void heading(const char* words) {
+  ImGui::PushFont(nullptr, 0.8F * font_size);
+  ImGui::PushStyleColor(ImGuiCol_Text, colours::accent);
+  ImGui::SeparatorText(words);
+  ImGui::PopStyleColor();
+  ImGui::PopFont();
+}
+
+bool grid_button(const std::string& label, std::size_t index, std::size_t columns, bool chosen) {
+  const std::size_t column = index % columns;
+  if (column != 0) ImGui::SameLine();
+  const auto left = static_cast<float>(columns - column);
+  const float width =
+      (ImGui::GetContentRegionAvail().x - (left - 1) * ImGui::GetStyle().ItemSpacing.x) / left;
+  for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered}) {
+    ImGui::PushStyleColor(part, ImGui::GetStyleColorVec4(chosen ? ImGuiCol_ButtonActive : part));
+  }
+  const bool pressed = ImGui::Button(label.c_str(), {std::floor(width), 0});
+  ImGui::PopStyleColor(2);
+  return pressed;
+}
+
+void row_label(const std::string& label) {
+  const float start = ImGui::GetCursorPosX();
+  ImGui::AlignTextToFramePadding();
+  text(label);
+  ImGui::SameLine(start + em(7.4F));
+  ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+void parameter_slider(const Parameter& parameter, Parameters& values) {
+  row_label(parameter.name);
+  double value = values[parameter.name];
+  // ImGui rounds to the format's decimals, and spaces a logarithmic slider by them.
+  const char* format = parameter.values != Values::real                ? "%.0f"
+                       : std::abs(value) < 1e4 && parameter.max <= 1e4 ? "%.4f"
+                                                                       : "%.4g";
+  const bool logarithmic = parameter.logarithmic || parameter.values == Values::power_of_two;
+  const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
+                                 (logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+  if (ImGui::SliderScalar(("##" + parameter.name).c_str(), ImGuiDataType_Double, &value,
+                          &parameter.min, &parameter.max, format, flags) &&
+      std::isfinite(value)) {
+    if (parameter.values == Values::integer) value = std::round(value);
+    if (parameter.values == Values::power_of_two) value = std::exp2(std::round(std::log2(value)));
+    values.set(parameter.name, std::clamp(value, parameter.min, parameter.max));
+  }
+  tooltip(parameter.help + (parameter.effect == Effect::restart ? " (restarts the scene)" : "") +
+          "\nCtrl+click to type a value");
+}
+
+void begin_panel(const char* name, ImVec2 position, ImVec2 size, ImGuiWindowFlags flags) {
+  ImGui::SetNextWindowPos(position);
+  ImGui::SetNextWindowSize(size);
+  ImGui::Begin(name, nullptr,
+               flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+}
+
+std::string format_milliseconds(double milliseconds) {
+  if (milliseconds < 1) return std::format("{:.0f} µs", 1000 * milliseconds);
+  return std::format("{:.{}f} ms", milliseconds, milliseconds < 10 ? 2 : 1);
+}
+
+}  // namespace app::ui

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include "backends/routes/routes.hpp"
+
+struct GLFWwindow;
+
+namespace app::ui {
+
+/// Starts GLFW for as long as it lives.
+class Glfw {
+ public:
+  Glfw();
+  Glfw(const Glfw&) = delete;
+  Glfw& operator=(const Glfw&) = delete;
+  ~Glfw();
+
+  [[nodiscard]] bool has_display() const { return started_; }
+
+ private:
+  bool started_;
+};
+
+/// A window's API is fixed when it is created, so there is one for each. Only one is visible, and
+/// it takes the other's place, so that they seem to be the same window.
+class Windows {
+ public:
+  /// `size` is before scaling for HiDPI.
+  Windows(Extent size, bool debug_context) : size_(size), debug_context_(debug_context) {}
+
+  /// Creates it, hidden, on first use. Throws Unavailable if that fails.
+  GLFWwindow* get(Api api);
+  void show(GLFWwindow* window);
+
+  /// `options`, with GL on this object's window and Vulkan able to present.
+  DeviceOptions attach(DeviceOptions options);
+
+ private:
+  struct Destroy {
+    void operator()(GLFWwindow* window) const;
+  };
+
+  Extent size_;
+  bool debug_context_;
+  std::map<Api, std::unique_ptr<GLFWwindow, Destroy>> windows_;
+  GLFWwindow* visible_ = nullptr;
+};
+
+Extent framebuffer_size(GLFWwindow* window);
+
+}  // namespace app::ui
