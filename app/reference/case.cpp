@@ -8,6 +8,7 @@ std::vector<Case> cases_of(const Scene& scene) {
   static const std::map<std::string, std::vector<Case> (*)()> cases{
       {"galaxy", galaxy_cases},
       {"waves", waves_cases},
+      {"lens", lens_cases},
   };
   return cases.at(scene.name)();
 }

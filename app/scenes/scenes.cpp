@@ -6,6 +6,7 @@ const std::vector<Scene>& built_in_scenes() {
   static const std::vector<Scene> scenes{
       galaxy_scene(),
       waves_scene(),
+      lens_scene(),
   };
   return scenes;
 }

@@ -9,5 +9,6 @@ const std::vector<Scene>& built_in_scenes();
 
 Scene galaxy_scene();
 Scene waves_scene();
+Scene lens_scene();
 
 }  // namespace app
