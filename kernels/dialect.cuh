@@ -100,3 +100,6 @@ FUNCTION void store_pixel(Image<Pixel> image, int x, int y, vec4 value) {
 // Mathematics. --math chooses compiler flags here, so these need nothing more.
 FUNCTION float sine(float angle) { return sinf(angle); }
 FUNCTION float cosine(float angle) { return cosf(angle); }
+
+// The whole product: its low word, then its high word.
+FUNCTION uvec2 multiply_wide(uint a, uint b) { return uvec2(a * b, __umulhi(a, b)); }

@@ -77,3 +77,10 @@ float shuffle(float value, uint lane) { return shuffle(vec4(value), lane).x; }
 #define sine(angle) sin(angle)
 #define cosine(angle) cos(angle)
 #endif
+
+// The whole product: its low word, then its high word.
+uvec2 multiply_wide(uint a, uint b) {
+  uvec2 product;
+  umulExtended(a, b, product.y, product.x);
+  return product;
+}

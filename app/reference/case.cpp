@@ -9,6 +9,7 @@ std::vector<Case> cases_of(const Scene& scene) {
       {"galaxy", galaxy_cases},
       {"waves", waves_cases},
       {"lens", lens_cases},
+      {"fractal", fractal_cases},
   };
   return cases.at(scene.name)();
 }

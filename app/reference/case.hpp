@@ -46,6 +46,7 @@ std::vector<Case> cases_of(const Scene& scene);
 std::vector<Case> galaxy_cases();
 std::vector<Case> waves_cases();
 std::vector<Case> lens_cases();
+std::vector<Case> fractal_cases();
 
 /// ‖actual − expected‖ / ‖expected‖, or ‖actual‖ where nothing is expected.
 double relative_l2(std::span<const double> actual, std::span<const double> expected);

@@ -10,5 +10,6 @@ const std::vector<Scene>& built_in_scenes();
 Scene galaxy_scene();
 Scene waves_scene();
 Scene lens_scene();
+Scene fractal_scene();
 
 }  // namespace app
