@@ -114,7 +114,7 @@ Scene lens_scene() {
                           .help = "Mean of R, G and B above which a pixel is a highlight",
                           .initial = 0.8,
                           .min = 0,
-                          .max = largest_half,
+                          .max = 10000,
                           .logarithmic = true},
                          {.name = "highlight",
                           .help = "Factor by which highlights are brightened",
