@@ -23,7 +23,7 @@ constexpr unsigned batch = 6;
 unsigned strip_height(Extent size, unsigned radius, const DeviceTraits& device) {
   const unsigned blocks = device.device_class == DeviceClass::software ? 64 : 1024;
   const unsigned strips = std::max(blocks / divide_up(size.width, columns), 1U);
-  const unsigned rows = std::clamp(divide_up(size.height, strips), 8U, 256U);
+  const unsigned rows = std::clamp(divide_up(size.height, strips), std::max(radius, 8U), 256U);
   return divide_up(rows + 2 * radius, batch) * batch - 2 * radius;
 }
 
