@@ -11,13 +11,22 @@ namespace tandem {
 enum class ErrorCode {
   cuda_call,           ///< A CUDA call failed; see Error::cuda_status().
   vulkan_call,         ///< A Vulkan call failed.
+  gl_call,             ///< An OpenGL call failed.
   no_cuda_device,      ///< There is no driver, or it shows no device.
+  no_current_context,  ///< The GL context is not current, or the vulkan::Context is closed.
+  no_window,           ///< The viewer cannot open a window.
   device_mismatch,     ///< Graphics and CUDA are not on the same GPU.
+  missing_feature,     ///< An extension is missing, or was not enabled.
   not_exportable,      ///< The driver cannot share this object.
   unsupported_format,  ///< CUDA cannot address this image format.
+  invalid_argument,    ///< A name, size, offset or level makes no sense.
   already_accessed,    ///< The resource is in a live Access, or listed twice.
   not_accessed,        ///< The resource is not part of this Access, or the Access has ended.
   wrong_element_type,  ///< The element type does not fit the resource.
+  wrong_usage,         ///< Writing what is read-only, or reading what is write-discard.
+  storage_changed,     ///< A GL object was reallocated or deleted while registered.
+  out_of_order,        ///< A semaphore's signals and waits break its rules.
+  timeout,             ///< A signal did not come.
 };
 
 /// Everything that the library throws. what() names the cause and, where there is one, the remedy.

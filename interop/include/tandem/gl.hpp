@@ -1,7 +1,8 @@
 #pragma once
 
-// Shares the caller's own OpenGL objects with CUDA. The GL context must be current on the thread
-// that makes any of these calls. No GL header is included, so any loader works.
+// Shares the caller's own OpenGL objects with CUDA. No GL header is included, so any loader works.
+// The context that registered an object must be current wherever it is used, or that use throws.
+// An object destroyed without it calls neither driver, and CUDA keeps its registration until exit.
 
 #include <tandem/access.hpp>
 #include <tandem/device.hpp>
@@ -13,23 +14,19 @@ namespace tandem::gl {
 /// The CUDA device that drives the current GL context. Pass its ordinal to cudaSetDevice.
 CudaDevice cuda_device();
 
-/// What CUDA does with a resource.
-enum class Usage {
-  read_write,
-  read_only,
-  write_discard,  ///< Overwrites all of it and reads none of it.
-};
+using tandem::Usage;
 
-/// Registers a GL buffer for as long as it lives. The caller keeps owning the GL name.
+/// Registers a GL buffer for as long as it lives. The caller keeps owning the GL name. To
+/// resize the buffer, destroy this first and register it again afterwards.
 class Buffer : public SharedBuffer {
  public:
   explicit Buffer(unsigned name, Usage usage = Usage::read_write);
 };
 
-/// Registers a GL texture or renderbuffer for as long as it lives.
+/// The same for a texture, with all its levels, or a renderbuffer. See tandem/format.hpp.
 class Image : public SharedImage {
  public:
-  /// `target` is GL_TEXTURE_2D, GL_RENDERBUFFER and so on.
+  /// `target` is GL_RENDERBUFFER or GL_TEXTURE_ 2D, RECTANGLE, 3D, 2D_ARRAY or CUBE_MAP.
   Image(unsigned name, unsigned target, Usage usage = Usage::read_write);
 };
 
@@ -46,9 +43,7 @@ class Access : public tandem::Access {
   void end();
 
  private:
-  cudaError_t unmap() noexcept;
-
-  std::vector<cudaGraphicsResource_t> mapped_;
+  [[nodiscard]] cudaError_t unmap() noexcept;
 };
 
 }  // namespace tandem::gl

@@ -26,8 +26,11 @@ class CudaHandle {
     return &value_;
   }
 
+  /// Gives up the handle without destroying it.
+  T release() noexcept { return std::exchange(value_, T{}); }
+
   void reset() noexcept {
-    if (value_ != T{}) discard(Destroy(std::exchange(value_, T{})));
+    if (value_ != T{}) discard(Destroy(release()));
   }
 
  private:
@@ -39,5 +42,6 @@ using UniqueEvent = CudaHandle<cudaEvent_t, cudaEventDestroy>;
 using UniqueMemory = CudaHandle<void*, cudaFree>;
 using UniqueArray = CudaHandle<cudaArray_t, cudaFreeArray>;
 using UniqueSurface = CudaHandle<cudaSurfaceObject_t, cudaDestroySurfaceObject>;
+using UniqueTexture = CudaHandle<cudaTextureObject_t, cudaDestroyTextureObject>;
 
 }  // namespace tandem

@@ -1,71 +1,126 @@
 #include <algorithm>
-#include <format>
 
+#include "core/elements.hpp"
 #include "core/resource_state.hpp"
 
 namespace tandem {
 
+using detail::fail;
+
+namespace {
+
+detail::ResourceState& with_level(detail::ResourceState& image, unsigned level) {
+  if (level >= image.levels) {
+    fail(ErrorCode::invalid_argument, "the image has no mip level {}: its last is {}", level,
+         image.levels - 1);
+  }
+  return image;
+}
+
+int device_of(cudaStream_t stream) {
+  // A graph would replay this Access's pointers and semaphore values after they have expired.
+  cudaStreamCaptureStatus capture{};
+  check(cudaStreamIsCapturing(stream, &capture));
+  if (capture != cudaStreamCaptureStatusNone) {
+    fail(ErrorCode::invalid_argument,
+         "an Access cannot be captured into a graph: launch the graph inside an Access");
+  }
+  int device = 0;
+  check(cudaStreamGetDevice(stream, &device));
+  return device;
+}
+
+}  // namespace
+
 const std::shared_ptr<detail::ResourceState>& detail::state_of(const SharedResource& resource) {
+  if (!resource.state_)
+    fail(ErrorCode::invalid_argument, "the resource was moved from: use its new owner");
   return resource.state_;
 }
 
-cudaSurfaceObject_t detail::ResourceState::surface() {
-  cudaArray_t current = array();
-  if (current != viewed_) {
-    // Kernels from the previous Access may still be using the old surface.
-    if (viewed_ != nullptr) check(cudaDeviceSynchronize());
-    const cudaResourceDesc description{.resType = cudaResourceTypeArray,
-                                       .res = {.array = {current}}};
-    check(cudaCreateSurfaceObject(surface_.put(), &description));
-    viewed_ = current;
-  }
-  return surface_.get();
-}
-
 Access::Access(cudaStream_t stream, std::span<const ResourceRef> resources) : stream_(stream) {
-  held_.reserve(resources.size());
-  for (const SharedResource& resource : resources) {
-    const auto& state = detail::state_of(resource);
-    if (state->accessed) {
-      let_go();
-      throw Error(ErrorCode::already_accessed,
-                  "a resource is listed twice or is already in an Access: end that one first");
-    }
-    state->accessed = true;
-    held_.push_back(state);
+  const int device = device_of(stream);
+  try {
+    for (const SharedResource& resource : resources) hold(resource, device);
+  } catch (...) {
+    let_go();
+    throw;
   }
 }
 
 Access::~Access() { let_go(); }
 
+void Access::hold(const SharedResource& resource, int stream_device) {
+  const auto& state = detail::state_of(resource);
+  if (state->holder == this)
+    fail(ErrorCode::already_accessed, "a resource is listed twice in one Access: list it once");
+  if (state->holder != nullptr)
+    fail(ErrorCode::already_accessed, "a resource is already in an Access: end that one first");
+  if (state->cuda_ordinal != stream_device) {
+    fail(ErrorCode::device_mismatch,
+         "the resource is on CUDA device {0} and the stream on device {1}: call cudaSetDevice({0}) "
+         "before creating the stream",
+         state->cuda_ordinal, stream_device);
+  }
+  state->holder = this;
+  state->next_held = std::exchange(first_, state);
+}
+
 void Access::let_go() noexcept {
-  for (const auto& state : held_) state->accessed = false;
-  held_.clear();
+  while (first_) {
+    first_->holder = nullptr;
+    first_ = std::exchange(first_->next_held, nullptr);
+  }
 }
 
 detail::ResourceState& Access::find(const SharedResource& resource) const {
-  const auto found = std::ranges::find(held_, detail::state_of(resource));
-  if (found == held_.end()) {
-    throw Error(ErrorCode::not_accessed,
-                "the resource is not in this Access, or the Access has ended: list it at creation");
+  detail::ResourceState& state = *detail::state_of(resource);
+  if (state.holder != this) {
+    fail(ErrorCode::not_accessed,
+         "the resource is not in this Access, or the Access has ended: list it at creation");
   }
-  return **found;
+  return state;
 }
 
-std::span<std::byte> Access::bytes(const SharedBuffer& buffer, std::size_t element_size) const {
-  const std::span<std::byte> memory = find(buffer).memory();
-  if (memory.size() % element_size != 0) {
-    throw Error(ErrorCode::wrong_element_type,
-                std::format("a buffer of {} bytes does not hold whole elements of {} bytes",
-                            memory.size(), element_size));
-  }
+std::span<std::byte> Access::bytes(const SharedBuffer& buffer,
+                                   const detail::Element& element) const {
+  detail::ResourceState& state = find(buffer);
+  detail::require_usage(state.usage, element);
+  const std::span<std::byte> memory = state.memory();
+  detail::require_whole_elements(memory, element);
   return memory;
 }
 
-cudaArray_t Access::array(const SharedImage& image) const { return find(image).array(); }
+cudaArray_t Access::array(const SharedImage& image, unsigned level) const {
+  return with_level(find(image), level).array(level);
+}
 
-cudaSurfaceObject_t Access::surface(const SharedImage& image) const {
-  return find(image).surface();
+cudaSurfaceObject_t Access::surface(const SharedImage& image, unsigned level) const {
+  return with_level(find(image), level).surface(level, stream_);
+}
+
+Level Access::layout(const SharedImage& image, unsigned level) const {
+  cudaChannelFormatDesc channels{};
+  cudaExtent extent{};
+  unsigned flags = 0;
+  check(cudaArrayGetInfo(&channels, &extent, &flags, array(image, level)));
+  const auto side = [](std::size_t texels) { return std::max(static_cast<int>(texels), 1); };
+  return {channels, side(extent.width), side(extent.height), side(extent.depth)};
+}
+
+Level Access::typed_level(const SharedImage& image, unsigned level,
+                          const detail::Element& element) const {
+  detail::require_usage(find(image).usage, element);
+  const Level found = layout(image, level);
+  detail::require_texel_type(found, element);
+  return found;
+}
+
+cudaTextureObject_t Access::typed_texture(const SharedImage& image, const Sampling& sampling,
+                                          const detail::Element& element) const {
+  detail::ResourceState& state = find(image);
+  detail::require_usage(state.usage, element);
+  return state.texture(sampling, detail::read_mode_for(layout(image), element, sampling), stream_);
 }
 
 }  // namespace tandem

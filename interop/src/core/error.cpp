@@ -1,18 +1,60 @@
-#include <tandem/error.hpp>
-
-#include <filesystem>
-#include <format>
+#include "core/fail.hpp"
 
 namespace tandem {
+namespace {
+
+std::string_view remedy_for(cudaError_t status) {
+  switch (status) {
+    case cudaErrorIllegalAddress:
+    case cudaErrorLaunchTimeout:
+    case cudaErrorAssert:
+    case cudaErrorHardwareStackError:
+    case cudaErrorIllegalInstruction:
+    case cudaErrorMisalignedAddress:
+    case cudaErrorInvalidAddressSpace:
+    case cudaErrorInvalidPc:
+    case cudaErrorLaunchFailure:
+    case cudaErrorTensorMemoryLeak:
+    case cudaErrorContained:
+    case cudaErrorMpsClientTerminated:
+    case cudaErrorExternalDevice:
+      return "earlier GPU work failed, and CUDA stays unusable until the process restarts";
+    case cudaErrorMemoryAllocation: return "free some device memory or use smaller resources";
+    case cudaErrorDevicesUnavailable:
+      return "the GPU's compute mode is prohibited, or exclusive and taken: see nvidia-smi";
+    case cudaErrorInsufficientDriver:
+    case cudaErrorCallRequiresNewerDriver:
+    case cudaErrorUnsupportedPtxVersion: return "install a newer NVIDIA driver";
+    default: return {};
+  }
+}
+
+}  // namespace
+
+void detail::throw_error(ErrorCode code, cudaError_t status, std::string_view text,
+                         std::format_args values) {
+  discard(status);
+  throw Error(code, std::vformat(text, values), status);
+}
+
+void detail::check_cuda(cudaError_t status, std::string_view action, std::string_view remedy) {
+  if (status == cudaSuccess) return;
+  if (!remedy_for(status).empty()) remedy = remedy_for(status);
+  const char* name = cudaGetErrorName(status);
+  throw_error(ErrorCode::cuda_call, status, "CUDA could not {} ({}): {}",
+              std::make_format_args(action, name, remedy));
+}
 
 void check(cudaError_t status, std::source_location place) {
   if (status == cudaSuccess) return;
   discard(status);
-  throw Error(
-      ErrorCode::cuda_call,
-      std::format("{} ({}) at {}:{}", cudaGetErrorString(status), cudaGetErrorName(status),
-                  std::filesystem::path(place.file_name()).filename().string(), place.line()),
-      status);
+  const std::string_view path = place.file_name();
+  const std::string_view remedy = remedy_for(status);
+  throw Error(ErrorCode::cuda_call,
+              std::format("{} ({}) at {}:{}{}{}", cudaGetErrorString(status),
+                          cudaGetErrorName(status), path.substr(path.find_last_of("/\\") + 1),
+                          place.line(), remedy.empty() ? "" : ": ", remedy),
+              status);
 }
 
 void discard(cudaError_t status) noexcept {

@@ -3,10 +3,10 @@
 // The only file that knows how this operating system passes GPU objects between APIs.
 
 #include <unistd.h>
-#include <vulkan/vulkan_core.h>
-#include <tandem/error.hpp>
+#include <tandem/vulkan/resources.hpp>
 
 #include <array>
+#include <utility>
 
 namespace tandem::detail::os {
 
@@ -14,50 +14,76 @@ inline constexpr auto memory_handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE
 inline constexpr auto semaphore_handle_type = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
 inline constexpr std::array device_extensions{VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME,
                                               VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME};
+/// A function of each extension above.
+inline constexpr std::array export_functions{"vkGetMemoryFdKHR", "vkGetSemaphoreFdKHR"};
+inline constexpr std::array gl_extensions{"GL_EXT_memory_object_fd", "GL_EXT_semaphore_fd"};
 
-/// An exported object. A successful import consumes the descriptor; otherwise it is closed here.
+/// An exported object, for one importer. A successful import consumes the descriptor; otherwise it
+/// is closed here.
 class Handle {
  public:
   Handle() = default;
-  Handle(const Handle&) = delete;
-  Handle& operator=(const Handle&) = delete;
+  explicit Handle(vulkan::NativeHandle taken) : descriptor_(static_cast<int>(taken)) {}
+  Handle(Handle&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
   ~Handle() {
     if (descriptor_ >= 0) close(descriptor_);
   }
 
   VkResult export_memory(PFN_vkGetDeviceProcAddr load, VkDevice device, VkDeviceMemory memory) {
-    const auto get = reinterpret_cast<PFN_vkGetMemoryFdKHR>(load(device, "vkGetMemoryFdKHR"));
     const VkMemoryGetFdInfoKHR info{.sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
                                     .memory = memory,
                                     .handleType = memory_handle_type};
-    return get != nullptr ? get(device, &info, &descriptor_) : VK_ERROR_EXTENSION_NOT_PRESENT;
+    return reinterpret_cast<PFN_vkGetMemoryFdKHR>(load(device, export_functions[0]))(device, &info,
+                                                                                     &descriptor_);
   }
 
   VkResult export_semaphore(PFN_vkGetDeviceProcAddr load, VkDevice device, VkSemaphore semaphore) {
-    const auto get = reinterpret_cast<PFN_vkGetSemaphoreFdKHR>(load(device, "vkGetSemaphoreFdKHR"));
     const VkSemaphoreGetFdInfoKHR info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
                                        .semaphore = semaphore,
                                        .handleType = semaphore_handle_type};
-    return get != nullptr ? get(device, &info, &descriptor_) : VK_ERROR_EXTENSION_NOT_PRESENT;
+    return reinterpret_cast<PFN_vkGetSemaphoreFdKHR>(load(device, export_functions[1]))(
+        device, &info, &descriptor_);
   }
 
-  void import_dedicated_memory(cudaExternalMemory_t* memory, VkDeviceSize allocation_size) {
-    const cudaExternalMemoryHandleDesc description{.type = cudaExternalMemoryHandleTypeOpaqueFd,
-                                                   .handle = {.fd = descriptor_},
-                                                   .size = allocation_size,
-                                                   .flags = cudaExternalMemoryDedicated};
-    check(cudaImportExternalMemory(memory, &description));
-    descriptor_ = -1;
+  cudaError_t import_memory(cudaExternalMemory_t* memory, VkDeviceSize size, bool dedicated) {
+    const cudaExternalMemoryHandleDesc description{
+        .type = cudaExternalMemoryHandleTypeOpaqueFd,
+        .handle = {.fd = descriptor_},
+        .size = size,
+        .flags = dedicated ? cudaExternalMemoryDedicated : 0U};
+    return consume(cudaImportExternalMemory(memory, &description));
   }
 
-  void import_timeline(cudaExternalSemaphore_t* semaphore) {
+  cudaError_t import_semaphore(cudaExternalSemaphore_t* semaphore, bool timeline) {
     const cudaExternalSemaphoreHandleDesc description{
-        .type = cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd, .handle = {.fd = descriptor_}};
-    check(cudaImportExternalSemaphore(semaphore, &description));
-    descriptor_ = -1;
+        .type = timeline ? cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd
+                         : cudaExternalSemaphoreHandleTypeOpaqueFd,
+        .handle = {.fd = descriptor_}};
+    return consume(cudaImportExternalSemaphore(semaphore, &description));
+  }
+
+  /// `gl` is a gl::detail::Functions. Both return the GL error.
+  unsigned import_gl_memory(const auto& gl, unsigned memory, std::uint64_t size) {
+    using Function = void (*)(unsigned, std::uint64_t, unsigned, int);
+    gl.template get<Function>("glImportMemoryFdEXT")(memory, size, gl_handle_type, descriptor_);
+    return consume(gl.glGetError());
+  }
+
+  unsigned import_gl_semaphore(const auto& gl, unsigned semaphore) {
+    using Function = void (*)(unsigned, unsigned, int);
+    gl.template get<Function>("glImportSemaphoreFdEXT")(semaphore, gl_handle_type, descriptor_);
+    return consume(gl.glGetError());
   }
 
  private:
+  static constexpr unsigned gl_handle_type = 0x9586;  // GL_HANDLE_TYPE_OPAQUE_FD_EXT
+
+  template <class Status>
+  Status consume(Status status) {
+    if (status == Status{}) descriptor_ = -1;
+    return status;
+  }
+
   int descriptor_ = -1;
 };
 

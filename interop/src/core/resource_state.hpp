@@ -3,29 +3,70 @@
 #include <tandem/access.hpp>
 #include <tandem/handle.hpp>
 
+#include <vector>
+
+#include "core/fail.hpp"
+
 namespace tandem::detail {
 
 /// The CUDA side of a shared resource. An Access co-owns it, so it outlives its last use.
 class ResourceState {
  public:
+  ResourceState(const ResourceState&) = delete;
+  ResourceState& operator=(const ResourceState&) = delete;
   virtual ~ResourceState() = default;
 
-  /// Valid only while accessed. GL may move both between one Access and the next.
+  /// Valid only while accessed. GL may move all three between one Access and the next.
   virtual std::span<std::byte> memory() = 0;
-  virtual cudaArray_t array() = 0;
+  virtual cudaArray_t array(unsigned level) = 0;
+  virtual cudaMipmappedArray_t mipmaps() = 0;
 
-  /// A surface on array(), made again only if the array has moved.
-  cudaSurfaceObject_t surface();
+  /// Views are made on first use, and again only if the image has moved.
+  cudaSurfaceObject_t surface(unsigned level, cudaStream_t stream);
+  cudaTextureObject_t texture(const Sampling& sampling, cudaTextureReadMode mode,
+                              cudaStream_t stream);
 
-  bool accessed = false;
+  int cuda_ordinal = 0;
+  Usage usage = Usage::read_write;
+  unsigned levels = 1;
+  bool srgb = false;
+
+  const Access* holder = nullptr;
+  std::shared_ptr<ResourceState> next_held;
 
  protected:
-  /// Subclasses call this before they release the array.
-  void drop_views() noexcept { surface_.reset(); }
+  ResourceState() = default;
+
+  /// Subclasses call this when CUDA is idle, before they release the array.
+  void drop_views() noexcept;
 
  private:
-  cudaArray_t viewed_ = nullptr;
-  UniqueSurface surface_;
+  struct SurfaceView {
+    cudaArray_t array = nullptr;
+    UniqueSurface object;
+  };
+
+  struct TextureView {
+    Sampling sampling;
+    cudaTextureReadMode mode;
+    const void* image = nullptr;
+    UniqueTexture object;
+  };
+
+  std::vector<SurfaceView> surfaces_;
+  std::vector<TextureView> textures_;
 };
+
+/// The state as that of one API.
+template <class State>
+State& state_as(ResourceState& state) {
+  auto* own = dynamic_cast<State*>(&state);
+  if (own == nullptr) {
+    fail(ErrorCode::invalid_argument,
+         "the resource belongs to the other API: give gl resources to a gl::Access, and vulkan "
+         "resources to a vulkan::Access");
+  }
+  return *own;
+}
 
 }  // namespace tandem::detail

@@ -1,76 +1,83 @@
 #include "vulkan/device.hpp"
 
-#include <algorithm>
-#include <bit>
-#include <format>
-
+#include "core/device_scope.hpp"
+#include "core/fail.hpp"
 #include "core/os_handle.hpp"
+#include "vulkan/semaphore.hpp"
 
-namespace tandem::vulkan {
+namespace tandem::vulkan::detail {
 
-void detail::check_vulkan(VkResult result, std::string_view action) {
+namespace os = tandem::detail::os;
+using tandem::detail::fail;
+
+void check_vulkan(VkResult result, std::string_view action) {
   if (result == VK_SUCCESS) return;
-  throw Error(ErrorCode::vulkan_call,
-              std::format("Vulkan could not {} (VkResult {})", action, static_cast<int>(result)));
+  const bool full =
+      result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY;
+  fail(ErrorCode::vulkan_call, "Vulkan could not {} (VkResult {}): {}", action,
+       static_cast<int>(result),
+       full                             ? "free some memory or use smaller resources"
+       : result == VK_ERROR_DEVICE_LOST ? "the device is lost, so create a new one"
+                                        : "the validation layer may give the reason");
 }
 
-namespace {
-
-std::vector<DevicePair> match(const detail::Loader& loader,
-                              std::span<const VkPhysicalDevice> candidates) {
-  const std::vector<CudaDevice> cuda = cuda_devices();
-  const auto get_properties =
-      loader.get<PFN_vkGetPhysicalDeviceProperties2>("vkGetPhysicalDeviceProperties2");
-  std::vector<DevicePair> pairs;
-  std::string sides = "Vulkan has";
-  for (VkPhysicalDevice candidate : candidates) {
-    VkPhysicalDeviceIDProperties ids{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
-    VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                           .pNext = &ids};
-    get_properties(candidate, &properties);
-    const auto uuid = std::bit_cast<Uuid>(ids.deviceUUID);
-    sides +=
-        std::format(" {} [{}];", std::string(properties.properties.deviceName), to_string(uuid));
-    const auto same = std::ranges::find(cuda, uuid, &CudaDevice::uuid);
-    if (same != cuda.end()) pairs.push_back({candidate, *same});
+Device::Device(const ContextInfo& info, CudaDevice matched)
+    : loader{info.instance, info.get_instance_proc_addr},
+      physical(info.physical_device),
+      handle(info.device),
+      cuda(std::move(matched)),
+      timeout(info.timeout) {
+  // A device has no entry points for what it did not enable.
+  if (vkGetDeviceProcAddr(handle, "vkWaitSemaphores") == nullptr) {
+    fail(ErrorCode::missing_feature,
+         "the device predates Vulkan 1.2: create the instance with required_api_version or later");
   }
-  if (pairs.empty()) {
-    sides += candidates.empty() ? " none; CUDA has" : " CUDA has";
-    for (const CudaDevice& device : cuda) {
-      sides += std::format(" {} [{}];", device.name, to_string(device.uuid));
-    }
-    throw Error(ErrorCode::device_mismatch,
-                std::format("no Vulkan device has a CUDA device's UUID. {} check that NVIDIA's "
-                            "Vulkan driver is installed",
-                            sides));
+  for (std::size_t i = 0; i < os::device_extensions.size(); ++i) {
+    if (vkGetDeviceProcAddr(handle, os::export_functions.at(i)) != nullptr) continue;
+    fail(ErrorCode::missing_feature,
+         "the device was created without {}: enable all of required_device_extensions()",
+         os::device_extensions.at(i));
   }
-  std::ranges::stable_sort(pairs, {}, [](const DevicePair& pair) { return pair.cuda.ordinal; });
-  return pairs;
 }
 
-}  // namespace
-
-std::span<const char* const> required_device_extensions() {
-  return tandem::detail::os::device_extensions;
+void Device::require_open() const {
+  if (!closed) return;
+  fail(ErrorCode::no_current_context,
+       "the vulkan::Context is closed: make a new one, and new resources from it");
 }
 
-std::vector<DevicePair> match_devices(VkInstance instance, PFN_vkGetInstanceProcAddr load) {
-  const detail::Loader loader{instance, load};
-  const auto enumerate = loader.get<PFN_vkEnumeratePhysicalDevices>("vkEnumeratePhysicalDevices");
-  std::uint32_t count = 0;
-  detail::check_vulkan(enumerate(instance, &count, nullptr), "count its devices");
-  std::vector<VkPhysicalDevice> candidates(count);
-  detail::check_vulkan(enumerate(instance, &count, candidates.data()), "list its devices");
-  return match(loader, candidates);
+std::optional<std::string> Device::unblock_streams() {
+  const std::scoped_lock lock(mutex);
+  std::optional<std::string> first;
+  if (closed) return first;
+  for (SemaphoreState* timeline : timelines) timeline->unblock_streams(first);
+  return first;
 }
 
-Context::Context(const ContextInfo& info) {
-  const detail::Loader loader{info.instance, info.get_instance_proc_addr};
-  device_ =
-      std::make_shared<detail::Device>(loader, info.physical_device, info.device,
-                                       match(loader, {&info.physical_device, 1}).front().cuda);
+void Device::settle() noexcept {
+  try {
+    unblock_streams();
+  } catch (const std::exception&) {
+    return;  // On a lost device the streams may never drain.
+  }
+  tandem::detail::finish_cuda_work(cuda.ordinal);
 }
 
-const CudaDevice& Context::cuda_device() const { return device_->cuda; }
+Owned::~Owned() {
+  if (device_ == nullptr) return;
+  const std::scoped_lock lock(device_->mutex);
+  if (!device_->closed) (*entry_)();
+  device_->destroyers.erase(entry_);
+}
 
-}  // namespace tandem::vulkan
+const std::shared_ptr<Device>& Internals::device(const Context& context) {
+  require_present(context.device_ != nullptr);
+  context.device_->require_open();
+  return context.device_;
+}
+
+void Internals::require_present(bool present) {
+  if (!present) fail(ErrorCode::invalid_argument, "the object was moved from: use its new owner");
+}
+
+}  // namespace tandem::vulkan::detail

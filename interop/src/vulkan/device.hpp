@@ -2,6 +2,9 @@
 
 #include <tandem/vulkan.hpp>
 
+#include <list>
+#include <mutex>
+#include <optional>
 #include <string_view>
 
 namespace tandem::vulkan::detail {
@@ -22,15 +25,46 @@ struct Loader {
 
 #define TANDEM_VULKAN_FUNCTION(name) PFN_##name name = loader.get<PFN_##name>(#name)
 
+struct Identity {
+  std::string name;
+  Uuid device{};
+  Uuid driver{};
+};
+
+Identity identify(const Loader& loader, VkPhysicalDevice physical);
+
+/// match_devices, given both sides.
+std::vector<DevicePair> match(const Loader& loader, std::span<const VkPhysicalDevice> candidates,
+                              std::span<const CudaDevice> cuda);
+
 struct Device {
+  Device(const ContextInfo& info, CudaDevice matched);
+
+  void require_open() const;
+
+  /// Waits for every timeline value that CUDA was told to wait for. Signals those that do not
+  /// come, so that no stream stays blocked, and describes the first of them.
+  std::optional<std::string> unblock_streams();
+
+  /// Lets all CUDA work finish, before something that it may use is destroyed.
+  void settle() noexcept;
+
   Loader loader;
   VkPhysicalDevice physical;
   VkDevice handle;
   CudaDevice cuda;
+  std::chrono::milliseconds timeout;
+
+  /// Guards the two lists.
+  std::mutex mutex;
+  std::list<std::function<void()>> destroyers;
+  std::list<SemaphoreState*> timelines;
+  bool closed = false;
 
   // NOLINTBEGIN(readability-identifier-naming)
   TANDEM_VULKAN_FUNCTION(vkGetDeviceProcAddr);
   TANDEM_VULKAN_FUNCTION(vkGetPhysicalDeviceMemoryProperties);
+  TANDEM_VULKAN_FUNCTION(vkGetPhysicalDeviceFormatProperties);
   TANDEM_VULKAN_FUNCTION(vkGetPhysicalDeviceExternalBufferProperties);
   TANDEM_VULKAN_FUNCTION(vkGetPhysicalDeviceExternalSemaphoreProperties);
   TANDEM_VULKAN_FUNCTION(vkGetPhysicalDeviceImageFormatProperties2);
@@ -46,8 +80,51 @@ struct Device {
   TANDEM_VULKAN_FUNCTION(vkFreeMemory);
   TANDEM_VULKAN_FUNCTION(vkCreateSemaphore);
   TANDEM_VULKAN_FUNCTION(vkDestroySemaphore);
-  TANDEM_VULKAN_FUNCTION(vkCmdPipelineBarrier2);
+  TANDEM_VULKAN_FUNCTION(vkGetSemaphoreCounterValue);
+  TANDEM_VULKAN_FUNCTION(vkWaitSemaphores);
+  TANDEM_VULKAN_FUNCTION(vkSignalSemaphore);
+  TANDEM_VULKAN_FUNCTION(vkCmdPipelineBarrier);
   // NOLINTEND(readability-identifier-naming)
+};
+
+/// Owns a Vulkan object until it is destroyed itself or the Context is closed, whichever is first.
+class Owned {
+ public:
+  Owned() = default;
+  Owned(const Owned&) = delete;
+  Owned& operator=(const Owned&) = delete;
+  ~Owned();
+
+  /// `device` must outlive this.
+  template <class Handle>
+  void own(Device& device, Handle handle,
+           void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*)) {
+    const std::scoped_lock lock(device.mutex);
+    entry_ = device.destroyers.emplace(device.destroyers.begin(), [=, parent = device.handle] {
+      destroy(parent, handle, nullptr);
+    });
+    device_ = &device;
+  }
+
+ private:
+  Device* device_ = nullptr;
+  std::list<std::function<void()>>::iterator entry_;
+};
+
+/// The library's way into its public classes. Each getter throws if the object was moved from or
+/// its Context is closed.
+struct Internals {
+  static Context context(std::shared_ptr<Device> device) { return Context(std::move(device)); }
+  static const std::shared_ptr<Device>& device(const Context& context);
+
+  static const auto& state(const auto& owner) {
+    require_present(owner.state_ != nullptr);
+    owner.state_->device->require_open();
+    return owner.state_;
+  }
+
+ private:
+  static void require_present(bool present);
 };
 
 }  // namespace tandem::vulkan::detail

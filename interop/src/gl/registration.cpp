@@ -1,0 +1,168 @@
+#include <cuda_gl_interop.h>
+#include <tandem/gl.hpp>
+
+#include "core/device_scope.hpp"
+#include "core/resource_state.hpp"
+#include "core/scratch.hpp"
+#include "gl/storage.hpp"
+
+namespace tandem::gl {
+namespace {
+
+using tandem::detail::check_cuda;
+using tandem::detail::fail;
+using tandem::detail::ResourceState;
+
+constexpr std::string_view driver_remedy =
+    "check that OpenGL and CUDA use the same NVIDIA driver, and that the GPU is not in MIG mode";
+
+int ordinal_of(const detail::Context& current) {
+  unsigned count = 0;
+  int ordinal = 0;
+  const cudaError_t status = cudaGLGetDevices(&count, &ordinal, 1, cudaGLDeviceListAll);
+  if (status == cudaSuccess && count > 0) return ordinal;
+  discard(status);
+  const std::vector<CudaDevice> devices = cuda_devices();
+  fail(ErrorCode::device_mismatch,
+       "the OpenGL context runs on {}, which is not a CUDA device ({}): create it on {}; with "
+       "hybrid graphics, set __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia",
+       current.functions().renderer(), cudaGetErrorName(status), devices.at(0).name);
+}
+
+unsigned register_flags(Usage usage) {
+  switch (usage) {
+    case Usage::read_only: return cudaGraphicsRegisterFlagsReadOnly;
+    case Usage::write_discard: return cudaGraphicsRegisterFlagsWriteDiscard;
+    case Usage::read_write: break;
+  }
+  return cudaGraphicsRegisterFlagsNone;
+}
+
+class Registration final : public ResourceState {
+ public:
+  Registration(const detail::Object& object, Usage wanted)
+      : object_(object), storage_(detail::inspect(context.functions(), object)) {
+    detail::require_registrable(context.functions(), object, storage_);
+    cuda_ordinal = ordinal_of(context);
+    usage = wanted;
+    levels = static_cast<unsigned>(storage_.levels);
+    const tandem::detail::DeviceScope scope(cuda_ordinal);
+    cudaGraphicsResource_t made = nullptr;
+    check_cuda(object.target == GL_BUFFER
+                   ? cudaGraphicsGLRegisterBuffer(&made, object.name, register_flags(usage))
+                   : cudaGraphicsGLRegisterImage(
+                         &made, object.name, object.target,
+                         register_flags(usage) | cudaGraphicsRegisterFlagsSurfaceLoadStore),
+               "register " + object.label(), driver_remedy);
+    *resource.put() = made;
+  }
+
+  ~Registration() override {
+    const tandem::detail::DeviceScope scope(cuda_ordinal);
+    discard(cudaDeviceSynchronize());
+    drop_views();
+    // Unregistering calls into GL, whose context may have been destroyed.
+    if (!context.is_current()) resource.release();
+    resource.reset();
+  }
+
+  std::span<std::byte> memory() override {
+    void* pointer = nullptr;
+    std::size_t size = 0;
+    check(cudaGraphicsResourceGetMappedPointer(&pointer, &size, resource.get()));
+    return {static_cast<std::byte*>(pointer), size};
+  }
+
+  cudaArray_t array(unsigned level) override {
+    cudaArray_t mapped = nullptr;
+    // A subresource would be a single layer or face.
+    const bool layered =
+        object_.target == GL_TEXTURE_2D_ARRAY || object_.target == GL_TEXTURE_CUBE_MAP;
+    check(layered ? cudaGetMipmappedArrayLevel(&mapped, mipmaps(), level)
+                  : cudaGraphicsSubResourceGetMappedArray(&mapped, resource.get(), 0, level));
+    return mapped;
+  }
+
+  cudaMipmappedArray_t mipmaps() override {
+    cudaMipmappedArray_t mapped = nullptr;
+    check(cudaGraphicsResourceGetMappedMipmappedArray(&mapped, resource.get()));
+    return mapped;
+  }
+
+  void prepare_to_map(cudaStream_t stream) {
+    context.require_current();
+    detail::require_unchanged(context.functions(), object_, storage_);
+    if (!std::exchange(left_mapped, false)) return;
+    cudaGraphicsResource_t handle = resource.get();
+    check(cudaGraphicsUnmapResources(1, &handle, stream));
+  }
+
+  detail::Context context = detail::Context::current();
+  CudaHandle<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> resource;
+  /// Its last Access ended without the context.
+  bool left_mapped = false;
+
+ private:
+  detail::Object object_;
+  detail::Storage storage_;
+};
+
+GLenum image_target(GLenum target) {
+  if (target == GL_BUFFER) fail(ErrorCode::invalid_argument, "a buffer needs a gl::Buffer");
+  return target;
+}
+
+}  // namespace
+
+CudaDevice cuda_device() {
+  const int ordinal = ordinal_of(detail::Context::current());
+  return cuda_devices().at(static_cast<std::size_t>(ordinal));
+}
+
+Buffer::Buffer(unsigned name, Usage usage)
+    : SharedBuffer(std::make_shared<Registration>(detail::Object{name, GL_BUFFER}, usage)) {}
+
+Image::Image(unsigned name, unsigned target, Usage usage)
+    : SharedImage(
+          std::make_shared<Registration>(detail::Object{name, image_target(target)}, usage)) {}
+
+Access::Access(cudaStream_t stream, std::span<const ResourceRef> resources)
+    : tandem::Access(stream, resources) {
+  if (resources.empty()) return;
+  tandem::detail::Scratch<cudaGraphicsResource_t> batch;
+  for (ResourceState* state = first_held(); state != nullptr; state = state->next_held.get()) {
+    auto& registration = tandem::detail::state_as<Registration>(*state);
+    registration.prepare_to_map(stream);
+    batch.items.push_back(registration.resource.get());
+  }
+  // No barrier bit names CUDA as the consumer of a shader's writes.
+  static_cast<Registration*>(first_held())->context.functions().glMemoryBarrier(GL_ALL_BARRIER_BITS);
+  check_cuda(cudaGraphicsMapResources(static_cast<int>(batch.count()), batch.items.data(), stream),
+             "map the resources",
+             "if one was given new storage, register it again; if not, check the driver");
+}
+
+Access::~Access() { discard(unmap()); }
+
+void Access::end() {
+  if (first_held() == nullptr) return;
+  static_cast<Registration*>(first_held())->context.require_current();
+  check_cuda(unmap(), "unmap the resources", "keep GL away from them until the Access ends");
+}
+
+cudaError_t Access::unmap() noexcept {
+  tandem::detail::Scratch<cudaGraphicsResource_t> batch;
+  for (ResourceState* state = first_held(); state != nullptr; state = state->next_held.get()) {
+    auto& registration = static_cast<Registration&>(*state);
+    registration.left_mapped = !registration.context.is_current();
+    if (!registration.left_mapped) batch.items.push_back(registration.resource.get());
+  }
+  const cudaError_t status =
+      batch.items.empty() ? cudaSuccess
+                          : cudaGraphicsUnmapResources(static_cast<int>(batch.count()),
+                                                       batch.items.data(), stream());
+  let_go();
+  return status;
+}
+
+}  // namespace tandem::gl

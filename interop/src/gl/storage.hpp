@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+
+#include "gl/functions.hpp"
+
+namespace tandem::gl::detail {
+
+/// A GL name. `target` is GL_BUFFER, GL_RENDERBUFFER or a texture target.
+struct Object {
+  GLuint name = 0;
+  GLenum target = 0;
+
+  /// Such as "texture 3".
+  [[nodiscard]] std::string label() const;
+};
+
+/// What GL says lies behind a name. If this changes, the object has been reallocated.
+struct Storage {
+  GLenum target = 0;  ///< 0 if there is no such object.
+  GLint64 width = 0;  ///< Of a buffer, in bytes. 0 if it has no storage.
+  GLint height = 1;
+  GLint depth = 1;
+  GLint levels = 1;
+  GLint format = 0;
+  GLint samples = 0;
+
+  bool operator==(const Storage&) const = default;
+};
+
+/// Binds nothing and raises no GL error.
+Storage inspect(const Functions& gl, const Object& object);
+
+/// Throws the reason, and what to do instead, if CUDA cannot register the object.
+void require_registrable(const Functions& gl, const Object& object, const Storage& storage);
+
+/// Throws ErrorCode::storage_changed unless the object is still as it was.
+void require_unchanged(const Functions& gl, const Object& object, const Storage& registered);
+
+}  // namespace tandem::gl::detail
