@@ -3,6 +3,9 @@ project(tandem VERSION 0.1.0 LANGUAGES CXX)
 
 option(TANDEM_BUILD_APP "Build the tandem program" ${PROJECT_IS_TOP_LEVEL})
 option(TANDEM_BUILD_TESTS "Build the tests" ${TANDEM_BUILD_APP})
+option(TANDEM_BUILD_EXAMPLES "Build the library's examples" ${TANDEM_BUILD_TESTS})
+option(TANDEM_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+include(GNUInstallDirs)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -11,6 +14,15 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # Descriptor structs leave fields out on purpose.
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>")
+
+# Only the examples and the library's tests need nvcc. They carry PTX, which any later GPU compiles.
+if(TANDEM_BUILD_EXAMPLES OR TANDEM_BUILD_TESTS)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES 75)
+  endif()
+  set(CMAKE_CUDA_STANDARD 20)
+  enable_language(CUDA)
+endif()
 
 add_subdirectory(interop)
 if(TANDEM_BUILD_APP)
