@@ -1,4 +1,5 @@
 #include "commands/commands.hpp"
+#include "conformance/conformance.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "verify/verifier.hpp"
@@ -6,7 +7,8 @@
 namespace app {
 
 int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
-  const std::vector<const Scene*> scenes = options.scenes();
+  const bool only_conformance = options.scene == "conformance";
+  const auto scenes = only_conformance ? std::vector<const Scene*>{} : options.scenes();
   if (!verify.junit.empty()) require_writable(verify.junit);
   DeviceOptions validated = options.devices;
   validated.validate = true;
@@ -35,6 +37,10 @@ int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
   }
 
   for (const Scene* scene : scenes) verify_scene(verifier, *scene);
+  if (only_conformance || options.scene.empty()) {
+    verify_conformance(verifier, options.backend.empty() ? "" : verifier.routes.front()->name,
+                       verify.require_cuda ? Outcome::failed : Outcome::skipped, std::cout);
+  }
 
   std::cout << report.summary() << '\n';
   if (!verify.junit.empty())

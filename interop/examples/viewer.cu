@@ -8,8 +8,8 @@ constexpr int width = 800, height = 600;
 
 __global__ void ripple(float* field, float time) {
   const int x = threadIdx.x, y = blockIdx.x;
-  field[y * width + x] = sinf(hypotf(x - 300, y - 300) / 6 - time) +
-                         sinf(hypotf(x - 500, y - 300) / 6 - time);
+  field[y * width + x] =
+      sinf(hypotf(x - 300, y - 300) / 6 - time) + sinf(hypotf(x - 500, y - 300) / 6 - time);
 }
 
 int main() try {

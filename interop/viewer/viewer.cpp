@@ -14,7 +14,8 @@ using viewer::Window;
 /// Checks the description, and returns the pitch that it means.
 std::size_t pitch_of(const void* pixels, const PixelType& type, const Picture& picture) {
   if (pixels == nullptr || picture.width <= 0 || picture.height <= 0)
-    detail::fail(ErrorCode::invalid_argument, "show() needs pixels, and a width and height above 0");
+    detail::fail(ErrorCode::invalid_argument,
+                 "show() needs pixels, and a width and height above 0");
   const std::size_t row = static_cast<std::size_t>(picture.width) * type.size;
   if (picture.pitch != 0 && picture.pitch < row) {
     detail::fail(ErrorCode::invalid_argument,

@@ -13,9 +13,9 @@ using enum Encoding;
 /// VkFormat values are fixed by the specification. They are spelt as numbers so that the OpenGL
 /// half builds without Vulkan's headers: each family runs on from its first member.
 struct VulkanFamily {
-  int unorm8;  ///< Then SNORM, USCALED, SSCALED, UINT, SINT, SRGB.
+  int unorm8;   ///< Then SNORM, USCALED, SSCALED, UINT, SINT, SRGB.
   int unorm16;  ///< Then SNORM, USCALED, SSCALED, UINT, SINT, SFLOAT.
-  int uint32;  ///< Then SINT, SFLOAT.
+  int uint32;   ///< Then SINT, SFLOAT.
 };
 
 constexpr VulkanFamily vulkan_r{9, 70, 98};

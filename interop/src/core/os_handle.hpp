@@ -62,21 +62,29 @@ class Handle {
     return consume(cudaImportExternalSemaphore(semaphore, &description));
   }
 
-  /// `gl` is a gl::detail::Functions. Both return the GL error.
-  unsigned import_gl_memory(const auto& gl, unsigned memory, std::uint64_t size) {
+  using GlLoader = void (*(*)(const char*))();
+
+  /// Both return the GL error.
+  unsigned import_gl_memory(GlLoader load, unsigned memory, std::uint64_t size) {
     using Function = void (*)(unsigned, std::uint64_t, unsigned, int);
-    gl.template get<Function>("glImportMemoryFdEXT")(memory, size, gl_handle_type, descriptor_);
-    return consume(gl.glGetError());
+    reinterpret_cast<Function>(load("glImportMemoryFdEXT"))(memory, size, gl_handle_type,
+                                                            descriptor_);
+    return consume(gl_error(load));
   }
 
-  unsigned import_gl_semaphore(const auto& gl, unsigned semaphore) {
+  unsigned import_gl_semaphore(GlLoader load, unsigned semaphore) {
     using Function = void (*)(unsigned, unsigned, int);
-    gl.template get<Function>("glImportSemaphoreFdEXT")(semaphore, gl_handle_type, descriptor_);
-    return consume(gl.glGetError());
+    reinterpret_cast<Function>(load("glImportSemaphoreFdEXT"))(semaphore, gl_handle_type,
+                                                               descriptor_);
+    return consume(gl_error(load));
   }
 
  private:
   static constexpr unsigned gl_handle_type = 0x9586;  // GL_HANDLE_TYPE_OPAQUE_FD_EXT
+
+  static unsigned gl_error(GlLoader load) {
+    return reinterpret_cast<unsigned (*)()>(load("glGetError"))();
+  }
 
   template <class Status>
   Status consume(Status status) {

@@ -51,8 +51,8 @@ cudaTextureObject_t ResourceState::texture(const Sampling& sampling, cudaTexture
   });
   TextureView& view = found != textures_.end() ? *found : textures_.emplace_back(sampling, mode);
   const cudaResourceDesc resource = levels > 1 ? describe(mipmaps()) : describe(array(0));
-  const void* current = levels > 1 ? static_cast<const void*>(resource.res.mipmap.mipmap)
-                                   : resource.res.array.array;
+  const void* current =
+      levels > 1 ? static_cast<const void*>(resource.res.mipmap.mipmap) : resource.res.array.array;
   if (current != view.image) {
     const DeviceScope scope(cuda_ordinal);
     retire(view.object, stream);

@@ -5,7 +5,7 @@
 #include <GL/gl.h>
 #include <GL/glext.h>
 
-#include <string_view>
+#include "gl/context.hpp"
 
 namespace tandem::gl::detail {
 
@@ -43,27 +43,5 @@ struct Functions : Loader {
   [[nodiscard]] bool has_extension(std::string_view name) const;
   [[nodiscard]] std::string_view renderer() const;
 };
-
-struct WindowSystem;
-
-/// A GL context, remembered so that its objects are never touched under another.
-class Context {
- public:
-  /// Throws ErrorCode::no_current_context if this thread has none.
-  static Context current();
-
-  [[nodiscard]] const Functions& functions() const;
-  [[nodiscard]] bool is_current() const noexcept;
-  void require_current() const;
-
- private:
-  Context(const WindowSystem& system, void* handle) : system_(&system), handle_(handle) {}
-
-  const WindowSystem* system_;
-  void* handle_;
-};
-
-/// Throws ErrorCode::gl_call, naming `action`, unless `error` is GL_NO_ERROR.
-void check_gl(GLenum error, std::string_view action);
 
 }  // namespace tandem::gl::detail

@@ -4,6 +4,7 @@
 #include "core/device_scope.hpp"
 #include "core/resource_state.hpp"
 #include "core/scratch.hpp"
+#include "gl/functions.hpp"
 #include "gl/storage.hpp"
 
 namespace tandem::gl {
@@ -136,7 +137,9 @@ Access::Access(cudaStream_t stream, std::span<const ResourceRef> resources)
     batch.items.push_back(registration.resource.get());
   }
   // No barrier bit names CUDA as the consumer of a shader's writes.
-  static_cast<Registration*>(first_held())->context.functions().glMemoryBarrier(GL_ALL_BARRIER_BITS);
+  static_cast<Registration*>(first_held())
+      ->context.functions()
+      .glMemoryBarrier(GL_ALL_BARRIER_BITS);
   check_cuda(cudaGraphicsMapResources(static_cast<int>(batch.count()), batch.items.data(), stream),
              "map the resources",
              "if one was given new storage, register it again; if not, check the driver");
@@ -157,10 +160,10 @@ cudaError_t Access::unmap() noexcept {
     registration.left_mapped = !registration.context.is_current();
     if (!registration.left_mapped) batch.items.push_back(registration.resource.get());
   }
-  const cudaError_t status =
-      batch.items.empty() ? cudaSuccess
-                          : cudaGraphicsUnmapResources(static_cast<int>(batch.count()),
-                                                       batch.items.data(), stream());
+  const cudaError_t status = batch.items.empty()
+                                 ? cudaSuccess
+                                 : cudaGraphicsUnmapResources(static_cast<int>(batch.count()),
+                                                              batch.items.data(), stream());
   let_go();
   return status;
 }

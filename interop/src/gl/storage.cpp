@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "core/fail.hpp"
+#include "gl/functions.hpp"
 
 namespace tandem::gl::detail {
 
@@ -41,10 +42,13 @@ Storage inspect_renderbuffer(const Functions& gl, GLuint name) {
           .samples = get(GL_RENDERBUFFER_SAMPLES)};
 }
 
-Storage inspect_texture(const Functions& gl, GLuint name) {
+Storage inspect_texture(const Functions& gl, const Object& texture) {
+  const GLuint name = texture.name;
   const auto get = [&](GLenum parameter) { return level_parameter(gl, name, 0, parameter); };
   GLint target = 0;
   gl.glGetTextureParameteriv(name, GL_TEXTURE_TARGET, &target);
+  // Mesa's compatibility profile rejects that query, so there the caller's word is taken.
+  if (target == 0 && gl.glGetError() != GL_NO_ERROR) target = static_cast<GLint>(texture.target);
   Storage storage{.target = static_cast<GLenum>(target),
                   .width = get(GL_TEXTURE_WIDTH),
                   .height = get(GL_TEXTURE_HEIGHT),
@@ -103,9 +107,10 @@ void require_registrable_image(const Functions& gl, const Object& object, const 
   }
   if (!has_mipmaps(object.target) &&
       !is_one_of(object.target, {GL_TEXTURE_RECTANGLE, GL_RENDERBUFFER})) {
-    fail(ErrorCode::invalid_argument,
-         "{} has target {:#x}: use a renderbuffer, or a 2D, rectangle, 3D, 2D array or cube texture",
-         object.label(), object.target);
+    fail(
+        ErrorCode::invalid_argument,
+        "{} has target {:#x}: use a renderbuffer, or a 2D, rectangle, 3D, 2D array or cube texture",
+        object.label(), object.target);
   }
   if (std::ranges::none_of(formats(), [&](const Format& format) {
         return format.registrable() && format.gl == static_cast<GLenum>(storage.format);
@@ -132,7 +137,7 @@ Storage inspect(const Functions& gl, const Object& object) {
   if (object.target == GL_RENDERBUFFER)
     return gl.glIsRenderbuffer(object.name) ? inspect_renderbuffer(gl, object.name) : Storage{};
   if (object.target != GL_BUFFER)
-    return gl.glIsTexture(object.name) ? inspect_texture(gl, object.name) : Storage{};
+    return gl.glIsTexture(object.name) ? inspect_texture(gl, object) : Storage{};
   if (!gl.glIsBuffer(object.name)) return {};
   Storage storage{.target = GL_BUFFER};
   gl.glGetNamedBufferParameteri64v(object.name, GL_BUFFER_SIZE, &storage.width);

@@ -1,15 +1,16 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
-#include "gl/functions.hpp"
+#include "gl/context.hpp"
 
 namespace tandem::gl::detail {
 
 /// A GL name. `target` is GL_BUFFER, GL_RENDERBUFFER or a texture target.
 struct Object {
-  GLuint name = 0;
-  GLenum target = 0;
+  unsigned name = 0;
+  unsigned target = 0;
 
   /// Such as "texture 3".
   [[nodiscard]] std::string label() const;
@@ -17,13 +18,13 @@ struct Object {
 
 /// What GL says lies behind a name. If this changes, the object has been reallocated.
 struct Storage {
-  GLenum target = 0;  ///< 0 if there is no such object.
-  GLint64 width = 0;  ///< Of a buffer, in bytes. 0 if it has no storage.
-  GLint height = 1;
-  GLint depth = 1;
-  GLint levels = 1;
-  GLint format = 0;
-  GLint samples = 0;
+  unsigned target = 0;     ///< 0 if there is no such object.
+  std::int64_t width = 0;  ///< Of a buffer, in bytes. 0 if it has no storage.
+  int height = 1;
+  int depth = 1;
+  int levels = 1;
+  int format = 0;
+  int samples = 0;
 
   bool operator==(const Storage&) const = default;
 };

@@ -22,9 +22,9 @@ std::vector<Item> enumerate(const detail::Loader& loader, const char* name, cons
 }
 
 void require_alone_in_group(const detail::Loader& loader, VkPhysicalDevice physical) {
-  for (const auto& group : enumerate(loader, "vkEnumeratePhysicalDeviceGroups",
-                                     VkPhysicalDeviceGroupProperties{
-                                         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GROUP_PROPERTIES})) {
+  for (const auto& group : enumerate(
+           loader, "vkEnumeratePhysicalDeviceGroups",
+           VkPhysicalDeviceGroupProperties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GROUP_PROPERTIES})) {
     const std::span members(group.physicalDevices, group.physicalDeviceCount);
     if (members.size() > 1 && std::ranges::count(members, physical) != 0) {
       fail(ErrorCode::device_mismatch,

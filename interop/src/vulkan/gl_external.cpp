@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/scratch.hpp"
+#include "gl/functions.hpp"
 #include "gl/storage.hpp"
 #include "vulkan/memory.hpp"
 #include "vulkan/semaphore.hpp"
@@ -129,8 +130,9 @@ struct Import::State : Importer {
     const GLint dedicated = home->dedicated ? GL_TRUE : GL_FALSE;
     gl.glMemoryObjectParameterivEXT(memory.get(), GL_DEDICATED_MEMORY_OBJECT_EXT, &dedicated);
     check_gl(core.glGetError(), "create a memory object");
-    check_gl(home->export_handle().import_gl_memory(core, memory.get(), home->size),
-             "import memory");
+    check_gl(
+        home->export_handle().import_gl_memory(core.get_proc_address, memory.get(), home->size),
+        "import memory");
   }
 
   std::shared_ptr<vulkan::detail::MemoryState> home;
@@ -141,7 +143,8 @@ struct Import::State : Importer {
 struct ImportedSemaphore::State : Importer {
   explicit State(std::shared_ptr<vulkan::detail::SemaphoreState> exporter)
       : Importer(*exporter->device), source(std::move(exporter)) {
-    check_gl(source->export_handle().import_gl_semaphore(core, name.get()), "import a semaphore");
+    check_gl(source->export_handle().import_gl_semaphore(core.get_proc_address, name.get()),
+             "import a semaphore");
   }
 
   ~State() {

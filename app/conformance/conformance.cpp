@@ -1,0 +1,51 @@
+#include "conformance/conformance.hpp"
+
+#include "conformance/checks.hpp"
+
+namespace app {
+namespace {
+
+struct Way {
+  std::string backend;
+  std::unique_ptr<conformance::Sharing> (*open)(Devices&);
+};
+
+}  // namespace
+
+void verify_conformance(const Verifier& verifier, std::string_view backend,
+                        Outcome when_unavailable, std::ostream& out) {
+  using namespace conformance;
+  std::vector<Way> ways{{"gl-cuda", open_gl_registration},
+                        {"vk-cuda", open_vulkan_export},
+                        {"gl-cuda-ext", open_gl_import}};
+  std::erase_if(ways, [&](const Way& way) { return !backend.empty() && way.backend != backend; });
+  if (ways.empty()) {
+    verifier.report.add({"interop", "conformance", std::string(backend), Outcome::skipped,
+                         "this backend shares nothing through the interop library"});
+  }
+
+  std::string matrix;
+  for (const Way& way : ways) {
+    std::unique_ptr<Sharing> sharing;
+    try {
+      tandem::cuda_devices();  // a missing CUDA driver is the more useful reason
+      sharing = way.open(verifier.devices);
+    } catch (const std::runtime_error& error) {
+      verifier.report.add({"interop", "conformance", way.backend, when_unavailable, error.what()});
+      continue;
+    }
+    try {
+      const Kernels kernels(sharing->cuda_ordinal());
+      const Session session{verifier, way.backend, *sharing, kernels};
+      matrix += check_matrix(session);
+      check_stamps(session);
+      check_lifetimes(session);
+      if (way.open == open_vulkan_export) check_failures(session);
+    } catch (const std::runtime_error& error) {
+      verifier.report.add({"interop", "conformance", way.backend, Outcome::failed, error.what()});
+    }
+  }
+  if (!matrix.empty()) out << '\n' << matrix_heading() << matrix << '\n';
+}
+
+}  // namespace app

@@ -1,0 +1,130 @@
+#include "conformance/kernels.hpp"
+
+#include <format>
+
+#include "compile/compilers.hpp"
+
+namespace app::conformance {
+
+using tandem::check;
+
+namespace {
+
+constexpr const char* source = R"(
+enum Shape { buffer, plane, volume, array, cube };
+using Handle = unsigned long long;
+
+template <class T> T read(Shape shape, Handle from, int x, int y, int z) {
+  T value;
+  const int byte = x * sizeof(T);
+  if (shape == buffer) value = reinterpret_cast<const T*>(from)[x];
+  else if (shape == volume) surf3Dread(&value, from, byte, y, z, cudaBoundaryModeZero);
+  else if (shape == array) surf2DLayeredread(&value, from, byte, y, z, cudaBoundaryModeZero);
+  else if (shape == cube) surfCubemapread(&value, from, byte, y, z, cudaBoundaryModeZero);
+  else surf2Dread(&value, from, byte, y, cudaBoundaryModeZero);
+  return value;
+}
+
+template <class T> void write(Shape shape, Handle to, int x, int y, int z, T value) {
+  const int byte = x * sizeof(T);
+  if (shape == buffer) reinterpret_cast<T*>(to)[x] = value;
+  else if (shape == volume) surf3Dwrite(value, to, byte, y, z, cudaBoundaryModeZero);
+  else if (shape == array) surf2DLayeredwrite(value, to, byte, y, z, cudaBoundaryModeZero);
+  else if (shape == cube) surfCubemapwrite(value, to, byte, y, z, cudaBoundaryModeZero);
+  else surf2Dwrite(value, to, byte, y, cudaBoundaryModeZero);
+}
+
+template <class T> void exchange_as(Shape shape, Handle target, int width, void* seen, void* fresh) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y, z = blockIdx.z;
+  if (x >= width) return;
+  const int index = (z * gridDim.y + y) * width + x;
+  if (seen) static_cast<T*>(seen)[index] = read<T>(shape, target, x, y, z);
+  if (fresh) write(shape, target, x, y, z, static_cast<T*>(fresh)[index]);
+}
+
+extern "C" __global__ void exchange(Shape shape, Handle target, int width, int texel_size,
+                                    void* seen, void* fresh) {
+  if (texel_size == 1) exchange_as<unsigned char>(shape, target, width, seen, fresh);
+  if (texel_size == 2) exchange_as<unsigned short>(shape, target, width, seen, fresh);
+  if (texel_size == 4) exchange_as<unsigned>(shape, target, width, seen, fresh);
+  if (texel_size == 8) exchange_as<uint2>(shape, target, width, seen, fresh);
+  if (texel_size == 16) exchange_as<uint4>(shape, target, width, seen, fresh);
+}
+
+extern "C" __global__ void stamp(volatile unsigned* words, unsigned value, unsigned delay) {
+  words[threadIdx.x] = value;
+  for (const long long start = clock64(); clock64() - start < delay;) {}
+  words[blockDim.x + threadIdx.x] = value;
+}
+)";
+
+template <class... Arguments>
+void launch(cudaKernel_t kernel, dim3 grid, unsigned threads, cudaStream_t stream,
+            Arguments... arguments) {
+  std::array<void*, sizeof...(Arguments)> pointers{static_cast<void*>(&arguments)...};
+  check(cudaLaunchKernel(kernel, grid, threads, pointers.data(), 0, stream));
+}
+
+/// The surface of one level, once the library has described that level correctly.
+std::uint64_t surface_of(const tandem::Access& access, const tandem::SharedImage& image,
+                         const Spec& spec, unsigned level) {
+  const tandem::Level found = access.layout(image, level);
+  const Size3 size = spec.level_size(level);
+  if (std::cmp_not_equal(found.width, size.x) || std::cmp_not_equal(found.height, size.y) ||
+      std::cmp_not_equal(found.depth, size.z) || found.texel_size() != spec.format.texel_size()) {
+    throw std::runtime_error(std::format("CUDA sees level {} as {}x{}x{} texels of {} bytes", level,
+                                         found.width, found.height, found.depth,
+                                         found.texel_size()));
+  }
+  return access.surface(image, level);
+}
+
+}  // namespace
+
+std::string compile_kernels(int architecture) {
+  return compile_cuda("conformance", source, architecture, Math::precise);
+}
+
+Kernels::Kernels(int ordinal) {
+  check(cudaSetDevice(ordinal));
+  check(cudaStreamCreateWithFlags(stream_.put(), cudaStreamNonBlocking));
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, ordinal));
+  const std::string module = compile_kernels(10 * properties.major + properties.minor);
+  check(
+      cudaLibraryLoadData(library_.put(), module.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+  exchange_ = load("exchange");
+  stamp_ = load("stamp");
+}
+
+cudaKernel_t Kernels::load(const char* name) const {
+  cudaKernel_t kernel = nullptr;
+  check(cudaLibraryGetKernel(&kernel, library_.get(), name));
+  // A lazy load would make the host wait, and so hide a missing hand-over.
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel));
+  return kernel;
+}
+
+void Kernels::exchange(const tandem::Access& access, const tandem::SharedResource& resource,
+                       const Spec& spec, std::byte* seen, const std::byte* fresh) const {
+  constexpr unsigned threads = 128;
+  for (unsigned level = 0; level < spec.levels(); ++level) {
+    const std::uint64_t target =
+        spec.is_buffer()
+            ? reinterpret_cast<std::uint64_t>(
+                  access.span<std::byte>(static_cast<const tandem::SharedBuffer&>(resource)).data())
+            : surface_of(access, static_cast<const tandem::SharedImage&>(resource), spec, level);
+    const Size3 size = spec.level_size(level);
+    const std::size_t offset = spec.level_offset(level);
+    launch(exchange_, {(size.x + threads - 1) / threads, size.y, size.z}, threads, access.stream(),
+           spec.kind.shape, target, size.x, static_cast<int>(spec.format.texel_size()),
+           seen != nullptr ? seen + offset : nullptr, fresh != nullptr ? fresh + offset : nullptr);
+  }
+}
+
+void Kernels::stamp(cudaStream_t stream, unsigned* words, unsigned value, unsigned delay) const {
+  launch(stamp_, 1, stamp_words / 2, stream, words, value, delay);
+}
+
+}  // namespace app::conformance

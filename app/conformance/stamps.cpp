@@ -1,0 +1,112 @@
+// CUDA stamps a buffer with the frame's number, and graphics copies it to a log. Each side pauses
+// halfway through its turn, so a missing wait shows as a wrong or mixed number.
+
+#include <algorithm>
+#include <cstring>
+#include <format>
+
+#include "conformance/checks.hpp"
+
+namespace app::conformance {
+namespace {
+
+using tandem::check;
+
+constexpr std::size_t stamp_bytes = stamp_words * sizeof(unsigned);
+
+enum class Removed { nothing, producers_wait, consumers_wait };
+
+struct Tally {
+  unsigned stale = 0;  ///< One number throughout, but another frame's.
+  unsigned torn = 0;
+};
+
+/// Removes a wait by launching on a second stream, tied to the Access's at one end only.
+class Producer {
+ public:
+  Producer(const Kernels& kernels, Removed removed) : kernels_(kernels), removed_(removed) {
+    check(cudaStreamCreateWithFlags(stray_.put(), cudaStreamNonBlocking));
+    check(cudaEventCreateWithFlags(tie_.put(), cudaEventDisableTiming));
+  }
+
+  void stamp(cudaStream_t ordered, unsigned* words, unsigned frame, unsigned delay) const {
+    if (removed_ == Removed::consumers_wait) tie(ordered, stray_.get());
+    kernels_.stamp(removed_ == Removed::nothing ? ordered : stray_.get(), words, frame, delay);
+    if (removed_ == Removed::producers_wait) tie(stray_.get(), ordered);
+  }
+
+ private:
+  void tie(cudaStream_t first, cudaStream_t second) const {
+    check(cudaEventRecord(tie_.get(), first));
+    check(cudaStreamWaitEvent(second, tie_.get()));
+  }
+
+  const Kernels& kernels_;
+  Removed removed_;
+  tandem::UniqueStream stray_;
+  tandem::UniqueEvent tie_;
+};
+
+Tally judge(std::span<const std::byte> log, unsigned frames) {
+  Tally tally;
+  std::array<unsigned, stamp_words> words{};
+  for (unsigned frame = 0; frame < frames; ++frame) {
+    std::memcpy(words.data(), &log[frame * stamp_bytes], stamp_bytes);
+    if (std::ranges::count(words, words.front()) != stamp_words) {
+      ++tally.torn;
+    } else if (words.front() != frame + 1) {
+      ++tally.stale;
+    }
+  }
+  return tally;
+}
+
+/// The producer is delayed for the first half of the frames, and the consumer for the second.
+Tally run_frames(const Session& session, unsigned frames, Removed removed) {
+  Sharing& sharing = session.sharing;
+  std::ranges::fill(sharing.staging(), std::byte{0});
+  std::vector<std::unique_ptr<Subject>> ring;
+  for (unsigned slot = 0; slot < sharing.ring_size(); ++slot) {
+    ring.push_back(
+        sharing.create({{.shape = Shape::buffer}, format_named("R32UI"), {stamp_words}}));
+    ring.back()->upload();
+  }
+  const Producer producer(session.kernels, removed);
+  for (unsigned frame = 0; frame < frames; ++frame) {
+    // Now and then the pause outlasts a GPU time slice, so that the other side gets to run in it.
+    const unsigned pause = frame % 250 == 50 ? 400 : 1;
+    const bool producer_delayed = frame < frames / 2;
+    Subject& subject = *ring[frame % ring.size()];
+    subject.visit(session.kernels.stream(), [&](const tandem::Access& access, const auto& shared) {
+      const auto words = access.span<unsigned>(static_cast<const tandem::SharedBuffer&>(shared));
+      producer.stamp(access.stream(), words.data(), frame + 1,
+                     producer_delayed ? 20'000 * pause : 0);
+    });
+    subject.download(frame * stamp_bytes, producer_delayed ? 0 : pause);
+  }
+  sharing.finish();
+  check(cudaDeviceSynchronize());
+  return judge(sharing.staging(), frames);
+}
+
+}  // namespace
+
+void check_stamps(const Session& session) {
+  session.check("10000 stamped frames", [&] {
+    const Tally tally = run_frames(session, 10'000, Removed::nothing);
+    return std::vector<Measure>{{"stale", static_cast<double>(tally.stale)},
+                                {"torn", static_cast<double>(tally.torn)}};
+  });
+  for (const Removed removed : {Removed::producers_wait, Removed::consumers_wait}) {
+    const char* side = removed == Removed::producers_wait ? "CUDA" : "graphics";
+    session.check(std::format("stamps, {} unwaited", side), [&] {
+      constexpr unsigned frames = 400;
+      const Tally tally = run_frames(session, frames, removed);
+      return std::vector<Measure>{{std::format("{} stale and {} torn of {}; faults missed",
+                                               tally.stale, tally.torn, frames),
+                                   tally.stale + tally.torn == 0 ? 1.0 : 0.0}};
+    });
+  }
+}
+
+}  // namespace app::conformance

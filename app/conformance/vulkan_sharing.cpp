@@ -1,0 +1,293 @@
+#include "backends/vulkan/device.hpp"
+#include "conformance/sharing.hpp"
+
+namespace app::conformance {
+namespace {
+
+namespace interop = tandem::vulkan;
+using Memory = vk::MemoryPropertyFlagBits;
+
+struct PlainBuffer {
+  PlainBuffer(const vulkan::Device& device, std::size_t size, vk::MemoryPropertyFlags required,
+              vk::MemoryPropertyFlags preferred = {})
+      : handle(device.handle().createBuffer({.size = size,
+                                             .usage = vk::BufferUsageFlagBits::eTransferSrc |
+                                                      vk::BufferUsageFlagBits::eTransferDst})),
+        memory(device.allocate(handle.getMemoryRequirements(), required, preferred)) {
+    handle.bindMemory(memory, 0);
+  }
+
+  vk::raii::Buffer handle;
+  vk::raii::DeviceMemory memory;
+};
+
+/// What all subjects work with.
+struct Workshop {
+  vulkan::Device& device;
+  interop::Context context;
+  PlainBuffer staging{device, staging_bytes, Memory::eHostVisible | Memory::eHostCoherent,
+                      Memory::eHostCached};
+  PlainBuffer ballast{device, ballast_bytes, Memory::eDeviceLocal};
+};
+
+/// A resource and its memory as a caller would make them, without the library.
+class CallersOwn {
+ public:
+  template <class Shared>
+  Shared adopt(const Workshop& shop, const auto& info, Backing backing) {
+    const auto& resource = create(shop.device.handle(), info);
+    const vk::MemoryRequirements needs = resource.getMemoryRequirements();
+    const bool dedicated = backing == Backing::exported;
+    const Arena arena(needs);
+    const VkDeviceSize size = dedicated ? needs.size : arena.size;
+    const VkDeviceSize offset = dedicated ? 0 : arena.offset;
+
+    const vk::MemoryDedicatedAllocateInfo tenant{.image = image_, .buffer = buffer_};
+    const vk::ExportMemoryAllocateInfo exported{.pNext = dedicated ? &tenant : nullptr,
+                                                .handleTypes = handle_type_};
+    memory_ = shop.device.handle().allocateMemory(
+        {.pNext = &exported, .allocationSize = size, .memoryTypeIndex = local_type(shop, needs)});
+    resource.bindMemory(memory_, offset);
+    const interop::Memory memory =
+        dedicated
+            ? interop::Memory::adopt(shop.context,
+                                     interop::NativeHandle{shop.device.handle().getMemoryFdKHR(
+                                         {.memory = memory_, .handleType = handle_type_})},
+                                     size, interop::Allocation::dedicated)
+            : interop::Memory::adopt(shop.context, *memory_, size, interop::Allocation::plain);
+    return {interop::Placement{memory, offset}, info, *resource};
+  }
+
+ private:
+  static std::uint32_t local_type(const Workshop& shop, const vk::MemoryRequirements& needs) {
+    const auto types = shop.device.physical().getMemoryProperties().memoryTypes;
+    std::uint32_t type = 0;
+    while (!(types.at(type).propertyFlags & Memory::eDeviceLocal) ||
+           (needs.memoryTypeBits >> type & 1U) == 0) {
+      ++type;
+    }
+    return type;
+  }
+
+  const vk::raii::Buffer& create(const vk::raii::Device& device, const interop::BufferInfo& info) {
+    const vk::ExternalMemoryBufferCreateInfo external{.handleTypes = handle_type_};
+    return buffer_ = device.createBuffer(
+               {.pNext = &external, .size = info.size, .usage = vk::BufferUsageFlags(info.usage)});
+  }
+
+  const vk::raii::Image& create(const vk::raii::Device& device, const interop::ImageInfo& info) {
+    const vk::ExternalMemoryImageCreateInfo external{.handleTypes = handle_type_};
+    return image_ = device.createImage({.pNext = &external,
+                                        .imageType = vk::ImageType::e2D,
+                                        .format = static_cast<vk::Format>(info.format),
+                                        .extent = {info.extent.width, info.extent.height, 1},
+                                        .mipLevels = info.levels,
+                                        .arrayLayers = 1,
+                                        .usage = vk::ImageUsageFlags(info.usage)});
+  }
+
+  vk::ExternalMemoryHandleTypeFlagBits handle_type_ =
+      static_cast<vk::ExternalMemoryHandleTypeFlagBits>(interop::memory_handle_type());
+  vk::raii::DeviceMemory memory_{nullptr};
+  vk::raii::Buffer buffer_{nullptr};
+  vk::raii::Image image_{nullptr};
+};
+
+/// Whose turn it is: one timeline that both sides advance, or one binary semaphore that they pass
+/// back and forth.
+class Baton {
+ public:
+  Baton(const interop::Context& context, bool binary) {
+    if (binary) {
+      binary_ = std::make_unique<interop::Semaphore>(context);
+    } else {
+      timeline_ = std::make_unique<interop::Timeline>(context);
+    }
+  }
+
+  vulkan::Signal graphics_waits() {
+    return binary_ ? vulkan::Signal{binary_->to_wait()}
+                   : vulkan::Signal{timeline_->handle(), turn_};
+  }
+
+  vulkan::Signal graphics_signals() {
+    return binary_ ? vulkan::Signal{binary_->to_signal()}
+                   : vulkan::Signal{timeline_->handle(), ++turn_};
+  }
+
+  interop::HandOver cuda_turn() {
+    if (binary_) return {*binary_, *binary_};
+    ++turn_;
+    return {{*timeline_, turn_ - 1}, {*timeline_, turn_}};
+  }
+
+ private:
+  std::unique_ptr<interop::Timeline> timeline_;
+  std::unique_ptr<interop::Semaphore> binary_;
+  std::uint64_t turn_ = 0;
+};
+
+class Exported final : public Subject {
+ public:
+  Exported(Workshop& shop, const Spec& spec)
+      : shop_(shop),
+        queue_(shop.device.queue()),
+        spec_(spec),
+        baton_(shop.context, spec.kind.binary_semaphores) {
+    if (spec.is_buffer()) {
+      buffer_ = make<interop::Buffer>(spec.buffer_info());
+    } else {
+      image_ = make<interop::Image>(spec.image_info());
+    }
+  }
+
+  ~Exported() override { queue_.drain(); }
+
+  void upload() override {
+    const vk::Buffer staging = shop_.staging.handle;
+    constexpr auto layout = vk::ImageLayout::eTransferDstOptimal;
+    queue_.record_barrier();
+    if (buffer_) {
+      queue_.commands().copyBuffer(staging, buffer_->handle(), vk::BufferCopy{0, 0, spec_.bytes()});
+    } else {
+      const vk::ImageMemoryBarrier2 first_use{
+          .dstStageMask = vk::PipelineStageFlagBits2::eCopy,
+          .dstAccessMask = vk::AccessFlagBits2::eTransferWrite,
+          .newLayout = layout,
+          .image = image_->handle(),
+          .subresourceRange = {vk::ImageAspectFlagBits::eColor, 0, vk::RemainingMipLevels, 0,
+                               vk::RemainingArrayLayers}};
+      queue_.commands().pipelineBarrier2(vk::DependencyInfo{}.setImageMemoryBarriers(first_use));
+      queue_.commands().copyBufferToImage(staging, image_->handle(), layout, regions(0));
+    }
+    release({}, layout);
+  }
+
+  void download(std::size_t offset, unsigned delay) override {
+    const vk::Buffer staging = shop_.staging.handle;
+    constexpr auto layout = vk::ImageLayout::eTransferSrcOptimal;
+    const vk::raii::CommandBuffer& commands = queue_.commands();
+    shop_.context.record_acquire(*commands, queue_.family(), {resource()},
+                                 static_cast<VkImageLayout>(layout));
+    queue_.record_barrier();
+    if (buffer_) {
+      const std::size_t half = spec_.bytes() / 2;
+      commands.copyBuffer(buffer_->handle(), staging, vk::BufferCopy{0, offset, half});
+      for (unsigned i = 0; i < delay; ++i) {
+        commands.fillBuffer(shop_.ballast.handle, 0, vk::WholeSize, i);
+        queue_.record_barrier();
+      }
+      commands.copyBuffer(buffer_->handle(), staging,
+                          vk::BufferCopy{half, offset + half, spec_.bytes() - half});
+    } else {
+      commands.copyImageToBuffer(image_->handle(), layout, staging, regions(offset));
+    }
+    const vk::MemoryBarrier2 to_host{.srcStageMask = vk::PipelineStageFlagBits2::eCopy,
+                                     .srcAccessMask = vk::AccessFlagBits2::eTransferWrite,
+                                     .dstStageMask = vk::PipelineStageFlagBits2::eHost,
+                                     .dstAccessMask = vk::AccessFlagBits2::eHostRead};
+    commands.pipelineBarrier2(vk::DependencyInfo{}.setMemoryBarriers(to_host));
+    release(baton_.graphics_waits(), layout);
+  }
+
+  void visit(cudaStream_t stream, const Work& work) override {
+    interop::Access access(stream, {resource()}, baton_.cuda_turn());
+    work(access, resource());
+    access.end();
+  }
+
+ private:
+  template <class Shared>
+  std::unique_ptr<Shared> make(const auto& info) {
+    const Backing backing = spec_.kind.backing;
+    return std::make_unique<Shared>(backing == Backing::adopted || backing == Backing::exported
+                                        ? own_.adopt<Shared>(shop_, info, backing)
+                                        : allocate<Shared>(shop_.context, info, backing));
+  }
+
+  [[nodiscard]] const tandem::SharedResource& resource() const {
+    return buffer_ ? static_cast<const tandem::SharedResource&>(*buffer_) : *image_;
+  }
+
+  [[nodiscard]] std::vector<vk::BufferImageCopy> regions(std::size_t offset) const {
+    const bool volume = spec_.kind.shape == Shape::volume;
+    std::vector<vk::BufferImageCopy> all;
+    for (unsigned level = 0; level < spec_.levels(); ++level) {
+      const Size3 size = spec_.level_size(level);
+      all.push_back(
+          {.bufferOffset = offset + spec_.level_offset(level),
+           .imageSubresource = {vk::ImageAspectFlagBits::eColor, level, 0, volume ? 1 : size.z},
+           .imageExtent = {size.x, size.y, volume ? size.z : 1}});
+    }
+    return all;
+  }
+
+  void release(vulkan::Signal wait, vk::ImageLayout layout) {
+    shop_.context.record_release(*queue_.commands(), queue_.family(), {resource()},
+                                 static_cast<VkImageLayout>(layout));
+    // Far enough back to order nothing, and lets the queue reuse its command buffers.
+    constexpr std::uint64_t lead = 32;
+    queue_.wait_for(std::max(queue_.submit(wait, baton_.graphics_signals()), lead) - lead);
+  }
+
+  Workshop& shop_;
+  vulkan::Queue& queue_;
+  Spec spec_;
+  Baton baton_;
+  CallersOwn own_;
+  std::unique_ptr<interop::Buffer> buffer_;
+  std::unique_ptr<interop::Image> image_;
+};
+
+class Export final : public Sharing {
+ public:
+  explicit Export(Devices& devices)
+      : shop_{devices.vulkan_with_cuda(), interop::Context(context_info(devices))},
+        staging_(static_cast<std::byte*>(shop_.staging.memory.mapMemory(0, staging_bytes)),
+                 staging_bytes) {}
+
+  [[nodiscard]] int cuda_ordinal() const override { return shop_.context.cuda_device().ordinal; }
+
+  [[nodiscard]] std::vector<Kind> kinds() const override {
+    constexpr Shape buffer = Shape::buffer;
+    return common_kinds(
+        {{.name = "2D plain, binary", .backing = Backing::plain, .binary_semaphores = true},
+         {.name = "2D at offset", .backing = Backing::offset},
+         {.name = "2D adopted", .backing = Backing::adopted},
+         {.name = "2D adopted by handle", .backing = Backing::exported},
+         {"buffer plain, binary", buffer, false, Backing::plain, {}, true},
+         {"buffer at offset", buffer, false, Backing::offset},
+         {"buffer adopted", buffer, false, Backing::adopted},
+         {"buffer adopted by handle", buffer, false, Backing::exported}});
+  }
+
+  [[nodiscard]] bool offers(Shape /*shape*/, const tandem::Format& format) const override {
+    return format.vulkan != 0;
+  }
+
+  [[nodiscard]] unsigned ring_size() const override { return 3; }
+
+  std::unique_ptr<Subject> create(const Spec& spec) override {
+    return std::make_unique<Exported>(shop_, spec);
+  }
+
+  std::span<std::byte> staging() override { return staging_; }
+  void finish() override { shop_.device.queue().wait_for(shop_.device.queue().submit()); }
+
+ private:
+  Workshop shop_;
+  std::span<std::byte> staging_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sharing> open_vulkan_export(Devices& devices) {
+  return std::make_unique<Export>(devices);
+}
+
+interop::ContextInfo context_info(Devices& devices) {
+  const vulkan::Device& device = devices.vulkan_with_cuda();
+  return {*device.instance().handle(), *device.physical(), *device.handle(), vkGetInstanceProcAddr};
+}
+
+}  // namespace app::conformance

@@ -1,0 +1,182 @@
+#include "gl_fixture.hpp"
+#include "kernels.hpp"
+
+namespace tandem::test {
+namespace {
+
+class GlWithCuda : public Gl {
+ protected:
+  void SetUp() override {
+    SKIP_WITHOUT_CUDA();
+    check(cudaSetDevice(gl::cuda_device().ordinal));
+  }
+
+  /// CUDA writes `first` and onwards, and GL reads it back.
+  static void expect_working(const GlBuffer& buffer, const gl::Buffer& shared, unsigned first) {
+    gl::Access access(nullptr, {shared});
+    count_up(access.span<unsigned>(shared), first);
+    access.end();
+    EXPECT_EQ(buffer.word(3), first + 3);
+  }
+
+  static void expect_working() {
+    const GlBuffer buffer(64);
+    expect_working(buffer, gl::Buffer(buffer.name()), 100);
+  }
+};
+
+TEST_F(GlWithCuda, LaunchesAfterARefusedRegistration) {
+  EXPECT_REFUSED(gl::Image(Texture2d(GL_RGB10_A2).name(), GL_TEXTURE_2D), unsupported_format, "");
+  EXPECT_EQ(cudaPeekAtLastError(), cudaSuccess);
+  expect_working();
+}
+
+TEST_F(GlWithCuda, WritesSurfacesAndSamplesMipLevels) {
+  const Texture2d texture(GL_RGBA8, 3);
+  const std::array<std::uint8_t, 4> orange{255, 51, 0, 255};
+  glClearTexImage(texture.name(), 2, GL_RGBA, GL_UNSIGNED_BYTE, orange.data());
+  const gl::Image image(texture.name(), GL_TEXTURE_2D);
+  gl::Access access(nullptr, {image});
+  paint(access.surface<uchar4>(image, 1));
+  const Texture<float4> levels = access.texture<float4>(image);
+  EXPECT_FLOAT_EQ(sample(levels, 0.5F, 0.5F, 2).y, 0.2F);
+  EXPECT_FLOAT_EQ(sample(levels, 0.99F, 0.5F, 1).x, 15.0F / 255);
+  EXPECT_REFUSED(access.surface<float4>(image), wrong_element_type, "uchar4");
+  EXPECT_REFUSED(access.surface<uchar4>(image, 3), invalid_argument, "its last is 2");
+  access.end();
+
+  std::array<std::uint8_t, 4> texel{};
+  glGetTextureSubImage(texture.name(), 1, 15, 6, 0, 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, 4, &texel);
+  EXPECT_THAT(texel, testing::ElementsAre(15, 6, 7, 255));
+}
+
+TEST_F(GlWithCuda, RefusesMappingTwiceAndUseOutsideAnAccess) {
+  const GlBuffer buffer(64);
+  const GlBuffer other(64);
+  const gl::Buffer shared(buffer.name());
+  const gl::Buffer unlisted(other.name(), Usage::read_only);
+  EXPECT_REFUSED(gl::Access(nullptr, {shared, shared}), already_accessed, "listed twice");
+  {
+    gl::Access access(nullptr, {shared});
+    EXPECT_REFUSED(gl::Access(nullptr, {unlisted, shared}), already_accessed, "end that one");
+    EXPECT_REFUSED(access.span<const int>(unlisted), not_accessed, "list it");
+    EXPECT_REFUSED(access.span<float3>(shared), wrong_element_type, "64 bytes");
+    access.end();
+    access.end();
+    EXPECT_REFUSED(access.span<int>(shared), not_accessed, "has ended");
+  }
+  EXPECT_REFUSED(gl::Access(nullptr, {unlisted}).span<int>(unlisted), wrong_usage, "read-only");
+  expect_working(buffer, shared, 5);
+}
+
+TEST_F(GlWithCuda, RefusesResizedStorage) {
+  GlBuffer buffer(64);
+  {
+    const gl::Buffer shared(buffer.name());
+    buffer.reallocate(4096);
+    EXPECT_REFUSED(gl::Access(nullptr, {shared}), storage_changed, "register it again");
+  }
+  expect_working(buffer, gl::Buffer(buffer.name()), 9);
+}
+
+TEST_F(GlWithCuda, FollowsStorageRespecifiedAtTheSameSize) {
+  GlBuffer buffer(1 << 20);
+  const gl::Buffer shared(buffer.name());
+  const GlName texture(GL_TEXTURE_2D);
+  const app::conformance::Spec spec{{}, app::conformance::format_named("RGBA"), {33, 17}};
+  app::conformance::give_storage(texture, spec);
+  const gl::Image image(texture.name(), GL_TEXTURE_2D);
+  for (unsigned round = 0; round < 4; ++round) {
+    expect_working(buffer, shared, 10 * round);
+    buffer.reallocate(1 << 20);
+
+    glClearTexImage(texture.name(), 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    paint(gl::Access(nullptr, {image}).surface<uchar4>(image));
+    std::array<std::uint8_t, 4> texel{};
+    glGetTextureSubImage(texture.name(), 0, 4, 6, 0, 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, 4, &texel);
+    EXPECT_THAT(texel, testing::ElementsAre(4, 6, 7, 255));
+    app::conformance::give_storage(texture, spec);
+  }
+}
+
+TEST_F(GlWithCuda, RefusesACapturingStream) {
+  UniqueStream stream;
+  check(cudaStreamCreate(stream.put()));
+  check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal));
+  EXPECT_REFUSED(gl::Access(stream.get(), {}), invalid_argument, "launch the graph inside");
+  CudaHandle<cudaGraph_t, cudaGraphDestroy> graph;
+  EXPECT_EQ(cudaStreamEndCapture(stream.get(), graph.put()), cudaSuccess);
+}
+
+TEST_F(GlWithCuda, SteadyFramesMakeNothingNew) {
+  const GlBuffer buffer(64);
+  const Texture2d texture(GL_RGBA8);
+  const gl::Buffer shared(buffer.name());
+  const gl::Image image(texture.name(), GL_TEXTURE_2D);
+  const auto frame = [&] {
+    const gl::Access access(nullptr, {shared, image});
+    return std::tuple(access.span<int>(shared).size(), access.surface<uchar4>(image).handle,
+                      access.texture<float4>(image).handle, access.array(image));
+  };
+  const auto first = frame();
+  const std::size_t allocations = allocation_count();
+  for (int i = 0; i < 20; ++i) ASSERT_TRUE(frame() == first);
+  EXPECT_EQ(allocation_count(), allocations);
+}
+
+TEST_F(GlWithCuda, SurvivesDestructionWhileMapped) {
+  const GlBuffer buffer(64);
+  auto shared = std::make_unique<gl::Buffer>(buffer.name());
+  gl::Access access(nullptr, {*shared});
+  const std::span<unsigned> values = access.span<unsigned>(*shared);
+  shared.reset();
+  count_up(values, 40);
+  access.end();
+  EXPECT_EQ(buffer.word(2), 42U);
+}
+
+TEST_F(GlWithCuda, UnmapsDuringUnwinding) {
+  const GlBuffer buffer(64);
+  const gl::Buffer shared(buffer.name());
+  const auto interrupted = [&] {
+    const gl::Access access(nullptr, {shared});
+    throw std::logic_error("interrupted");
+  };
+  EXPECT_THROW(interrupted(), std::logic_error);
+  expect_working(buffer, shared, 1);
+}
+
+TEST_F(GlWithCuda, RecoversFromAnAccessThatLostItsContext) {
+  const GlBuffer buffer(64);
+  const gl::Buffer shared(buffer.name());
+  {
+    gl::Access access(nullptr, {shared});
+    context.release();
+    EXPECT_REFUSED(access.end(), no_current_context, "make it current");
+  }
+  EXPECT_REFUSED(gl::Access(nullptr, {shared}), no_current_context, "make it current");
+  context.make_current();
+  expect_working(buffer, shared, 3);
+}
+
+TEST_F(GlWithCuda, SurvivesDestructionAfterTheContext) {
+  // With a successor current, which the driver may give the dead context's address.
+  for (const bool succeeded : {false, true}) {
+    auto doomed = std::make_unique<CompatibilityContext>(devices());
+    GLuint name = 0;
+    glCreateBuffers(1, &name);
+    glNamedBufferStorage(name, 64, nullptr, 0);
+    auto shared = std::make_unique<gl::Buffer>(name);
+    auto access = std::make_unique<gl::Access>(nullptr, std::vector<ResourceRef>{*shared});
+    doomed.reset();
+    if (succeeded) doomed = std::make_unique<CompatibilityContext>(devices());
+    access.reset();
+    shared.reset();
+    doomed.reset();
+    context.make_current();
+    expect_working();
+  }
+}
+
+}  // namespace
+}  // namespace tandem::test

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <tandem/gl.hpp>
+#include <tandem/handle.hpp>
+
+#include "conformance/gl_objects.hpp"
+#include "support.hpp"
+
+namespace tandem::test {
+
+using app::conformance::CompatibilityContext;
+using app::conformance::GlName;
+
+struct Texture2d : GlName {
+  explicit Texture2d(GLenum format, int levels = 1) : GlName(GL_TEXTURE_2D) {
+    glTextureStorage2D(name(), levels, format, 33, 17);
+  }
+};
+
+struct GlBuffer : GlName {
+  explicit GlBuffer(GLsizeiptr size) : GlName(GL_BUFFER) { reallocate(size); }
+  void reallocate(GLsizeiptr size) { glNamedBufferData(name(), size, nullptr, GL_DYNAMIC_COPY); }
+
+  [[nodiscard]] unsigned word(GLintptr index) const {
+    unsigned value = 0;
+    glGetNamedBufferSubData(name(), 4 * index, 4, &value);
+    return value;
+  }
+};
+
+class Gl : public testing::Test {
+ protected:
+  void TearDown() override {
+    context.make_current();
+    EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
+  }
+
+  CompatibilityContext context{devices()};
+};
+
+}  // namespace tandem::test

@@ -1,0 +1,42 @@
+#include <tandem/handle.hpp>
+
+#include "kernels.hpp"
+
+namespace tandem::test {
+namespace {
+
+__global__ void count_up_kernel(unsigned* values, unsigned first) {
+  values[blockIdx.x] = first + blockIdx.x;
+}
+
+__global__ void paint_kernel(Surface<uchar4> surface) {
+  surface.write(blockIdx.x, blockIdx.y, make_uchar4(blockIdx.x, blockIdx.y, 7, 255));
+}
+
+__global__ void sample_kernel(Texture<float4> texture, float u, float v, float level, float4* out) {
+  *out = texture.sample(u, v, level);
+}
+
+}  // namespace
+
+void count_up(std::span<unsigned> values, unsigned first) {
+  count_up_kernel<<<values.size(), 1>>>(values.data(), first);
+  check(cudaGetLastError());
+}
+
+void paint(Surface<uchar4> surface) {
+  paint_kernel<<<dim3(surface.width, surface.height), 1>>>(surface);
+  check(cudaGetLastError());
+}
+
+float4 sample(Texture<float4> texture, float u, float v, float level) {
+  UniqueMemory memory;
+  check(cudaMalloc(memory.put(), sizeof(float4)));
+  sample_kernel<<<1, 1>>>(texture, u, v, level, static_cast<float4*>(memory.get()));
+  check(cudaGetLastError());
+  float4 result{};
+  check(cudaMemcpy(&result, memory.get(), sizeof(result), cudaMemcpyDeviceToHost));
+  return result;
+}
+
+}  // namespace tandem::test

@@ -1,0 +1,40 @@
+#include "support.hpp"
+
+#include <cstdlib>
+
+namespace {
+thread_local std::size_t allocations = 0;
+}
+
+void* operator new(std::size_t size) {
+  ++allocations;
+  if (void* memory = std::malloc(std::max<std::size_t>(size, 1))) return memory;
+  throw std::bad_alloc();
+}
+
+// Not inlined, or GCC takes free() for the partner of its own operator new.
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
+  std::free(memory);
+}
+
+namespace tandem::test {
+
+app::Devices& devices() {
+  // Never destroyed: the drivers may have shut down before static destructors run.
+  static auto* const opened = new app::Devices({.validate = true});
+  return *opened;
+}
+
+std::string why_no_cuda() {
+  try {
+    cuda_devices();
+    return {};
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+std::size_t allocation_count() { return allocations; }
+
+}  // namespace tandem::test
