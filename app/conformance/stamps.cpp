@@ -74,7 +74,7 @@ Tally run_frames(const Session& session, unsigned frames, Removed removed) {
   const Producer producer(session.kernels, removed);
   for (unsigned frame = 0; frame < frames; ++frame) {
     // Now and then the pause outlasts a GPU time slice, so that the other side gets to run in it.
-    const unsigned pause = frame % 250 == 50 ? 400 : 1;
+    const unsigned pause = frame % (frames / 40) == 5 ? 400 : 1;
     const bool producer_delayed = frame < frames / 2;
     Subject& subject = *ring[frame % ring.size()];
     subject.visit(session.kernels.stream(), [&](const tandem::Access& access, const auto& shared) {

@@ -93,37 +93,38 @@ class CallersOwn {
   vk::raii::Image image_{nullptr};
 };
 
-/// Whose turn it is: one timeline that both sides advance, or one binary semaphore that they pass
-/// back and forth.
+/// Whose turn it is: one timeline that both sides advance, or a binary semaphore each way.
 class Baton {
  public:
   Baton(const interop::Context& context, bool binary) {
     if (binary) {
-      binary_ = std::make_unique<interop::Semaphore>(context);
+      released_ = std::make_unique<interop::Semaphore>(context);
+      computed_ = std::make_unique<interop::Semaphore>(context);
     } else {
       timeline_ = std::make_unique<interop::Timeline>(context);
     }
   }
 
   vulkan::Signal graphics_waits() {
-    return binary_ ? vulkan::Signal{binary_->to_wait()}
-                   : vulkan::Signal{timeline_->handle(), turn_};
+    return computed_ ? vulkan::Signal{computed_->to_wait()}
+                     : vulkan::Signal{timeline_->handle(), turn_};
   }
 
   vulkan::Signal graphics_signals() {
-    return binary_ ? vulkan::Signal{binary_->to_signal()}
-                   : vulkan::Signal{timeline_->handle(), ++turn_};
+    return released_ ? vulkan::Signal{released_->to_signal()}
+                     : vulkan::Signal{timeline_->handle(), ++turn_};
   }
 
   interop::HandOver cuda_turn() {
-    if (binary_) return {*binary_, *binary_};
+    if (released_) return {*released_, *computed_};
     ++turn_;
     return {{*timeline_, turn_ - 1}, {*timeline_, turn_}};
   }
 
  private:
   std::unique_ptr<interop::Timeline> timeline_;
-  std::unique_ptr<interop::Semaphore> binary_;
+  std::unique_ptr<interop::Semaphore> released_;
+  std::unique_ptr<interop::Semaphore> computed_;
   std::uint64_t turn_ = 0;
 };
 

@@ -79,24 +79,30 @@ TEST_F(GlWithCuda, RefusesResizedStorage) {
   expect_working(buffer, gl::Buffer(buffer.name()), 9);
 }
 
-TEST_F(GlWithCuda, FollowsStorageRespecifiedAtTheSameSize) {
+TEST_F(GlWithCuda, FollowsABufferRespecifiedAtTheSameSize) {
   GlBuffer buffer(1 << 20);
   const gl::Buffer shared(buffer.name());
-  const GlName texture(GL_TEXTURE_2D);
-  const app::conformance::Spec spec{{}, app::conformance::format_named("RGBA"), {33, 17}};
-  app::conformance::give_storage(texture, spec);
-  const gl::Image image(texture.name(), GL_TEXTURE_2D);
   for (unsigned round = 0; round < 4; ++round) {
     expect_working(buffer, shared, 10 * round);
     buffer.reallocate(1 << 20);
-
-    glClearTexImage(texture.name(), 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-    paint(gl::Access(nullptr, {image}).surface<uchar4>(image));
-    std::array<std::uint8_t, 4> texel{};
-    glGetTextureSubImage(texture.name(), 0, 4, 6, 0, 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, 4, &texel);
-    EXPECT_THAT(texel, testing::ElementsAre(4, 6, 7, 255));
-    app::conformance::give_storage(texture, spec);
   }
+}
+
+TEST_F(GlWithCuda, NeverWritesATexturesOldStorage) {
+  const GlName texture(GL_TEXTURE_2D);
+  app::conformance::give_storage(texture, {{}, app::conformance::format_named("RGBA"), {33, 17}});
+  const gl::Image image(texture.name(), GL_TEXTURE_2D);
+  paint(gl::Access(nullptr, {image}).surface<uchar4>(image));
+
+  // The driver itself refuses to respecify a registered texture, even at the same size.
+  glBindTexture(GL_TEXTURE_2D, texture.name());
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 33, 17, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  EXPECT_EQ(glGetError(), GLenum{GL_INVALID_OPERATION});
+  glClearTexImage(texture.name(), 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  paint(gl::Access(nullptr, {image}).surface<uchar4>(image));
+  std::array<std::uint8_t, 4> texel{};
+  glGetTextureSubImage(texture.name(), 0, 4, 6, 0, 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, 4, &texel);
+  EXPECT_THAT(texel, testing::ElementsAre(4, 6, 7, 255));
 }
 
 TEST_F(GlWithCuda, RefusesACapturingStream) {

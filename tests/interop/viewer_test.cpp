@@ -31,9 +31,14 @@ class ViewerWindow : public testing::Test {
     }
   }
 
-  static void send(const std::string& events) {
+  static Window window() { return glfwGetX11Window(glfwGetCurrentContext()); }
+
+  /// Runs xdotool, with @ standing for the window.
+  static void send(std::string events) {
+    for (std::size_t at = 0; (at = events.find('@')) != std::string::npos;)
+      events.replace(at, 1, std::to_string(window()));
     // NOLINTNEXTLINE(bugprone-command-processor)
-    ASSERT_EQ(std::system(("xdotool search --name '^viewer-test' " + events).c_str()), 0);
+    ASSERT_EQ(std::system(("xdotool " + events).c_str()), 0);
   }
 
   /// Shows frames until the cursor is over this pixel.
@@ -53,8 +58,8 @@ class ViewerWindow : public testing::Test {
   /// The colour on screen in the middle of a picture pixel.
   static std::array<int, 3> shown(int x, int y) {
     glFinish();
-    XImage* image = XGetImage(glfwGetX11Display(), glfwGetX11Window(glfwGetCurrentContext()),
-                              10 * x + 5, 10 * y + 5, 1, 1, AllPlanes, ZPixmap);
+    XImage* image =
+        XGetImage(glfwGetX11Display(), window(), 10 * x + 5, 10 * y + 5, 1, 1, AllPlanes, ZPixmap);
     if (image == nullptr) throw std::runtime_error("X cannot read the window");
     const auto pixel = static_cast<int>(XGetPixel(image, 0, 0));
     XDestroyImage(image);
@@ -114,16 +119,17 @@ TEST_F(ViewerWindow, ShowsDeviceMemoryOnTheCallersStream) {
 }
 
 TEST_F(ViewerWindow, PansZoomsResetsAndCloses) {
-  send("windowfocus --sync mousemove --window %1 105 55");
+  send("windowfocus --sync @ mousemove --window @ 105 55");
   expect_probe(10, 5);
-  send("mousedown 1 mousemove --window %1 205 155 mouseup 1 mousemove --window %1 215 155");
+  EXPECT_STREQ(glfwGetWindowTitle(glfwGetCurrentContext()), "viewer-test  (10, 5) = 510");
+  send("mousedown 1 mousemove --window @ 205 155 mouseup 1 mousemove --window @ 215 155");
   expect_probe(11, 5);
   // Three notches make a pixel 19.5 wide.
-  send("click --window 0 --repeat 3 --delay 1 4 mousemove --window %1 315 155");
+  send("click --repeat 3 --delay 1 4 mousemove --window @ 315 155");
   expect_probe(16, 5);
-  send("key --window 0 r");
+  send("key r");
   expect_probe(31, 15);
-  send("key --window 0 Escape");
+  ASSERT_NO_FATAL_FAILURE(send("key Escape"));
   viewer.wait();
   EXPECT_FALSE(viewer.show(field.data(), picture));
 }

@@ -133,6 +133,7 @@ TEST_F(Vulkan, RefusesSemaphoresOutOfOrder) {
   const Semaphore binary(shared);
   const SyncPoint none = SyncPoint::none();
   EXPECT_REFUSED(vulkan::Access(nullptr, {buffer}, {binary, none}), out_of_order, "signal first");
+  EXPECT_REFUSED(vulkan::Access(nullptr, {buffer}, {binary, binary}), out_of_order, "one for each");
   EXPECT_REFUSED(vulkan::Access(nullptr, {buffer}, {{timeline, 2}, {timeline, 2}}), out_of_order,
                  "higher value");
   vulkan::Access(nullptr, {buffer}, {none, {timeline, 5}}).end();

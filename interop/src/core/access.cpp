@@ -105,7 +105,9 @@ Level Access::layout(const SharedImage& image, unsigned level) const {
   unsigned flags = 0;
   check(cudaArrayGetInfo(&channels, &extent, &flags, array(image, level)));
   const auto side = [](std::size_t texels) { return std::max(static_cast<int>(texels), 1); };
-  return {channels, side(extent.width), side(extent.height), side(extent.depth)};
+  // CUDA reports no depth for a cube that it has mapped from GL.
+  return {channels, side(extent.width), side(extent.height),
+          find(image).cube ? 6 : side(extent.depth)};
 }
 
 Level Access::typed_level(const SharedImage& image, unsigned level,

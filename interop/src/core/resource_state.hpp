@@ -29,6 +29,7 @@ class ResourceState {
   int cuda_ordinal = 0;
   Usage usage = Usage::read_write;
   unsigned levels = 1;
+  bool cube = false;
   bool srgb = false;
 
   const Access* holder = nullptr;

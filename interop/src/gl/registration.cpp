@@ -46,6 +46,7 @@ class Registration final : public ResourceState {
     detail::require_registrable(context.functions(), object, storage_);
     cuda_ordinal = ordinal_of(context);
     usage = wanted;
+    cube = object.target == GL_TEXTURE_CUBE_MAP;
     levels = static_cast<unsigned>(storage_.levels);
     const tandem::detail::DeviceScope scope(cuda_ordinal);
     cudaGraphicsResource_t made = nullptr;

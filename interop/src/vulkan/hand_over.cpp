@@ -88,13 +88,17 @@ Access::Access(cudaStream_t stream, std::span<const ResourceRef> resources,
 
   // The signal is checked now, since a destructor could not report it.
   const bool one_semaphore = signal.semaphore_ && signal.semaphore_ == wait.semaphore_;
-  if (one_semaphore && signal.semaphore_->timeline && signal.value_ <= wait.value_) {
+  if (one_semaphore && !signal.semaphore_->timeline) {
+    fail(ErrorCode::out_of_order,
+         "one binary semaphore cannot serve both directions, since graphics could take back its "
+         "own signal: use one for each");
+  }
+  if (one_semaphore && signal.value_ <= wait.value_) {
     fail(ErrorCode::out_of_order,
          "a timeline cannot be signalled to {} after waiting for {}: signal a higher value",
          signal.value_, wait.value_);
   }
-  if (signal.semaphore_ && (signal.semaphore_->timeline || !one_semaphore))
-    signal.semaphore_->turns.require_can_signal(signal.value_);
+  if (signal.semaphore_) signal.semaphore_->turns.require_can_signal(signal.value_);
 
   if (!wait.semaphore_) return;
   wait.semaphore_->turns.require_can_wait();

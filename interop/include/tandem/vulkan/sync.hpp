@@ -25,8 +25,8 @@ class Timeline {
   std::shared_ptr<detail::SemaphoreState> state_;
 };
 
-/// A binary semaphore. Signals and waits must be submitted in turn, the signal first; whichever API
-/// breaks that order gets ErrorCode::out_of_order.
+/// A binary semaphore, for one direction. Signals and waits must be submitted in turn, the signal
+/// first; whichever API breaks that order gets ErrorCode::out_of_order.
 class Semaphore {
  public:
   explicit Semaphore(const Context& context);
