@@ -17,21 +17,38 @@ Placement::Placement(const Plan& plan, Memory kernels, unsigned wanted_slots)
   }
 }
 
-bool Hazards::note(const std::vector<Binding>& bindings, const ResourceId* target) {
-  const auto touch_of = [](const Binding& binding) {
-    return binding.use == Use::read ? Touch::read : Touch::written;
-  };
-  const auto conflicts = [&](ResourceId id, Touch touch) {
-    return since_barrier_[id] != Touch::none &&
-           std::max(since_barrier_[id], touch) == Touch::written;
-  };
-  const bool barrier = (target != nullptr && conflicts(*target, Touch::written)) ||
-                       std::ranges::any_of(bindings, [&](const Binding& binding) {
-                         return conflicts(binding.resource, touch_of(binding));
-                       });
-  if (barrier) std::ranges::fill(since_barrier_, Touch::none);
-  for (const Binding& binding : bindings) since_barrier_[binding.resource] = touch_of(binding);
-  if (target != nullptr) since_barrier_[*target] = Touch::written;
+bool Hazards::conflicts(const Pass& pass) const {
+  return std::ranges::any_of(pass.bindings, [&](const Binding& binding) {
+    const Touch earlier = since_barrier_[binding.resource];
+    return earlier == Touch::written || (earlier == Touch::read && binding.use != Use::read);
+  });
+}
+
+void Hazards::note(const Pass& pass, Barrier barrier) {
+  if (barrier != Barrier::none) {
+    std::ranges::fill(since_barrier_, Touch::none);
+    drawn_since_barrier_ = false;
+    last_barrier_left_draws_out_ = barrier == Barrier::between_kernels;
+  }
+  for (const Binding& binding : pass.bindings) {
+    since_barrier_[binding.resource] = binding.use == Use::read ? Touch::read : Touch::written;
+  }
+}
+
+Barrier Hazards::barrier_before(const Kernel& kernel) {
+  const Barrier needed = drawn_since_barrier_ ? Barrier::full : Barrier::between_kernels;
+  const Barrier barrier = conflicts(kernel.pass) ? needed : Barrier::none;
+  note(kernel.pass, barrier);
+  return barrier;
+}
+
+Barrier Hazards::barrier_before(const Drawing& drawing) {
+  const bool needed = last_barrier_left_draws_out_ || conflicts(drawing.pass) ||
+                      since_barrier_[drawing.target] != Touch::none;
+  const Barrier barrier = needed ? Barrier::full : Barrier::none;
+  note(drawing.pass, barrier);
+  since_barrier_[drawing.target] = Touch::written;
+  drawn_since_barrier_ = true;
   return barrier;
 }
 

@@ -33,25 +33,30 @@ class Placement {
   unsigned slots_;
 };
 
+enum class Barrier {
+  none,
+  between_kernels,  ///< Cheaper, but orders nothing against draws.
+  full,
+};
+
 /// Follows the passes' reads and writes, to tell which of them must wait for an earlier one.
 class Hazards {
  public:
   explicit Hazards(const Plan& plan) : since_barrier_(plan.resources.size()) {}
 
-  /// Each notes the pass as run, and says whether a barrier must come before it.
-  [[nodiscard]] bool barrier_before(const Kernel& kernel) {
-    return note(kernel.pass.bindings, nullptr);
-  }
-  [[nodiscard]] bool barrier_before(const Drawing& drawing) {
-    return note(drawing.pass.bindings, &drawing.target);
-  }
+  /// Each notes the pass as run, and says what must come before it.
+  [[nodiscard]] Barrier barrier_before(const Kernel& kernel);
+  [[nodiscard]] Barrier barrier_before(const Drawing& drawing);
 
  private:
   enum class Touch { none, read, written };
 
-  bool note(const std::vector<Binding>& bindings, const ResourceId* target);
+  [[nodiscard]] bool conflicts(const Pass& pass) const;
+  void note(const Pass& pass, Barrier barrier);
 
   std::vector<Touch> since_barrier_;
+  bool drawn_since_barrier_ = false;
+  bool last_barrier_left_draws_out_ = false;
 };
 
 }  // namespace app

@@ -45,6 +45,11 @@ class Stage {
   /// Of the frames that finished since the last call. All that lies between the draws is `compute`.
   std::vector<Timing> take_timings() { return std::exchange(timings_, {}); }
 
+  void set_timed(bool timed) {
+    finish();
+    options_.timed = timed;
+  }
+
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const Placement& placement() const { return placement_; }
   [[nodiscard]] const RunOptions& options() const { return options_; }

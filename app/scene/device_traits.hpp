@@ -23,6 +23,7 @@ enum class DeviceClass { software, integrated, discrete };
 /// What a scene may know about the backend that will run it.
 struct DeviceTraits {
   std::string name;
+  std::string driver;
   DeviceClass device_class = DeviceClass::discrete;
   /// Without subgroups, the dialect emulates warps of `warp_size` through shared memory.
   bool subgroups = false;

@@ -31,12 +31,9 @@ cudaChannelFormatDesc channels_of(Format format) {
 }  // namespace
 
 DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics) {
-  check(cudaSetDevice(ordinal));
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total));
   const auto get = [&](cudaDeviceAttr which) { return attribute(which, ordinal); };
   return {.name = graphics.name,
+          .driver = graphics.driver,
           .device_class = graphics.device_class,
           .subgroups = true,
           .warp_size = get(cudaDevAttrWarpSize),
@@ -48,7 +45,7 @@ DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics) {
           .max_shared_bytes = get(cudaDevAttrMaxSharedMemoryPerBlock),
           .max_buffer_bytes = graphics.max_buffer_bytes,
           .max_image_side = std::min(graphics.max_image_side, get(cudaDevAttrMaxSurface2DHeight)),
-          .memory_bytes = total};
+          .memory_bytes = graphics.memory_bytes};
 }
 
 std::vector<std::string> compile_kernels(const Plan& plan, int ordinal, Math math) {
@@ -79,7 +76,7 @@ ArgumentBlock::ArgumentBlock(const Kernel& kernel, const Dispatch& dispatch,
 
 Executor::Executor(int ordinal, const Stage& stage)
     : plan_(stage.plan()),
-      timed_(stage.options().timed),
+      options_(stage.options()),
       storage_(plan_.resources.size()),
       handles_(plan_.resources.size()) {
   check(cudaSetDevice(ordinal));
@@ -140,17 +137,16 @@ void Executor::start_stopwatch() {
 }
 
 void Executor::launch(std::span<const Dispatch> dispatches) {
-  if (timed_) start_stopwatch();
+  if (options_.timed) start_stopwatch();
   for (const Dispatch& dispatch : dispatches) {
     const Kernel& kernel = plan_.kernels[dispatch.kernel];
     const nvtx3::scoped_range range(kernel.pass.label);
     ArgumentBlock arguments(kernel, dispatch, handles_);
-    void* parameter = arguments.data();
-    check(cudaLaunchKernel(
-        kernels_[dispatch.kernel], {dispatch.grid.x, dispatch.grid.y, dispatch.grid.z},
-        {kernel.block.x, kernel.block.y, kernel.block.z}, &parameter, 0, stream()));
+    void* parameter = arguments.bytes().data();
+    check(cudaLaunchKernel(kernels_[dispatch.kernel], to_dim3(dispatch.grid), to_dim3(kernel.block),
+                           &parameter, 0, stream()));
   }
-  if (timed_) check(cudaEventRecord(running_.back().stop.get(), stream()));
+  if (options_.timed) check(cudaEventRecord(running_.back().stop.get(), stream()));
 }
 
 double Executor::take_compute_time() {

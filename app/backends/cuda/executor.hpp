@@ -16,6 +16,8 @@ DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics);
 /// A module image for each of the plan's kernels.
 std::vector<std::string> compile_kernels(const Plan& plan, int ordinal, Math math);
 
+inline dim3 to_dim3(Size3 size) { return {size.x, size.y, size.z}; }
+
 /// A kernel's one parameter: a pointer or surface for each binding, then its arguments.
 class ArgumentBlock {
  public:
@@ -23,8 +25,9 @@ class ArgumentBlock {
   ArgumentBlock(const Kernel& kernel, const Dispatch& dispatch,
                 std::span<const std::uint64_t> handles);
 
-  [[nodiscard]] void* data() { return words_.data(); }
-  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::span<std::byte> bytes() {
+    return std::as_writable_bytes(std::span(words_)).first(size_);
+  }
 
  private:
   std::array<std::uint64_t, max_bindings + sizeof(ArgumentWords) / 8> words_{};
@@ -67,7 +70,7 @@ class Executor {
   void start_stopwatch();
 
   const Plan& plan_;
-  bool timed_;
+  const RunOptions& options_;
   tandem::UniqueStream stream_;
   std::vector<tandem::CudaHandle<cudaLibrary_t, cudaLibraryUnload>> libraries_;
   std::vector<cudaKernel_t> kernels_;

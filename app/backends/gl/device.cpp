@@ -38,6 +38,7 @@ DeviceTraits query_traits() {
   const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
   DeviceTraits traits{
       .name = renderer.substr(0, renderer.find("/PCIe")),
+      .driver = reinterpret_cast<const char*>(glGetString(GL_VERSION)),
       .device_class = class_of(renderer),
       .max_block_threads = static_cast<unsigned>(limit(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS)),
       .max_block = limits(GL_MAX_COMPUTE_WORK_GROUP_SIZE),

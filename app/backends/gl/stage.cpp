@@ -10,6 +10,11 @@ constexpr GLbitfield pass_barrier = GL_SHADER_STORAGE_BARRIER_BIT |
 constexpr GLbitfield transfer_barrier =
     GL_BUFFER_UPDATE_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT;
 
+// No driver asks for more alignment than this.
+struct alignas(256) AlignedArguments {
+  ArgumentWords words;
+};
+
 struct PixelFormat {
   GLenum internal;
   GLenum channels;
@@ -60,10 +65,9 @@ Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOpt
   for (ResourceId id = 0; id < storage_.size(); ++id) {
     while (storage_[id].size() < this->placement().copies(id)) storage_[id].push_back(create(id));
   }
-  glNamedBufferStorage(arguments_.name(), sizeof(ArgumentWords), nullptr, GL_DYNAMIC_STORAGE_BIT);
+
   for (InFlight& frame : in_flight_) {
-    while (options.timed && frame.marks.size() < marks_per_frame)
-      frame.marks.emplace_back(GL_TIMESTAMP);
+    while (frame.marks.size() < marks_per_frame) frame.marks.emplace_back(GL_TIMESTAMP);
   }
   check_errors();
 }
@@ -112,10 +116,29 @@ void Stage::begin_frame(const Frame& frame) {
   device_.make_current();
   next_frame();
   retire(in_flight_[in_flight_index()]);
-  glBindBufferBase(GL_UNIFORM_BUFFER, 0, arguments_.name());
+  upload_arguments(frame);
   mark(Mark::begin);
   draw(frame.before);
   mark(Mark::before_compute);
+}
+
+/// In one piece: an upload between two passes would cost as much as a short pass.
+void Stage::upload_arguments(const Frame& frame) {
+  std::vector<AlignedArguments> all;
+  const auto append = [&](const auto& passes) {
+    for (const auto& pass : passes) all.push_back({pass.arguments});
+  };
+  append(frame.before);
+  append(frame.dispatches);
+  append(frame.after);
+  const auto bytes = std::ssize(std::as_bytes(std::span(all)));
+  if (bytes > arguments_capacity_) {
+    arguments_ = Object(GL_BUFFER);
+    arguments_capacity_ = bytes;
+    glNamedBufferStorage(arguments_.name(), bytes, nullptr, GL_DYNAMIC_STORAGE_BIT);
+  }
+  glNamedBufferSubData(arguments_.name(), 0, bytes, all.data());
+  next_arguments_ = 0;
 }
 
 void Stage::end_frame(const Frame& frame) {
@@ -156,8 +179,10 @@ void Stage::finish() {
   check_errors();
 }
 
-void Stage::bind(const Pass& pass, const ArgumentWords& arguments, bool sampled) {
-  glNamedBufferSubData(arguments_.name(), 0, sizeof arguments, arguments.data());
+void Stage::bind(const Pass& pass, bool sampled) {
+  glBindBufferRange(GL_UNIFORM_BUFFER, 0, arguments_.name(), next_arguments_,
+                    sizeof(ArgumentWords));
+  next_arguments_ += sizeof(AlignedArguments);
   for (GLuint slot = 0; slot < pass.bindings.size(); ++slot) {
     const Binding& binding = pass.bindings[slot];
     const Resource& resource = plan().resources[binding.resource];
@@ -177,9 +202,9 @@ void Stage::bind(const Pass& pass, const ArgumentWords& arguments, bool sampled)
 void Stage::dispatch(GLuint program, const Dispatch& dispatch) {
   const Kernel& kernel = plan().kernels[dispatch.kernel];
   const Label label(kernel.pass);
-  if (hazards.barrier_before(kernel)) glMemoryBarrier(pass_barrier);
+  if (hazards.barrier_before(kernel) != Barrier::none) glMemoryBarrier(pass_barrier);
   glUseProgram(program);
-  bind(kernel.pass, dispatch.arguments, false);
+  bind(kernel.pass, false);
   glDispatchCompute(dispatch.grid.x, dispatch.grid.y, dispatch.grid.z);
 }
 
@@ -187,7 +212,7 @@ void Stage::draw(std::span<const Draw> draws) {
   for (const Draw& draw : draws) {
     const Drawing& drawing = plan().drawings[draw.drawing];
     const Label label(drawing.pass);
-    if (hazards.barrier_before(drawing)) glMemoryBarrier(pass_barrier);
+    if (hazards.barrier_before(drawing) != Barrier::none) glMemoryBarrier(pass_barrier);
     const auto [width, height] = size_of(plan().resources[drawing.target]);
     const GLuint target = framebuffer(drawing.target);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target);
@@ -203,7 +228,7 @@ void Stage::draw(std::span<const Draw> draws) {
     }
     glUseProgram(programs_[draw.drawing]);
     glBindVertexArray(no_attributes_.name());
-    bind(drawing.pass, draw.arguments, true);
+    bind(drawing.pass, true);
     glDrawArrays(drawing.primitive == Primitive::sprites ? GL_POINTS : GL_TRIANGLES, 0,
                  static_cast<GLsizei>(draw.vertices));
   }

@@ -14,6 +14,7 @@ class Stage final : public app::Stage {
   void begin_frame(const Frame& frame);
   void end_frame(const Frame& frame);
 
+  /// Call it for each of the frame's dispatches, in order.
   void dispatch(GLuint program, const Dispatch& dispatch);
 
   void read(ResourceId id, std::span<std::byte> bytes) override;
@@ -48,7 +49,8 @@ class Stage final : public app::Stage {
   };
 
   [[nodiscard]] Storage create(ResourceId id) const;
-  void bind(const Pass& pass, const ArgumentWords& arguments, bool sampled);
+  void upload_arguments(const Frame& frame);
+  void bind(const Pass& pass, bool sampled);
   void draw(std::span<const Draw> draws);
   void mark(Mark mark);
   void retire(InFlight& frame);
@@ -57,6 +59,8 @@ class Stage final : public app::Stage {
   std::vector<std::vector<Storage>> storage_;
   std::vector<GLuint> programs_;
   Object arguments_{GL_BUFFER};
+  GLsizeiptr arguments_capacity_ = 0;
+  GLintptr next_arguments_ = 0;
   Object no_attributes_{GL_VERTEX_ARRAY};
   std::vector<InFlight> in_flight_;
 };

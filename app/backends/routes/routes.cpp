@@ -6,11 +6,14 @@ namespace app {
 
 const std::vector<Route>& routes() {
   static const std::vector<Route> all{
-      gl_cuda_route(),
-      vk_cuda_route(),
-      gl_glsl_route(),
-      vk_glsl_route(),
+      gl_cuda_route(), vk_cuda_route(), gl_glsl_route(), vk_glsl_route(), vk_cuda_inline_route(),
   };
+  return all;
+}
+
+std::vector<const Route*> all_routes() {
+  std::vector<const Route*> all;
+  for (const Route& route : routes()) all.push_back(&route);
   return all;
 }
 

@@ -13,6 +13,8 @@ struct Route {
   std::string summary;
   Api draws = Api::gl;
   bool cuda = false;
+  /// Never chosen by "auto", nor recommended without a warning.
+  bool experimental = false;
   /// Opens the devices and describes them. Throws, with the reason, if the route cannot work.
   DeviceTraits (*open)(Devices&) = nullptr;
   /// The plan must outlive the backend.
@@ -21,6 +23,7 @@ struct Route {
 
 /// In the order that the UI lists them.
 const std::vector<Route>& routes();
+std::vector<const Route*> all_routes();
 
 /// The route's device. Throws Unavailable with the reason.
 DeviceTraits open_route(const Route& route, Devices& devices);
@@ -38,5 +41,13 @@ Route gl_cuda_route();
 Route vk_cuda_route();
 Route gl_glsl_route();
 Route vk_glsl_route();
+Route vk_cuda_inline_route();
+
+/// vk-cuda without its ring, as NVIDIA's simpleVulkan sample orders a frame. For benchmarks.
+Route vk_cuda_one_slot_route();
+
+/// Runs a small kernel on the route and reads back the buffer and image that it wrote. Throws if
+/// they are wrong.
+void prove_round_trip(const Route& route, Devices& devices);
 
 }  // namespace app

@@ -12,19 +12,14 @@ namespace {
 
 using SharedSet = cuda::SharedSet<tandem::vulkan::Buffer, tandem::vulkan::Image>;
 
-tandem::vulkan::Context context_of(const vulkan::Device& device) {
-  return tandem::vulkan::Context(
-      {*device.instance().handle(), *device.physical(), *device.handle(), vkGetInstanceProcAddr});
-}
-
 class VkCuda final : public Backend {
  public:
-  VkCuda(vulkan::Device& device, const Plan& plan, const RunOptions& options)
-      : context_(context_of(device)),
+  VkCuda(vulkan::Device& device, const Plan& plan, const RunOptions& options, unsigned slots)
+      : context_(device.context_info()),
         released_(context_),
         computed_(context_),
-        slots_(options.frames_in_flight),
-        stage_(device, plan, Placement(plan, Memory::cuda, options.frames_in_flight), options,
+        slots_(slots),
+        stage_(device, plan, Placement(plan, Memory::cuda, slots), options,
                [this](ResourceId id, unsigned slot) { return lender(id, slots_[slot]); }),
         executor_(context_.cuda_device().ordinal, stage_) {}
 
@@ -89,7 +84,7 @@ class VkCuda final : public Backend {
 
 DeviceTraits open(Devices& devices) {
   const vulkan::Device& device = devices.vulkan_with_cuda();
-  const tandem::vulkan::Context context = context_of(device);
+  const tandem::vulkan::Context context(device.context_info());
   const tandem::vulkan::Timeline proof(context);
   return cuda::traits_of(context.cuda_device().ordinal, device.traits());
 }
@@ -104,8 +99,19 @@ Route vk_cuda_route() {
           .open = open,
           .create = [](Devices& devices, const Plan& plan,
                        const RunOptions& options) -> std::unique_ptr<Backend> {
-            return std::make_unique<VkCuda>(devices.vulkan_with_cuda(), plan, options);
+            return std::make_unique<VkCuda>(devices.vulkan_with_cuda(), plan, options,
+                                            options.frames_in_flight);
           }};
+}
+
+Route vk_cuda_one_slot_route() {
+  Route route = vk_cuda_route();
+  route.name = "Vulkan, one slot";
+  route.create = [](Devices& devices, const Plan& plan,
+                    const RunOptions& options) -> std::unique_ptr<Backend> {
+    return std::make_unique<VkCuda>(devices.vulkan_with_cuda(), plan, options, 1);
+  };
+  return route;
 }
 
 }  // namespace app

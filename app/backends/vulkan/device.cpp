@@ -1,6 +1,6 @@
 #include "backends/vulkan/device.hpp"
 
-#include <tandem/vulkan.hpp>
+#include <tandem/vulkan_inline.hpp>
 
 #include <algorithm>
 
@@ -19,13 +19,15 @@ std::uint32_t graphics_family(const Adapter& adapter) {
 }
 
 DeviceTraits query_traits(const Adapter& adapter) {
-  const auto [all, subgroup] =
+  const auto [all, subgroup, driver] =
       adapter.physical
-          .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties>();
+          .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties,
+                          vk::PhysicalDeviceDriverProperties>();
   const vk::PhysicalDeviceLimits& limits = all.properties.limits;
   const auto size3 = [](const auto& axes) { return Size3{axes[0], axes[1], axes[2]}; };
   DeviceTraits traits{
       .name = adapter.name,
+      .driver = driver.driverInfo,
       .device_class = adapter.device_class,
       .max_block_threads = limits.maxComputeWorkGroupInvocations,
       .max_block = size3(limits.maxComputeWorkGroupSize),
@@ -48,6 +50,7 @@ DeviceTraits query_traits(const Adapter& adapter) {
 std::vector<const char*> choose_extensions(const Instance& instance, const Adapter& adapter) {
   const auto sharing = tandem::vulkan::required_device_extensions();
   std::vector<const char*> extensions(sharing.begin(), sharing.end());
+  std::ranges::copy(tandem::vulkan::inline_device_extensions(), std::back_inserter(extensions));
   extensions.push_back(vk::KHRPushDescriptorExtensionName);
   if (instance.has_surfaces()) extensions.push_back(vk::KHRSwapchainExtensionName);
   const auto offered = adapter.physical.enumerateDeviceExtensionProperties();
@@ -63,7 +66,8 @@ vk::raii::Device create_device(const Adapter& adapter, const std::vector<const c
       vk::DeviceCreateInfo{}.setQueueCreateInfos(queue).setPEnabledExtensionNames(extensions),
       vk::PhysicalDeviceFeatures2{
           .features = {.largePoints = vk::True, .shaderStorageImageExtendedFormats = vk::True}},
-      vk::PhysicalDeviceVulkan12Features{.timelineSemaphore = vk::True},
+      vk::PhysicalDeviceVulkan12Features{.timelineSemaphore = vk::True,
+                                         .bufferDeviceAddress = vk::True},
       vk::PhysicalDeviceVulkan13Features{.computeFullSubgroups = vk::True,
                                          .synchronization2 = vk::True,
                                          .dynamicRendering = vk::True}};
@@ -81,6 +85,17 @@ Device::Device(const Instance& instance, const Adapter& adapter)
       queue_(device_, graphics_family(adapter)),
       pipelines_(device_, traits_) {}
 
+tandem::vulkan::ContextInfo Device::context_info() const {
+  return {*instance_.handle(), *physical(), *device_, vkGetInstanceProcAddr};
+}
+
+int Device::cuda_ordinal() const {
+  for (const tandem::CudaDevice& device : tandem::cuda_devices()) {
+    if (device.uuid == adapter_.uuid) return device.ordinal;
+  }
+  throw Unavailable(adapter_.name + " is not a CUDA device");
+}
+
 bool Device::enabled(std::string_view extension) const {
   return std::ranges::count(extensions_, extension) != 0;
 }
@@ -88,13 +103,15 @@ bool Device::enabled(std::string_view extension) const {
 vk::raii::DeviceMemory Device::allocate(const vk::MemoryRequirements& requirements,
                                         vk::MemoryPropertyFlags required,
                                         vk::MemoryPropertyFlags preferred) const {
+  const vk::MemoryAllocateFlagsInfo addressable{.flags =
+                                                    vk::MemoryAllocateFlagBits::eDeviceAddress};
   const vk::PhysicalDeviceMemoryProperties memory = physical().getMemoryProperties();
   for (const vk::MemoryPropertyFlags wanted : {required | preferred, required}) {
     for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
       if ((requirements.memoryTypeBits >> type & 1U) != 0 &&
           (memory.memoryTypes[type].propertyFlags & wanted) == wanted) {
         return device_.allocateMemory(
-            {.allocationSize = requirements.size, .memoryTypeIndex = type});
+            {.pNext = &addressable, .allocationSize = requirements.size, .memoryTypeIndex = type});
       }
     }
   }

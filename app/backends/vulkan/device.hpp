@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tandem/vulkan.hpp>
+
 #include "backends/vulkan/instance.hpp"
 #include "backends/vulkan/pipelines.hpp"
 #include "backends/vulkan/queue.hpp"
@@ -19,6 +21,11 @@ class Device {
   [[nodiscard]] Queue& queue() { return queue_; }
   [[nodiscard]] Pipelines& pipelines() { return pipelines_; }
   [[nodiscard]] bool enabled(std::string_view extension) const;
+
+  /// The device as the interop library takes it.
+  [[nodiscard]] tandem::vulkan::ContextInfo context_info() const;
+  /// The CUDA device with the same UUID, which must exist.
+  [[nodiscard]] int cuda_ordinal() const;
 
   /// Memory with all of `required`, and with `preferred` too if there is any such.
   [[nodiscard]] vk::raii::DeviceMemory allocate(const vk::MemoryRequirements& requirements,

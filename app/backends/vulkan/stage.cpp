@@ -103,9 +103,38 @@ void Stage::bind(const Pipeline& pipeline, const Pass& pass, const ArgumentWords
   commands().pushConstants<std::uint32_t>(pipeline.layout, pipeline.stages, 0, arguments);
 }
 
+/// Naming only what passes do saves microseconds on each barrier, which short passes notice.
+void Stage::record(Barrier barrier) {
+  if (barrier == Barrier::none) return;
+  if (opaque_passes_) return device_.queue().record_barrier();
+  using enum vk::AccessFlagBits2;
+  vk::PipelineStageFlags2 stages = vk::PipelineStageFlagBits2::eComputeShader;
+  vk::AccessFlags2 writes = eShaderStorageWrite;
+  vk::AccessFlags2 reads = eShaderStorageRead;
+  if (barrier == Barrier::full) {
+    stages |= vk::PipelineStageFlagBits2::eAllGraphics;
+    writes |= eColorAttachmentWrite | eDepthStencilAttachmentWrite;
+    reads |= eShaderSampledRead | eColorAttachmentRead | eDepthStencilAttachmentRead;
+  }
+  const vk::MemoryBarrier2 memory{.srcStageMask = stages,
+                                  .srcAccessMask = writes,
+                                  .dstStageMask = stages,
+                                  .dstAccessMask = reads | writes};
+  commands().pipelineBarrier2(vk::DependencyInfo{}.setMemoryBarriers(memory));
+}
+
+void Stage::launch(const Kernel& kernel,
+                   const std::function<void(VkCommandBuffer)>& record_launch) {
+  opaque_passes_ = true;
+  record(hazards.barrier_before(kernel));
+  commands().beginDebugUtilsLabelEXT({.pLabelName = kernel.pass.label.c_str()});
+  record_launch(*commands());
+  commands().endDebugUtilsLabelEXT();
+}
+
 void Stage::dispatch(const Pipeline& pipeline, const Dispatch& dispatch) {
   const Kernel& kernel = plan().kernels[dispatch.kernel];
-  if (hazards.barrier_before(kernel)) device_.queue().record_barrier();
+  record(hazards.barrier_before(kernel));
   commands().beginDebugUtilsLabelEXT({.pLabelName = kernel.pass.label.c_str()});
   bind(pipeline, kernel.pass, dispatch.arguments);
   commands().dispatch(dispatch.grid.x, dispatch.grid.y, dispatch.grid.z);
@@ -115,7 +144,7 @@ void Stage::dispatch(const Pipeline& pipeline, const Dispatch& dispatch) {
 void Stage::draw(std::span<const Draw> draws) {
   for (const Draw& draw : draws) {
     const Drawing& drawing = plan().drawings[draw.drawing];
-    if (hazards.barrier_before(drawing)) device_.queue().record_barrier();
+    record(hazards.barrier_before(drawing));
     const Storage& target = storage(drawing.target);
     const Extent extent = plan().resources[drawing.target].extent();
     const vk::Rect2D area{.extent = {extent.width, extent.height}};

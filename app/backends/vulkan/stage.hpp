@@ -23,6 +23,8 @@ class Stage final : public app::Stage {
   void end_frame(const Frame& frame, Signal wait = {});
 
   void dispatch(const Pipeline& pipeline, const Dispatch& dispatch);
+  /// For a kernel that is not a compute shader, so that no pipeline stage is known to hold it.
+  void launch(const Kernel& kernel, const std::function<void(VkCommandBuffer)>& record_launch);
 
   void read(ResourceId id, std::span<std::byte> bytes) override { storage(id).read(bytes); }
   void write(ResourceId id, std::span<const std::byte> bytes) override { storage(id).write(bytes); }
@@ -37,6 +39,7 @@ class Stage final : public app::Stage {
   }
   void bind(const Pipeline& pipeline, const Pass& pass, const ArgumentWords& arguments);
   void draw(std::span<const Draw> draws);
+  void record(Barrier barrier);
   void mark(Mark mark);
   void retire(unsigned index);
 
@@ -46,6 +49,7 @@ class Stage final : public app::Stage {
   vk::raii::Sampler sampler_;
   vk::raii::QueryPool marks_;
   double nanoseconds_per_tick_;
+  bool opaque_passes_ = false;
   /// The last submission of each frame in flight, or 0.
   std::vector<std::uint64_t> in_flight_;
 };

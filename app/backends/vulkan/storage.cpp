@@ -61,12 +61,12 @@ Storage::Storage(Device& device, const Resource& resource, const Traffic& traffi
     : device_(device), resource_(resource) {
   if (resource.kind == Kind::buffer) {
     using enum vk::BufferUsageFlagBits;
-    const vk::BufferCreateInfo info{.size = resource.bytes(),
-                                    .usage = eStorageBuffer | eTransferSrc | eTransferDst};
+    vk::BufferCreateInfo info{.size = resource.bytes(),
+                              .usage = eStorageBuffer | eTransferSrc | eTransferDst};
     if (lender.buffer) {
       buffer_ = lender.buffer(info);
     } else {
-      own_buffer_ = device.handle().createBuffer(info);
+      own_buffer_ = device.handle().createBuffer(info.setUsage(info.usage | eShaderDeviceAddress));
       own_buffer_.bindMemory(
           memory_.emplace_back(device.allocate(own_buffer_.getMemoryRequirements(), device_local)),
           0);

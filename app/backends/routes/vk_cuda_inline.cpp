@@ -1,0 +1,84 @@
+// CUDA kernels recorded in the command buffer that draws: nothing is handed over.
+
+#include <tandem/vulkan_inline.hpp>
+
+#include <set>
+
+#include "backends/cuda/executor.hpp"
+#include "backends/routes/routes.hpp"
+#include "backends/vulkan/stage.hpp"
+#include "support/errors.hpp"
+
+namespace app {
+namespace {
+
+class VkCudaInline final : public Backend {
+ public:
+  VkCudaInline(vulkan::Device& device, const Plan& plan, const RunOptions& options)
+      : stage_(device, plan, Placement(plan, Memory::graphics), options),
+        handles_(plan.resources.size()) {
+    const tandem::vulkan::ContextInfo info = device.context_info();
+    const std::vector<std::string> modules =
+        cuda::compile_kernels(plan, device.cuda_ordinal(), options.math);
+    for (KernelId id = 0; id < modules.size(); ++id)
+      kernels_.emplace_back(info, modules[id], plan.kernels[id].pass.label.c_str());
+    for (ResourceId id = 0; id < handles_.size(); ++id) {
+      if (!stage_.placement().traffic(id).compute()) continue;
+      const vulkan::Storage& storage = stage_.storage(id);
+      handles_[id] = storage.buffer()
+                         ? device.handle().getBufferAddress({.buffer = storage.buffer()})
+                         : tandem::vulkan::inline_surface(info, storage.view());
+    }
+  }
+
+  void run(const Frame& frame) override {
+    stage_.begin_frame(frame);
+    for (const Dispatch& dispatch : frame.dispatches) {
+      const Kernel& kernel = stage_.plan().kernels[dispatch.kernel];
+      stage_.launch(kernel, [&](VkCommandBuffer commands) {
+        cuda::ArgumentBlock arguments(kernel, dispatch, handles_);
+        kernels_[dispatch.kernel].record(commands, cuda::to_dim3(dispatch.grid),
+                                         cuda::to_dim3(kernel.block), arguments.bytes());
+      });
+    }
+    stage_.end_frame(frame);
+  }
+
+  Stage& stage() override { return stage_; }
+
+ private:
+  std::vector<tandem::vulkan::InlineKernel> kernels_;  // outlive the stage, which waits for them
+  vulkan::Stage stage_;
+  std::vector<std::uint64_t> handles_;
+};
+
+DeviceTraits open(Devices& devices) {
+  const vulkan::Device& device = devices.vulkan_with_cuda();
+  for (const char* extension : tandem::vulkan::inline_device_extensions()) {
+    if (!device.enabled(extension))
+      throw Unavailable(std::string("the Vulkan driver has no ") + extension);
+  }
+  static std::set<int> proven;
+  if (!proven.contains(device.cuda_ordinal())) {
+    prove_round_trip(vk_cuda_inline_route(), devices);
+    proven.insert(device.cuda_ordinal());
+  }
+  return cuda::traits_of(device.cuda_ordinal(), device.traits());
+}
+
+}  // namespace
+
+Route vk_cuda_inline_route() {
+  return {.name = "vk-cuda-inline",
+          .summary = "Experimental: CUDA kernels recorded in Vulkan's command buffer",
+          .draws = Api::vulkan,
+          .cuda = true,
+          .experimental = true,
+          .open = open,
+          .create = [](Devices& devices, const Plan& plan,
+                       const RunOptions& options) -> std::unique_ptr<Backend> {
+            return std::make_unique<VkCudaInline>(devices.vulkan_with_cuda(), plan, options);
+          }};
+}
+
+}  // namespace app
