@@ -9,21 +9,41 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Runs frames for `seconds`, and at least four; drops the first quarter as a warm-up.
-Timing median_timing(Backend& backend, double seconds, const std::function<void()>& run_frame) {
-  backend.finish();
-  backend.take_timings();
+/// Returns the time at which each frame had been queued.
+std::vector<Clock::time_point> run_frames(Backend& backend, double seconds, std::size_t least,
+                                          const std::function<void()>& run_frame) {
+  std::vector<Clock::time_point> queued;
   const auto end = Clock::now() + std::chrono::duration<double>(seconds);
-  for (int frames = 0; frames < 4 || Clock::now() < end; ++frames) run_frame();
+  while (queued.size() < least || queued.back() < end) {
+    run_frame();
+    queued.push_back(Clock::now());
+  }
   backend.finish();
+  return queued;
+}
+
+Timing median_timing(Backend& backend, double seconds, const std::function<void()>& run_frame) {
+  backend.stage().set_timed(true);
+  backend.take_timings();
+  run_frames(backend, seconds, 2, run_frame);
   const std::vector<Timing> timings = backend.take_timings();
   const auto median = [&](double Timing::* part) {
     std::vector<double> values;
-    for (const Timing& timing : std::span(timings).subspan(timings.size() / 4))
+    for (const Timing& timing : std::span(timings).subspan((timings.size() + 3) / 4))
       values.push_back(timing.*part);
     return quantile(values, 0.5);
   };
   return {median(&Timing::compute), median(&Timing::hand_over), median(&Timing::drawing)};
+}
+
+Frame workload_of(const Simulation& simulation) {
+  Frame frame = simulation.record(true);
+  frame.before.clear();
+  frame.after.clear();
+  std::erase_if(frame.dispatches, [&](const Dispatch& dispatch) {
+    return !simulation.plan().kernels[dispatch.kernel].workload;
+  });
+  return frame;
 }
 
 }  // namespace
@@ -34,28 +54,64 @@ double quantile(std::vector<double> values, double share) {
       static_cast<std::size_t>(std::round(share * static_cast<double>(values.size() - 1))));
 }
 
+std::vector<double> time_latencies(Simulation& simulation, double seconds) {
+  simulation.backend().stage().set_timed(false);
+  const std::size_t depth = simulation.configuration().options.frames_in_flight;
+  const auto queued =
+      run_frames(simulation.backend(), seconds, 2 * depth + 1, [&] { simulation.step(); });
+  std::vector<double> latencies;
+  // The first `depth` frames find the queue empty.
+  for (std::size_t i = std::max(queued.size() / 4, depth); i + depth < queued.size(); ++i) {
+    latencies.push_back(
+        std::chrono::duration<double, std::milli>(queued[i + depth] - queued[i]).count());
+  }
+  return latencies;
+}
+
+Timing time_stages(Simulation& simulation, double seconds) {
+  return median_timing(simulation.backend(), seconds, [&] { simulation.step(); });
+}
+
 double time_workload(Simulation& simulation, double seconds) {
   simulation.step();  // fills what the workload reads
-  Frame frame = simulation.record(true);
-  frame.before.clear();
-  frame.after.clear();
-  std::erase_if(frame.dispatches, [&](const Dispatch& dispatch) {
-    return !simulation.plan().kernels[dispatch.kernel].workload;
-  });
+  Frame frame = workload_of(simulation);
   Backend& backend = simulation.backend();
   const auto run = [&] { backend.run(frame); };
   const double once = median_timing(backend, 0, run).compute;
+  if (once > 500 * seconds) return once;
 
   // Short steps are repeated within a frame, so that the timers' own cost disappears.
-  const auto repeats = static_cast<int>(std::clamp(5 / once, 1.0, 100.0));
+  const auto repeats = static_cast<int>(std::clamp(3 / once, 1.0, 100.0));
   const std::vector<Dispatch> step = frame.dispatches;
   for (int i = 1; i < repeats; ++i)
     frame.dispatches.insert(frame.dispatches.end(), step.begin(), step.end());
-  return once > 1000 * seconds ? once : median_timing(backend, seconds, run).compute / repeats;
+  return median_timing(backend, seconds, run).compute / repeats;
 }
 
-Timing time_frames(Simulation& simulation, double seconds) {
-  return median_timing(simulation.backend(), seconds, [&] { simulation.step(); });
+double workload_bytes(const Simulation& simulation) {
+  const Plan& plan = simulation.plan();
+  std::size_t bytes = 0;
+  for (const Dispatch& dispatch : workload_of(simulation).dispatches) {
+    const Kernel& kernel = plan.kernels[dispatch.kernel];
+    // The parts of a split dispatch count once, at the part that starts at block 0.
+    const auto first_block = std::span(dispatch.arguments).subspan(kernel.pass.argument_words(), 3);
+    if (std::ranges::max(first_block) != 0) continue;
+    for (const Binding& binding : kernel.pass.bindings) {
+      bytes += plan.resources[binding.resource].bytes() * (binding.use == Use::read_write ? 2 : 1);
+    }
+  }
+  return static_cast<double>(bytes);
+}
+
+std::size_t device_bytes(Simulation& simulation) {
+  const Placement& placement = simulation.backend().stage().placement();
+  std::size_t bytes = 0;
+  for (ResourceId id = 0; const Resource& resource : simulation.plan().resources) {
+    const std::size_t depth =
+        placement.traffic(id).depth_tested ? sizeof(float) * element_count(resource.shape) : 0;
+    bytes += std::max(placement.copies(id++), 1U) * (resource.bytes() + depth);
+  }
+  return bytes;
 }
 
 }  // namespace app

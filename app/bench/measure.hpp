@@ -1,5 +1,8 @@
 #pragma once
 
+// Each measurement runs for about `seconds` and drops its first quarter as a warm-up. Times are in
+// milliseconds.
+
 #include "engine/simulation.hpp"
 
 namespace app {
@@ -7,11 +10,21 @@ namespace app {
 /// The value that the given share of `values`, from 0 to 1, does not exceed.
 double quantile(std::vector<double> values, double share);
 
-/// The GPU time in milliseconds of one step's workload kernels alone, back to back, measured for
-/// about `seconds`. The simulation must be timed.
+/// For each of a run of frames, the time from queueing it until the host sees it finished, which
+/// is when it may queue the frame that takes its place. Divided by the frames in flight, that is
+/// the time per frame. No GPU timers run.
+std::vector<double> time_latencies(Simulation& simulation, double seconds);
+
+/// The median GPU times of whole frames.
+Timing time_stages(Simulation& simulation, double seconds);
+
+/// The GPU time of one step's workload kernels alone, back to back.
 double time_workload(Simulation& simulation, double seconds);
 
-/// The median GPU times of whole frames, run for about `seconds`. The simulation must be timed.
-Timing time_frames(Simulation& simulation, double seconds);
+/// The least that those kernels must read and write, taking each binding whole.
+double workload_bytes(const Simulation& simulation);
+
+/// What the simulation's resources take on the device, with all their copies.
+std::size_t device_bytes(Simulation& simulation);
 
 }  // namespace app

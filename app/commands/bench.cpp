@@ -1,33 +1,64 @@
-#include <format>
+#include <unistd.h>
 
-#include "bench/measure.hpp"
+#include "bench/benchmark.hpp"
 #include "commands/commands.hpp"
+#include "support/text.hpp"
 
 namespace app {
+namespace {
 
-int bench_command(const SceneOptions& options) {
-  constexpr double seconds = 0.25;
-  Devices devices(options.devices);
-  std::cout << std::format("{:<9} {:<15} {:>12} {:>12} {:>12} {:>12}  {}\n", "SCENE", "BACKEND",
-                           "COMPUTE us", "HAND-OVER us", "DRAWING us", "WORKLOAD us", "RATE");
+std::vector<Request> requests_of(const SceneOptions& options) {
+  if (options.scene.empty() && !(options.settings.empty() && options.loads.empty())) {
+    throw InputError("--set and --load need --scene, since bench otherwise runs every scene");
+  }
+  std::vector<Request> requests;
   for (const Scene* scene : options.scenes()) {
-    Request request = options.request(*scene);
-    request.options.timed = true;
-    for (const Route* route : options.routes(devices)) {
-      if (obstacle_to(*route, devices)) continue;
-      Simulation simulation(devices, configure(request, *route, devices));
-      const Timing frame = time_frames(simulation, seconds);
-      const double workload = time_workload(simulation, seconds);
-      const Work& work = simulation.plan().work;
-      std::cout << std::format(
-                       "{:<9} {:<15} {:>12.1f} {:>12.1f} {:>12.1f} {:>12.1f}  {:.4g} G {}/s\n",
-                       scene->name, route->name, 1e3 * frame.compute, 1e3 * frame.hand_over,
-                       1e3 * frame.drawing, 1e3 * workload, work.amount / workload * 1e-6,
-                       work.unit)
-                << std::flush;
+    requests.push_back(options.request(*scene));
+    if (options.size.empty()) requests.back().viewport = {};
+  }
+  return requests;
+}
+
+/// A terminal gets one line that is rewritten; a log gets a line for each tenth.
+void run_with_progress(Benchmark& benchmark) {
+  const bool terminal = isatty(STDERR_FILENO) != 0;
+  constexpr std::string_view erase_line = "\r\033[K";
+  for (int shown = -1; !benchmark.done(); benchmark.advance()) {
+    const auto percent = static_cast<int>(100 * benchmark.progress());
+    const std::string line = std::format("tandem: {:2}% {}", percent, benchmark.activity());
+    if (terminal) {
+      std::cerr << erase_line << line;
+    } else if (std::exchange(shown, percent / 10) != percent / 10) {
+      std::cerr << line << '\n';
     }
   }
-  return 0;
+  if (terminal) std::cerr << erase_line;
+}
+
+}  // namespace
+
+int bench_command(const SceneOptions& options, const BenchOptions& bench) {
+  const std::vector<Request> requests = requests_of(options);
+  std::optional<BenchResults> baseline;
+  if (!bench.baseline.empty()) baseline = read_results(bench.baseline);
+
+  Devices devices(options.devices);
+  Benchmark benchmark(devices, requests, options.routes(devices), options.scene.empty());
+  const BenchResults& results = benchmark.results();
+  if (baseline && baseline->gpu != results.gpu) {
+    throw InputError(std::format(
+        "'{}' was measured on {}, but this is {}; times from different GPUs do not compare",
+        bench.baseline, baseline->gpu, results.gpu));
+  }
+  run_with_progress(benchmark);
+  std::cout << (bench.json ? to_json(results) : to_tables(results)) << std::flush;
+  if (!baseline) return devices.log().count() == 0 ? 0 : 1;
+
+  const std::vector<std::string> slower = slowdowns(results, *baseline);
+  for (const std::string& line : slower)
+    std::cerr << "tandem: slower than the baseline: " << line << '\n';
+  if (slower.empty()) std::cerr << "tandem: nothing is slower than the baseline\n";
+  return slower.empty() && devices.log().count() == 0 ? 0 : 1;
 }
 
 }  // namespace app

@@ -11,6 +11,7 @@ constexpr const char* examples = R"(Examples:
   tandem render --steps 600 --size 1920x1080 --output galaxy.png
   tandem render --load position=bodies.npy --steps 10 --dump velocity=after.npy
   tandem verify --require cuda --junit results.xml
+  tandem bench --json > today.json
 
 Exit codes: 0 done; 1 a check or the run failed; 2 wrong arguments or input;
 3 the backend cannot run here.)";
@@ -86,6 +87,12 @@ int parse_and_run(int argc, const char* const* argv) {
 
   CLI::App& bench_cli = *cli.add_subcommand("bench", "Measures each backend on this GPU");
   add_scene_options(bench_cli, options);
+  BenchOptions bench;
+  bench_cli.add_flag("--json", bench.json, "Prints JSON");
+  bench_cli
+      .add_option("--baseline", bench.baseline,
+                  "Exits 1 if this run is slower than an earlier --json one")
+      ->type_name("OLD.json");
 
   bool json = false;
   CLI::App& list_cli =
@@ -100,7 +107,7 @@ int parse_and_run(int argc, const char* const* argv) {
   }
   if (render_cli) return render_command(options, render);
   if (verify_cli) return verify_command(options, verify);
-  if (bench_cli) return bench_command(options);
+  if (bench_cli) return bench_command(options, bench);
   if (list_cli) return list_command(json);
   return window_command(options);
 }

@@ -24,7 +24,11 @@ struct VerifyOptions {
 };
 int verify_command(const SceneOptions& options, const VerifyOptions& verify);
 
-int bench_command(const SceneOptions& options);
+struct BenchOptions {
+  bool json = false;
+  std::string baseline;
+};
+int bench_command(const SceneOptions& options, const BenchOptions& bench);
 
 int list_command(bool json);
 

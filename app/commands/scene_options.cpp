@@ -54,10 +54,7 @@ std::vector<const Scene*> SceneOptions::scenes() const {
 }
 
 std::vector<const Route*> SceneOptions::routes(Devices& opened) const {
-  if (!backend.empty()) return {&choose_route(backend, opened)};
-  std::vector<const Route*> all;
-  for (const Route& each : app::routes()) all.push_back(&each);
-  return all;
+  return backend.empty() ? all_routes() : std::vector{&choose_route(backend, opened)};
 }
 
 Request SceneOptions::request(const Scene& chosen) const {

@@ -15,6 +15,8 @@ std::string digest(std::string_view bytes) {
   return std::format("{:016x}", std::hash<std::string_view>{}(bytes));
 }
 
+}  // namespace
+
 std::optional<fs::path> cache_folder() {
   if (const char* base = std::getenv("XDG_CACHE_HOME"); base != nullptr && *base != '\0')
     return fs::path(base) / "tandem";
@@ -22,10 +24,8 @@ std::optional<fs::path> cache_folder() {
   return std::nullopt;
 }
 
-}  // namespace
-
-std::string compile_cached(const std::string& key, const std::function<std::string()>& compile) {
-  const std::optional<fs::path> folder = cache_folder();
+std::string compile_cached(const std::string& key, const std::function<std::string()>& compile,
+                           const std::optional<fs::path>& folder) {
   if (!folder) return compile();
   const std::string name = digest(key);
   const fs::path path = *folder / name;

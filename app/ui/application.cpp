@@ -47,10 +47,10 @@ unsigned Application::run() {
     const Extent size = framebuffer_size(presenter_->window());
     const bool hidden = size.width == 0 || size.height == 0 ||
                         glfwGetWindowAttrib(presenter_->window(), GLFW_ICONIFIED) == GLFW_TRUE;
-    if (picture_stale_ || ImGui::IsAnyItemActive()) frames_awake = 0;
+    if (picture_stale_ || bench_.measuring() || ImGui::IsAnyItemActive()) frames_awake = 0;
     const bool settled = ++frames_awake > settling_frames &&
                          Clock::now() - std::max(woken, area_changed_) > settling;
-    if (hidden || (controls_.paused && settled)) {
+    if (hidden || (!running() && settled)) {
       glfwWaitEvents();
       woken = Clock::now();
       frames_awake = 0;
@@ -75,10 +75,11 @@ void Application::frame() {
   hotkeys(controls_, simulation_);
   sidebar(controls_, simulation_);
   status_line(controls_, simulation_);
+  bench_.draw();
 
-  if (std::exchange(controls_.step, false) || !controls_.paused) {
+  if (std::exchange(controls_.step, false) || running()) {
     simulation_.step(area.pointer);
-    picture_stale_ = controls_.paused;
+    picture_stale_ = !running();
   } else if (std::exchange(picture_stale_, false)) {
     simulation_.redraw();
   }
@@ -127,6 +128,8 @@ void Application::carry_out_requests() {
       picture_stale_ = true;
     }
     reconfigure();
+    if (std::exchange(controls_.benchmark, false)) bench_.open(controls_.wanted.options);
+    bench_.advance();
   } catch (const std::exception& error) {
     std::cerr << "tandem: " << error.what() << '\n';
     controls_.notice = {error.what(), true};

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "ui/bench_panel.hpp"
 #include "ui/panels.hpp"
 #include "ui/presenter.hpp"
 #include "ui/theme.hpp"
@@ -20,6 +21,7 @@ class Application {
  private:
   using Clock = std::chrono::steady_clock;
 
+  [[nodiscard]] bool running() const { return !controls_.paused && !bench_.is_open(); }
   void frame();
   void follow_pointer(const Pointer& pointer);
   void follow_size(Extent size);
@@ -34,6 +36,7 @@ class Application {
   Theme theme_;
   std::unique_ptr<Presenter> presenter_;
   Controls controls_;
+  BenchPanel bench_{devices_};
   /// Why the driver refused a swapchain, once it has.
   std::string swapchain_obstacle_;
   bool picture_stale_ = true;

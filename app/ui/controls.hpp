@@ -22,6 +22,7 @@ struct Controls {
   bool step = false;
   bool restart = false;
   bool screenshot = false;
+  bool benchmark = false;
   bool quit = false;
 
   /// Why each unavailable route is so.

@@ -51,6 +51,7 @@ void hotkeys(Controls& controls, const Simulation& simulation) {
   if (ImGui::IsKeyPressed(ImGuiKey_N)) controls.step = controls.paused = true;
   controls.restart |= pressed(ImGuiKey_R);
   controls.screenshot |= pressed(ImGuiKey_S);
+  controls.benchmark |= pressed(ImGuiKey_B);
   controls.quit |= pressed(ImGuiKey_Q);
 }
 
@@ -68,7 +69,7 @@ PictureArea picture_area(Extent picture) {
                    {corner.x, corner.y},
                    {corner.x + shown.x, corner.y + shown.y}};
 
-  begin_panel("picture", {origin.x, origin.y}, {room.x, room.y}, ImGuiWindowFlags_NoBackground);
+  begin_panel("picture", {origin.x, origin.y}, {room.x, room.y}, false);
   ImGui::SetCursorPos({0, 0});
   ImGui::InvisibleButton("pointer", {room.x, room.y});
   Pointer& pointer = area.pointer;

@@ -13,7 +13,7 @@ void title() {
   ImGui::PopFont();
   ImGui::SameLine(0, em(0.7F));
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(0.47F));
-  hint("compute and graphics in one memory");
+  hint("graphics meets compute");
 }
 
 void playback(Controls& controls) {
@@ -64,6 +64,8 @@ void run_options(Controls& controls) {
   bool precise = options.math == Math::precise;
   if (ImGui::Checkbox("precise math", &precise))
     options.math = precise ? Math::precise : Math::fast;
+  if (grid_button("Benchmark all backends", 0, 1)) controls.benchmark = true;
+  tooltip("Measures every scene on every backend, in under a minute (B)");
 }
 
 void scene(Controls& controls, DeviceClass device) {

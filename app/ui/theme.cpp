@@ -68,6 +68,7 @@ Theme::Theme() {
   ImPlotStyle& plots = ImPlot::GetStyle();
   plots.PlotPadding = {0, 4};
   plots.PlotBorderSize = 0;
+  plots.PlotMinSize = {16, 16};
   plots.Colors[ImPlotCol_FrameBg] = {0, 0, 0, 0};
   plots.Colors[ImPlotCol_PlotBg] = slate(0.05F);
   plots.Colors[ImPlotCol_AxisText] = slate(0.6F);

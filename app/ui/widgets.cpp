@@ -67,10 +67,7 @@ void row_label(const std::string& label) {
 void parameter_slider(const Parameter& parameter, Parameters& values) {
   row_label(parameter.name);
   double value = values[parameter.name];
-  // ImGui rounds to the format's decimals, and spaces a logarithmic slider by them.
-  const char* format = parameter.values != Values::real                ? "%.0f"
-                       : std::abs(value) < 1e4 && parameter.max <= 1e4 ? "%.4f"
-                                                                       : "%.4g";
+  const char* format = parameter.values == Values::real ? "%.5g" : "%.0f";
   const bool logarithmic = parameter.logarithmic || parameter.values == Values::power_of_two;
   const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
                                  (logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
@@ -85,12 +82,14 @@ void parameter_slider(const Parameter& parameter, Parameters& values) {
           "\nCtrl+click to type a value");
 }
 
-void begin_panel(const char* name, ImVec2 position, ImVec2 size, ImGuiWindowFlags flags) {
+void begin_panel(const char* name, ImVec2 position, ImVec2 size, bool opaque) {
   ImGui::SetNextWindowPos(position);
   ImGui::SetNextWindowSize(size);
-  ImGui::Begin(name, nullptr,
-               flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::Begin(
+      name, nullptr,
+      (opaque ? 0 : ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus) |
+          ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+          ImGuiWindowFlags_NoScrollWithMouse);
 }
 
 std::string format_milliseconds(double milliseconds) {

@@ -25,7 +25,7 @@ void row_label(const std::string& label);
 void parameter_slider(const Parameter& parameter, Parameters& values);
 
 /// Begins an undecorated window at a fixed place. Pair it with ImGui::End().
-void begin_panel(const char* name, ImVec2 position, ImVec2 size, ImGuiWindowFlags flags = 0);
+void begin_panel(const char* name, ImVec2 position, ImVec2 size, bool opaque = true);
 
 /// A duration in the unit that suits it.
 std::string format_milliseconds(double milliseconds);

@@ -2,6 +2,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include <cstdlib>
 #include <format>
 
 #include "backends/gl/device.hpp"
@@ -39,7 +40,11 @@ void copy_place(GLFWwindow* from, GLFWwindow* to) {
 
 }  // namespace
 
-Glfw::Glfw() : started_(glfwInit() == GLFW_TRUE) {}
+Glfw::Glfw() {
+  // Left to itself, GLFW tries Wayland first, which complains on stderr where there is none.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  started_ = glfwInit() == GLFW_TRUE;
+}
 
 Glfw::~Glfw() { glfwTerminate(); }
 

@@ -1,36 +1,13 @@
 #include <filesystem>
 
 #include "data/png.hpp"
-#include "engine/simulation.hpp"
 #include "support/text.hpp"
 #include "verify/pictures.hpp"
+#include "verify/trial.hpp"
 #include "verify/verifier.hpp"
 
 namespace app {
 namespace {
-
-State snapshot(Simulation& simulation) {
-  simulation.redraw();
-  State state;
-  for (const std::string& name : simulation.dumpable()) state[name] = simulation.read(name);
-  return state;
-}
-
-State lasting_state(Simulation& simulation) {
-  State state;
-  for (const Resource& resource : simulation.plan().resources) {
-    if (resource.role == Role::state) state[resource.name] = simulation.read(resource.name);
-  }
-  return state;
-}
-
-Request request_for(const Scene& scene, const Case& test) {
-  return {.scene = &scene,
-          .settings = test.settings,
-          .viewport = test.viewport,
-          .options = {.math = test.math},
-          .loaded = std::make_shared<State>(test.load ? test.load() : State{})};
-}
 
 /// What later backends must agree with.
 struct Witness {
@@ -65,37 +42,6 @@ std::vector<Measure> compare(const std::string& title, const Case& test, const W
   return pictures.measures;
 }
 
-void verify_case(const Verifier& verifier, const Scene& scene, const Case& test) {
-  std::optional<Request> request;
-  std::optional<Witness> first;
-  for (const Route* route : verifier.routes) {
-    if (test.needs_gpu &&
-        open_route(*route, verifier.devices).device_class == DeviceClass::software) {
-      verifier.report.add({scene.name, test.name, route->name, Outcome::skipped,
-                           "too large for a software driver"});
-      continue;
-    }
-    verifier.check(scene.name, test.name, route->name, [&] {
-      if (!request) request = request_for(scene, test);
-      Simulation simulation(verifier.devices, configure(*request, *route, verifier.devices));
-      const State before = snapshot(simulation);
-      for (unsigned step = 0; step < test.steps; ++step) simulation.step();
-      const State after = snapshot(simulation);
-      std::vector<Measure> measures =
-          test.judge({simulation.configuration().parameters, test.steps, before, after});
-
-      Witness own{route->name, lasting_state(simulation), simulation.read_picture()};
-      if (first) {
-        std::ranges::copy(compare(scene.name + " " + test.name, test, own, *first),
-                          std::back_inserter(measures));
-      } else {
-        first = std::move(own);
-      }
-      return measures;
-    });
-  }
-}
-
 void verify_switching(const Verifier& verifier, const Scene& scene, const Case& test) {
   verifier.check(scene.name, "switching keeps the state", "all", [&] {
     Simulation simulation(verifier.devices, configure(request_for(scene, test),
@@ -114,11 +60,59 @@ void verify_switching(const Verifier& verifier, const Scene& scene, const Case& 
   });
 }
 
+/// Mid-run pictures too, since a stale slot of a ring would show only there.
+void verify_depths(const Verifier& verifier, const Scene& scene, const Case& test,
+                   const Route& route) {
+  verifier.check(scene.name, "1 to 4 frames in flight", route.name, [&] {
+    Request request = request_for(scene, test);
+    std::vector<std::pair<std::vector<Array>, State>> runs;
+    for (unsigned depth = 1; depth <= 4; ++depth) {
+      request.options.frames_in_flight = depth;
+      Simulation simulation(verifier.devices, configure(request, route, verifier.devices));
+      std::vector<Array> pictures;
+      for (const int burst : {5, 1, 1}) {
+        for (int step = 0; step < burst; ++step) simulation.step();
+        pictures.push_back(simulation.read_picture());
+      }
+      runs.emplace_back(std::move(pictures), lasting_state(simulation));
+    }
+    return std::vector<Measure>{
+        {"depths that changed a bit",
+         static_cast<double>(std::ssize(runs) - std::ranges::count(runs, runs.front()))}};
+  });
+}
+
 }  // namespace
+
+void verify_case(const Verifier& verifier, const Scene& scene, const Case& test) {
+  std::optional<Request> request;
+  std::optional<Witness> first;
+  for (const Route* route : verifier.routes) {
+    if (test.needs_gpu &&
+        open_route(*route, verifier.devices).device_class == DeviceClass::software) {
+      verifier.report.add({scene.name, test.name, route->name, Outcome::skipped,
+                           "too large for a software driver"});
+      continue;
+    }
+    verifier.check(scene.name, test.name, route->name, [&] {
+      if (!request) request = request_for(scene, test);
+      auto [measures, state, picture] = run_case(verifier.devices, *route, *request, test);
+      Witness own{route->name, std::move(state), std::move(picture)};
+      if (first) {
+        std::ranges::copy(compare(scene.name + " " + test.name, test, own, *first),
+                          std::back_inserter(measures));
+      } else {
+        first = std::move(own);
+      }
+      return measures;
+    });
+  }
+}
 
 void verify_scene(const Verifier& verifier, const Scene& scene) {
   const std::vector<Case> cases = cases_of(scene);
   for (const Case& test : cases) verify_case(verifier, scene, test);
+  for (const Route* route : verifier.routes) verify_depths(verifier, scene, cases.front(), *route);
   if (verifier.routes.size() > 1) verify_switching(verifier, scene, cases.front());
 }
 

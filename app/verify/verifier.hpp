@@ -19,8 +19,11 @@ struct Verifier {
              const std::function<std::vector<Measure>()>& measure) const;
 };
 
-/// Runs the scene's cases on every route, against its reference and against the first route. Then
-/// checks that switching routes keeps its state.
+/// Runs the case on every route, against its reference and against the first route.
+void verify_case(const Verifier& verifier, const Scene& scene, const Case& test);
+
+/// Verifies the scene's cases, then that neither the frames in flight nor a switch of routes
+/// changes a bit.
 void verify_scene(const Verifier& verifier, const Scene& scene);
 
 }  // namespace app

@@ -1,0 +1,199 @@
+#include "bench/benchmark.hpp"
+
+#include "bench/measure.hpp"
+#include "bench/probes.hpp"
+#include "support/text.hpp"
+#include "verify/trial.hpp"
+
+namespace app {
+namespace {
+
+constexpr int rounds = 3;
+constexpr double seconds_per_round = 0.03;
+
+double median(const std::vector<double>& values) { return quantile(values, 0.5); }
+
+double spread(const std::vector<double>& values) {
+  return (std::ranges::max(values) - std::ranges::min(values)) / median(values);
+}
+
+Pace pace_of(const std::vector<std::vector<double>>& latencies, unsigned frames_in_flight) {
+  std::vector<double> all;
+  std::vector<double> medians;
+  for (const std::vector<double>& round : latencies) {
+    all.insert(all.end(), round.begin(), round.end());
+    medians.push_back(median(round));
+  }
+  const double latency = 1000 * median(medians);
+  return {latency / frames_in_flight, 1000 * quantile(all, 0.99) / frames_in_flight, latency,
+          spread(medians)};
+}
+
+std::string describe(const Configuration& configuration) {
+  std::string text =
+      std::format("{}x{}, {} in flight, {} math", configuration.viewport.width,
+                  configuration.viewport.height, configuration.options.frames_in_flight,
+                  configuration.options.math == Math::fast ? "fast" : "precise");
+  for (const Parameter& parameter : configuration.scene->parameters) {
+    text += std::format(", {}={}", parameter.name, configuration.parameters[parameter.name]);
+  }
+  for (const auto& [name, array] : *configuration.loaded)
+    text += std::format(", {} loaded {}", name, to_string(array.shape));
+  return text;
+}
+
+}  // namespace
+
+Benchmark::Benchmark(Devices& devices, const std::vector<Request>& requests,
+                     const std::vector<const Route*>& routes, bool sweep_hand_over)
+    : devices_(devices) {
+  std::optional<DeviceTraits> gpu;
+  for (const Route* route : routes) {
+    std::optional<std::string> obstacle = obstacle_to(*route, devices);
+    if (!obstacle) {
+      const DeviceTraits own = open_route(*route, devices);
+      if (!gpu) gpu = own;
+      if (own.device_class != gpu->device_class)
+        obstacle = std::format("it runs on {}; choose that with --device", own.name);
+    }
+    if (obstacle) {
+      results_.skipped.push_back(std::format("{}: {}", route->name, *obstacle));
+    } else {
+      routes_.push_back(route);
+    }
+  }
+  if (!gpu) throw Unavailable("no backend can run here\n  " + join(results_.skipped, "\n  "));
+  results_.gpu = gpu->name;
+  results_.driver = gpu->driver;
+
+  for (Request request : requests) {
+    if (request.viewport == Extent{})
+      request.viewport =
+          gpu->device_class == DeviceClass::software ? Extent{480, 270} : Extent{1280, 720};
+    add_scene(request);
+  }
+  add_copy();
+  if (sweep_hand_over) add_hand_overs();
+  tasks_.push_back(
+      {"summing up", [this] { results_.recommendation = recommend(results_.scenes); }});
+}
+
+void Benchmark::add_contest(const std::string& title, const Request& request,
+                            const std::vector<const Route*>& routes, const Step& measure,
+                            const Step& report) {
+  const auto contenders = std::make_shared<std::vector<Contender>>(routes.size());
+  for (int round = 1; round <= rounds; ++round) {
+    for (std::size_t i = 0; i < routes.size(); ++i) {
+      const auto run = [=, this, route = routes[i]] {
+        Contender& contender = (*contenders)[i];
+        if (round == 1) {
+          contender.simulation =
+              std::make_unique<Simulation>(devices_, configure(request, *route, devices_));
+          contender.simulation->redraw();  // drivers finish compiling at first use
+          contender.simulation->backend().finish();
+        }
+        measure(contender);
+        if (round < rounds) return;
+        report(contender);
+        contender.simulation.reset();
+      };
+      tasks_.push_back({std::format("{} on {}", title, routes[i]->name), run});
+    }
+  }
+}
+
+void Benchmark::add_copy() {
+  add_contest(
+      "copy bandwidth", {.scene = &copy_probe()}, {routes_.front()},
+      [](Contender& contender) {
+        contender.kernels.push_back(time_workload(*contender.simulation, seconds_per_round));
+      },
+      [this](Contender& contender) {
+        results_.copy_bytes_per_second =
+            1000 * workload_bytes(*contender.simulation) / median(contender.kernels);
+      });
+}
+
+void Benchmark::add_scene(const Request& request) {
+  const auto measure = [](Contender& contender) {
+    contender.latencies.push_back(time_latencies(*contender.simulation, 2 * seconds_per_round));
+    contender.stages.push_back(time_stages(*contender.simulation, seconds_per_round));
+    contender.kernels.push_back(time_workload(*contender.simulation, seconds_per_round));
+  };
+  const auto report = [this](Contender& contender) {
+    Simulation& simulation = *contender.simulation;
+    const Configuration& configuration = simulation.configuration();
+    const auto microseconds = [&](double Timing::* part) {
+      std::vector<double> times(contender.stages.size());
+      std::ranges::transform(contender.stages, times.begin(), part);
+      return 1000 * median(times);
+    };
+    const double kernel_seconds = median(contender.kernels) / 1000;
+    Case accuracy = cases_of(*configuration.scene).front();
+    accuracy.math = configuration.options.math;
+    const Measure error = run_case(devices_, *configuration.route,
+                                   request_for(*configuration.scene, accuracy), accuracy)
+                              .measures.front();
+    results_.scenes.push_back(
+        {.scene = configuration.scene->name,
+         .backend = configuration.route->name,
+         .settings = describe(configuration),
+         .pace = pace_of(contender.latencies, configuration.options.frames_in_flight),
+         .compute_us = microseconds(&Timing::compute),
+         .hand_over_us = microseconds(&Timing::hand_over),
+         .drawing_us = microseconds(&Timing::drawing),
+         .kernel_us = 1e6 * kernel_seconds,
+         .kernel_noise = spread(contender.kernels),
+         .work_per_second = simulation.plan().work.amount / kernel_seconds,
+         .work_unit = simulation.plan().work.unit,
+         .bytes_per_second = workload_bytes(simulation) / kernel_seconds,
+         .device_bytes = device_bytes(simulation),
+         .error_name = error.name,
+         .error = error.error});
+  };
+  add_contest(request.scene->name, request, routes_, measure, report);
+}
+
+void Benchmark::add_hand_overs() {
+  for (const Route* route : routes_) {
+    if (route->name == "gl-cuda") naive_routes_.push_back(gl_one_by_one_route());
+    if (route->name == "vk-cuda") naive_routes_.push_back(vk_cuda_one_slot_route());
+  }
+  std::vector<const Route*> all;
+  for (const Route& route : naive_routes_) all.push_back(&route);
+  all.insert(all.end(), routes_.begin(), routes_.end());
+
+  struct Load {
+    unsigned buffers;
+    unsigned bytes;
+    unsigned frames_in_flight;
+  };
+  constexpr std::array<Load, 9> loads{{{1, 4096, 3},
+                                       {2, 4096, 3},
+                                       {4, 4096, 3},
+                                       {8, 4096, 3},
+                                       {1, 1 << 20, 3},
+                                       {1, 32 << 20, 3},
+                                       {1, 4096, 1},
+                                       {1, 4096, 2},
+                                       {1, 4096, 4}}};
+  for (const Load load : loads) {
+    const Request request{.scene = &hand_over_probe(),
+                          .settings = {{"buffers", static_cast<double>(load.buffers)},
+                                       {"bytes", static_cast<double>(load.bytes)}},
+                          .options = {.frames_in_flight = load.frames_in_flight}};
+    add_contest(
+        "hand-over", request, all,
+        [](Contender& contender) {
+          contender.latencies.push_back(time_latencies(*contender.simulation, seconds_per_round));
+        },
+        [this, load](Contender& contender) {
+          const Route* route = contender.simulation->configuration().route;
+          results_.hand_over.push_back({route->name, std::ranges::count(routes_, route) == 0,
+                                        load.buffers, load.bytes, load.frames_in_flight,
+                                        pace_of(contender.latencies, load.frames_in_flight)});
+        });
+  }
+}
+
+}  // namespace app

@@ -1,0 +1,93 @@
+#include "bench/probes.hpp"
+
+#include <format>
+
+namespace app {
+namespace {
+
+constexpr unsigned threads = 256;
+
+const Parameter bytes{.name = "bytes",
+                      .values = Values::power_of_two,
+                      .effect = Effect::restart,
+                      .initial = 256 << 20,
+                      .min = 4096,
+                      .max = 1 << 30,
+                      .initial_integrated = 64 << 20,
+                      .initial_software = 16 << 20};
+
+Plan plan_with_display() {
+  Plan plan;
+  plan.display = plan.add(Resource{"picture", Kind::image, rgba8, {64, 64}, Role::output});
+  return plan;
+}
+
+Plan plan_hand_over(const Setup& setup) {
+  Plan plan = plan_with_display();
+  const unsigned buffers = setup.parameters.count("buffers");
+  Pass write{.label = "write_points", .constants = {{"BUFFERS", buffers}}};
+  Pass read{.label = "draw_points", .constants = write.constants};
+  for (unsigned i = 0; i < buffers; ++i) {
+    const std::string name = std::format("points{}", i);
+    const ResourceId id =
+        plan.add(Resource{.name = name, .shape = {setup.parameters.count("bytes") / 16}});
+    write.bindings.push_back({name, id, Use::write});
+    read.bindings.push_back({name, id});
+  }
+  const KernelId kernel = plan.add(
+      Kernel{.pass = write, .body = "kernels/probes/hand_over.kernel", .block = {threads}});
+  const DrawingId drawing =
+      plan.add(Drawing{read, Primitive::sprites, "shaders/probes/hand_over.vert",
+                       "shaders/probes/hand_over.frag", plan.display});
+  plan.record = [=](const FrameInput&, Frame& frame) {
+    frame.dispatch(kernel, {});
+    frame.draw(drawing, threads);
+  };
+  return plan;
+}
+
+Plan plan_copy(const Setup& setup) {
+  Plan plan = plan_with_display();
+  const unsigned elements = setup.parameters.count("bytes") / 16;
+  // Not zeros, which some GPUs move compressed.
+  const auto ramp = [elements] {
+    Array array(Scalar::f32, {elements, 4});
+    for (float next = 0; float& value : array.as<float>())
+      value = next = next < 1e6F ? next + 1.37F : 0;
+    return array;
+  };
+  const ResourceId from = plan.add(
+      Resource{.name = "from", .shape = {elements}, .role = Role::constant, .initial = ramp});
+  const ResourceId to = plan.add(Resource{.name = "to", .shape = {elements}});
+  const KernelId kernel = plan.add(
+      Kernel{.pass = {.label = "copy", .bindings = {{"from", from}, {"to", to, Use::write}}},
+             .body = "kernels/probes/copy.kernel",
+             .block = {threads},
+             .workload = true});
+  plan.record = [=](const FrameInput&, Frame& frame) {
+    frame.dispatch(kernel, {elements / threads});
+  };
+  return plan;
+}
+
+}  // namespace
+
+const Scene& hand_over_probe() {
+  static const Scene scene{.name = "hand-over",
+                           .parameters = {bytes,
+                                          {.name = "buffers",
+                                           .values = Values::power_of_two,
+                                           .effect = Effect::restart,
+                                           .initial = 1,
+                                           .min = 1,
+                                           .max = max_bindings}},
+                           .plan = plan_hand_over};
+  return scene;
+}
+
+const Scene& copy_probe() {
+  static const Scene scene{.name = "copy", .parameters = {bytes}, .plan = plan_copy};
+  return scene;
+}
+
+}  // namespace app

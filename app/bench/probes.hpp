@@ -1,0 +1,21 @@
+#pragma once
+
+// What the benchmark runs besides the scenes and backends that users choose.
+
+#include "backends/routes/routes.hpp"
+#include "scene/scene.hpp"
+
+namespace app {
+
+/// A kernel writes 256 points to each of `buffers` shared buffers of `bytes`, and a draw reads
+/// them.
+const Scene& hand_over_probe();
+
+/// Copies `bytes` from one buffer to another.
+const Scene& copy_probe();
+
+/// Maps and unmaps each buffer by itself, as NVIDIA's simpleGL sample does
+/// with its one, calling CUDA directly.
+Route gl_one_by_one_route();
+
+}  // namespace app

@@ -1,0 +1,77 @@
+#pragma once
+
+// Members are named as in the JSON, which docs/benchmark.md describes.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace app {
+
+struct Pace {
+  double frame_us = 0;
+  double frame_p99_us = 0;
+  double latency_us = 0;
+  /// How far the rounds' frame times lay apart, as a share of their median.
+  double noise = 0;
+  bool operator==(const Pace&) const = default;
+};
+
+struct SceneResult {
+  std::string scene;
+  std::string backend;
+  /// All else that decides the times. Only results with equal settings are compared.
+  std::string settings;
+  Pace pace;
+  double compute_us = 0;
+  double hand_over_us = 0;
+  double drawing_us = 0;
+  double kernel_us = 0;
+  double kernel_noise = 0;
+  double work_per_second = 0;
+  std::string work_unit;
+  double bytes_per_second = 0;
+  std::size_t device_bytes = 0;
+  std::string error_name;
+  double error = 0;
+  bool operator==(const SceneResult&) const = default;
+};
+
+struct HandOverResult {
+  std::string route;
+  /// A naive pattern, for comparison, rather than a backend.
+  bool naive = false;
+  unsigned buffers = 0;
+  std::size_t buffer_bytes = 0;
+  unsigned frames_in_flight = 0;
+  Pace pace;
+  bool operator==(const HandOverResult&) const = default;
+};
+
+struct BenchResults {
+  std::string gpu;
+  std::string driver;
+  double copy_bytes_per_second = 0;
+  std::vector<SceneResult> scenes;
+  std::vector<HandOverResult> hand_over;
+  /// "BACKEND: REASON" for each that could not be measured.
+  std::vector<std::string> skipped;
+  std::string recommendation;
+  bool operator==(const BenchResults&) const = default;
+};
+
+std::string to_json(const BenchResults& results);
+
+/// Throws an InputError that names the file and what is wrong with it.
+BenchResults read_results(const std::filesystem::path& path);
+
+std::string to_tables(const BenchResults& results);
+
+/// Which backend to use, in plain words.
+std::string recommend(const std::vector<SceneResult>& scenes);
+
+/// One line for each time that has grown by more than the two runs' noise. Throws an InputError if
+/// the runs have no scene result in common.
+std::vector<std::string> slowdowns(const BenchResults& now, const BenchResults& baseline);
+
+}  // namespace app

@@ -1,0 +1,90 @@
+
+#include <utility>
+#include "bench/results.hpp"
+#include "support/text.hpp"
+
+namespace app {
+namespace {
+
+std::string scene_table(const BenchResults& results) {
+  std::string table;
+  std::string scene;
+  for (const SceneResult& row : results.scenes) {
+    if (std::exchange(scene, row.scene) != row.scene) {
+      table += std::format(
+          "\n{} ({})\n  {:<15}{:>9}{:>9}{:>9}{:>9}{:>10}{:>9}{:>9}  {:>18}{:>9}{:>11}  error in "
+          "{}\n",
+          row.scene, row.settings, "times in us", "frame", "p99", "latency", "compute", "hand-over",
+          "drawing", "kernel", "G " + row.work_unit + "/s", "of copy", "memory", row.error_name);
+    }
+    table += std::format(
+        "  {:<15}{:>9.1f}{:>9.1f}{:>9.0f}{:>9.1f}{:>10.1f}{:>9.1f}{:>9.1f}  "
+        "{:>18.4g}{:>8.0f}%{:>11}  {:.2g}\n",
+        row.backend, row.pace.frame_us, row.pace.frame_p99_us, row.pace.latency_us, row.compute_us,
+        row.hand_over_us, row.drawing_us, row.kernel_us, row.work_per_second / 1e9,
+        100 * row.bytes_per_second / results.copy_bytes_per_second, format_bytes(row.device_bytes),
+        row.error);
+  }
+  return table;
+}
+
+std::string describe_load(const HandOverResult& result) {
+  const bool large = result.buffer_bytes >= 1 << 20;
+  return std::format("{} x {} {}", result.buffers, result.buffer_bytes >> (large ? 20 : 10),
+                     large ? "MiB" : "KiB");
+}
+
+/// One row for each route, and one column for each title, of the results that `wanted` picks.
+std::string pivot(const std::vector<HandOverResult>& results, auto wanted, auto title, auto cell) {
+  std::vector<std::string> titles;
+  std::vector<std::pair<std::string, std::string>> rows;
+  for (const HandOverResult& result : results) {
+    if (!wanted(result)) continue;
+    const std::string column = std::format("{:>13}", title(result));
+    if (std::ranges::count(titles, column) == 0) titles.push_back(column);
+    const std::string name = result.naive ? "naive " + result.route : result.route;
+    auto row = std::ranges::find(rows, name, &decltype(rows)::value_type::first);
+    if (row == rows.end()) row = rows.emplace(row, name, "");
+    row->second += std::format("{:>13}", cell(result.pace));
+  }
+  std::string table = std::format("  {:<23}{}\n", "", join(titles, ""));
+  for (const auto& [name, cells] : rows) table += std::format("  {:<23}{}\n", name, cells);
+  return table;
+}
+
+std::string hand_over_tables(const std::vector<HandOverResult>& results) {
+  if (results.empty()) return "";
+  const HandOverResult& first = results.front();
+  std::vector<HandOverResult> by_depth = results;
+  std::ranges::stable_sort(by_depth, {}, &HandOverResult::frames_in_flight);
+  return std::format(
+      "\nhand-over by shared buffers: us per frame, with {} in flight\n{}"
+      "\nhand-over by frames in flight: us per frame / latency, with {}\n{}",
+      first.frames_in_flight,
+      pivot(
+          results,
+          [&](const HandOverResult& each) {
+            return each.frames_in_flight == first.frames_in_flight;
+          },
+          describe_load, [](const Pace& pace) { return std::format("{:.1f}", pace.frame_us); }),
+      describe_load(first),
+      pivot(
+          by_depth,
+          [&](const HandOverResult& each) { return describe_load(each) == describe_load(first); },
+          [](const HandOverResult& each) { return each.frames_in_flight; },
+          [](const Pace& pace) {
+            return std::format("{:.0f} / {:.0f}", pace.frame_us, pace.latency_us);
+          }));
+}
+
+}  // namespace
+
+std::string to_tables(const BenchResults& results) {
+  std::string text = std::format("{}, driver {}\nA plain copy moves {:.0f} GB/s\n", results.gpu,
+                                 results.driver, results.copy_bytes_per_second / 1e9);
+  for (const std::string& skipped : results.skipped) text += std::format("Skipped {}\n", skipped);
+  return std::format("{}{}{}\n{}\n", text, scene_table(results),
+                     hand_over_tables(results.hand_over), results.recommendation);
+}
+
+}  // namespace app
