@@ -1,0 +1,133 @@
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <random>
+
+#include "data/npy.hpp"
+#include "data/png.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace app {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+std::string npy(const std::string& type, const std::string& order, const std::string& shape,
+                const std::string& data, char version = 1) {
+  const std::string header =
+      "{'descr': " + type + ", 'fortran_order': " + order + ", 'shape': " + shape + ", }\n";
+  return std::string("\x93NUMPY") + version + '\0' + static_cast<char>(header.size()) +
+         std::string(version == 1 ? 1 : 3, '\0') + header + data;
+}
+
+template <class T>
+std::string bytes_of(std::initializer_list<T> values, bool big_endian = false) {
+  std::string bytes;
+  for (const T value : values) {
+    auto each = std::bit_cast<std::array<char, sizeof(T)>>(value);
+    if (big_endian) std::ranges::reverse(each);
+    bytes.append(each.begin(), each.end());
+  }
+  return bytes;
+}
+
+Array random_array(std::mt19937& random, Scalar scalar, const Shape& shape) {
+  Array array(scalar, shape);
+  for (std::byte& byte : array.bytes) byte = static_cast<std::byte>(random());
+  return array;
+}
+
+class Files : public testing::Test {
+ protected:
+  ScratchFolder folder;
+};
+
+TEST_F(Files, EveryWayToSaveOneMatrixReadsTheSame) {
+  for (const std::string& file :
+       {npy("'<f4'", "False", "(2, 3)", bytes_of<float>({1, 2, 3, 4, 5, -6})),
+        npy("'>f4'", "False", "(2, 3)", bytes_of<float>({1, 2, 3, 4, 5, -6}, true), 2),
+        npy("'<f8'", "True", "(2, 3)", bytes_of<double>({1, 4, 2, 5, 3, -6}), 3),
+        npy("'<f2'", "False", "(2L, 3L)",
+            bytes_of<std::uint16_t>({0x3c00, 0x4000, 0x4200, 0x4400, 0x4500, 0xc600})),
+        npy("'>i8'", "True", "(2, 3)", bytes_of<std::int64_t>({1, 4, 2, 5, 3, -6}, true)),
+        npy("'|i1'", "False", "(2, 3)", bytes_of<std::int8_t>({1, 2, 3, 4, 5, -6}))}) {
+    const Array array = convert(read_npy(folder.write("a.npy", file)), Scalar::f32, Bytes::numbers);
+    EXPECT_EQ(array.shape, (Shape{2, 3}));
+    EXPECT_THAT(array.as<float>(), testing::ElementsAre(1, 2, 3, 4, 5, -6));
+  }
+}
+
+TEST_F(Files, BadNpyFilesNameTheCause) {
+  const std::map<std::string, std::string> files{
+      {"not a .npy file", "x,y,z,mass\n"},
+      {".npz archive", "PK\3\4 and more"},
+      {"needs 24 bytes, but 3 follow", npy("'<f4'", "False", "(2, 3)", "abc")},
+      {"truncated: shape", npy("'<f4'", "False", "(4294967296, 4294967296)", "")},
+      {"Python objects", npy("'|O'", "False", "(2,)", "")},
+      {"'<c8'", npy("'<c8'", "False", "(0,)", "")},
+      {"array of numbers", npy("[('x', '<f4')]", "False", "(0,)", "")},
+      {"version 9", npy("'<f4'", "False", "(0,)", "", 9)}};
+  for (const auto& [cause, file] : files) {
+    const auto path = folder.write("bad.npy", file);
+    EXPECT_THAT([&] { read_npy(path); },
+                ThrowsMessage<InputError>(testing::AllOf(HasSubstr("bad.npy"), HasSubstr(cause))));
+  }
+}
+
+TEST_F(Files, RandomArraysSurviveARoundTrip) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 50; ++trial) {
+    Shape shape(random() % 4);
+    for (std::size_t& extent : shape) extent = 1 + random() % 9;
+    const Array array = random_array(random, static_cast<Scalar>(random() % 5), shape);
+    write_npy(folder / "a.npy", array);
+    EXPECT_EQ(read_npy(folder / "a.npy"), array);
+    EXPECT_EQ((file_size(folder / "a.npy") - array.bytes.size()) % 64, 0);
+
+    const Array picture = random_array(random, Scalar::u8, {1 + random() % 9, 1 + random() % 9, 4});
+    write_png(folder / "a.png", picture);
+    EXPECT_EQ(read_png(folder / "a.png"), picture);
+  }
+}
+
+TEST_F(Files, EveryTruncationIsRefused) {
+  std::mt19937 random(2);
+  const Array array = random_array(random, Scalar::u8, {3, 5, 4});
+  write_npy(folder / "a.npy", array);
+  write_png(folder / "a.png", array);
+  const std::string whole_npy = read_file(folder / "a.npy");
+  const std::string whole_png = read_file(folder / "a.png");
+  for (std::size_t size = 0; size < whole_npy.size(); ++size) {
+    EXPECT_THROW(read_npy(folder.write("cut", whole_npy.substr(0, size))), InputError);
+  }
+  constexpr std::size_t after_pixels = 24;
+  for (std::size_t size = 0; size < whole_png.size() - after_pixels; ++size) {
+    EXPECT_THROW(read_png(folder.write("cut", whole_png.substr(0, size))), InputError);
+  }
+}
+
+TEST_F(Files, AFailedWriteLeavesTheOldFileAndNothingElse) {
+  const auto path = folder.write("kept", "old");
+  const auto fail = [](std::ostream& file) { (file << "new").setstate(std::ios::badbit); };
+  EXPECT_THROW(write_file(path, fail), std::runtime_error);
+  EXPECT_EQ(read_file(path), "old");
+  EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder.path())), 1);
+}
+
+TEST(Convert, BytesAreColoursOrNumbers) {
+  Array bytes(Scalar::u8, {2});
+  bytes.set(0, 51);
+  bytes.set(1, 300);
+  EXPECT_THAT(convert(bytes, Scalar::f32, Bytes::numbers).as<float>(),
+              testing::ElementsAre(51, 255));
+  EXPECT_THAT(convert(bytes, Scalar::f32, Bytes::colours).as<float>(),
+              testing::ElementsAre(0.2F, 1));
+  EXPECT_EQ(convert(convert(bytes, Scalar::f16, Bytes::colours), Scalar::u8, Bytes::colours),
+            bytes);
+}
+
+}  // namespace
+}  // namespace app

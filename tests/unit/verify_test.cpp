@@ -1,0 +1,72 @@
+// verify is only worth its passes if it can fail.
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <sstream>
+
+#include "scenes/scenes.hpp"
+#include "support/scratch_folder.hpp"
+#include "verify/verifier.hpp"
+
+namespace app {
+namespace {
+
+using testing::HasSubstr;
+
+class Verify : public testing::Test {
+ protected:
+  ~Verify() override {
+    std::error_code ignored;
+    current_path(previous, ignored);
+  }
+
+  ScratchFolder folder;
+  std::filesystem::path previous = std::filesystem::current_path();
+  std::ostringstream table;
+  Report report{table};
+  Devices devices{{.validate = true}};
+  Verifier verifier{devices, report};
+};
+
+TEST_F(Verify, CatchesABackendThatComputesAndDrawsWrongly) {
+  current_path(folder.path());
+  Scene scene = built_in_scenes().front();
+  scene.plan = [calls = 0, honest = scene.plan](const app::Setup& setup) mutable {
+    Plan plan = honest(setup);
+    if (calls++ != 1) return plan;
+    plan.record = [record = plan.record](const FrameInput& input, Frame& frame) {
+      Parameters wrong = input.parameters;
+      wrong.set("softening", 1.01 * wrong["softening"]);
+      wrong.set("exposure", 1.5);
+      record({wrong, input.camera, input.pointer, input.step, input.advance}, frame);
+    };
+    return plan;
+  };
+  verifier.routes = {&choose_route("gl-glsl", devices), &choose_route("vk-glsl", devices)};
+  verify_case(verifier, scene, cases_of(scene).front());
+  EXPECT_EQ(report.count(Outcome::passed), 1);
+  EXPECT_EQ(report.count(Outcome::failed), 1);
+  EXPECT_THAT(table.str(), testing::ContainsRegex(
+                               "vk-glsl +FAIL +velocity [^,]* EXCEEDS.*picture [^,]* EXCEEDS"));
+  EXPECT_TRUE(exists(folder / "verify-failures/galaxy-collision-vk-glsl-against-gl-glsl.png"));
+}
+
+TEST_F(Verify, FailsOnNanAndOnExceptions) {
+  verifier.check("suite", "nan", "any", [] { return std::vector<Measure>{{"error", NAN, 1}}; });
+  verifier.check("suite", "throws", "any",
+                 []() -> std::vector<Measure> { throw std::runtime_error("lost"); });
+  EXPECT_EQ(report.summary(), "0 passed, 2 failed, 0 skipped");
+}
+
+TEST_F(Verify, JunitKeepsTextAsText) {
+  report.add({"suite", "a<b", "any", Outcome::skipped, "\"x\" & \x01"});
+  std::ostringstream xml;
+  report.write_junit(xml);
+  EXPECT_THAT(xml.str(), HasSubstr(R"(name="a&#60;b")"));
+  EXPECT_THAT(xml.str(), HasSubstr(R"(<skipped message="&#34;x&#34; &#38; ?"/>)"));
+  EXPECT_THAT(xml.str(), HasSubstr(R"(tests="1" failures="0" errors="0" skipped="1")"));
+}
+
+}  // namespace
+}  // namespace app
