@@ -44,6 +44,7 @@ struct Case {
 std::vector<Case> cases_of(const Scene& scene);
 
 std::vector<Case> galaxy_cases();
+std::vector<Case> fluid_cases();
 std::vector<Case> waves_cases();
 std::vector<Case> lens_cases();
 std::vector<Case> fractal_cases();

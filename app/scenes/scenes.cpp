@@ -7,6 +7,7 @@ const std::vector<Scene>& built_in_scenes() {
       galaxy_scene(),
       waves_scene(),
       lens_scene(),
+      fluid_scene(),
       fractal_scene(),
   };
   return scenes;

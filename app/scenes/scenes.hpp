@@ -8,6 +8,7 @@ namespace app {
 const std::vector<Scene>& built_in_scenes();
 
 Scene galaxy_scene();
+Scene fluid_scene();
 Scene waves_scene();
 Scene lens_scene();
 Scene fractal_scene();
