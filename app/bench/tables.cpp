@@ -1,5 +1,5 @@
-
 #include <utility>
+
 #include "bench/results.hpp"
 #include "support/text.hpp"
 

@@ -143,6 +143,7 @@ void Stage::upload_arguments(const Frame& frame) {
 
 void Stage::end_frame(const Frame& frame) {
   mark(Mark::after_compute);
+  next_arguments_ = frame.before.size() + frame.dispatches.size();
   draw(frame.after);
   mark(Mark::end);
   in_flight_[in_flight_index()].fence.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
@@ -180,9 +181,8 @@ void Stage::finish() {
 }
 
 void Stage::bind(const Pass& pass, bool sampled) {
-  glBindBufferRange(GL_UNIFORM_BUFFER, 0, arguments_.name(), next_arguments_,
-                    sizeof(ArgumentWords));
-  next_arguments_ += sizeof(AlignedArguments);
+  const auto offset = static_cast<GLintptr>(next_arguments_++ * sizeof(AlignedArguments));
+  glBindBufferRange(GL_UNIFORM_BUFFER, 0, arguments_.name(), offset, sizeof(ArgumentWords));
   for (GLuint slot = 0; slot < pass.bindings.size(); ++slot) {
     const Binding& binding = pass.bindings[slot];
     const Resource& resource = plan().resources[binding.resource];

@@ -60,7 +60,7 @@ class Stage final : public app::Stage {
   std::vector<GLuint> programs_;
   Object arguments_{GL_BUFFER};
   GLsizeiptr arguments_capacity_ = 0;
-  GLintptr next_arguments_ = 0;
+  std::size_t next_arguments_ = 0;
   Object no_attributes_{GL_VERTEX_ARRAY};
   std::vector<InFlight> in_flight_;
 };
