@@ -194,14 +194,17 @@ void GlStaging::upload(const GlName& object, const Spec& spec) const {
 }
 
 void GlStaging::download(const GlName& object, const Spec& spec, std::size_t offset,
-                         unsigned delay) const {
+                         std::size_t delay) const {
   if (spec.is_buffer()) {
     const auto size = static_cast<GLsizeiptr>(spec.bytes());
     const auto start = static_cast<GLintptr>(offset);
     const GLsizeiptr half = size / 2;
     glCopyNamedBufferSubData(object.name(), buffer_.name(), 0, start, half);
-    for (unsigned i = 0; i < delay; ++i)
-      glClearNamedBufferData(ballast_.name(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &i);
+    for (std::size_t done = 0; done < delay; done += ballast_bytes) {
+      glClearNamedBufferSubData(ballast_.name(), GL_R32UI, 0,
+                                static_cast<GLsizeiptr>(std::min(delay - done, ballast_bytes)),
+                                GL_RED_INTEGER, GL_UNSIGNED_INT, &done);
+    }
     glCopyNamedBufferSubData(object.name(), buffer_.name(), half, start + half, size - half);
   } else if (object.target() == GL_RENDERBUFFER) {
     const GlName twin(GL_TEXTURE_2D);

@@ -51,7 +51,8 @@ class GlStaging {
 
   [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
   void upload(const GlName& object, const Spec& spec) const;
-  void download(const GlName& object, const Spec& spec, std::size_t offset, unsigned delay) const;
+  void download(const GlName& object, const Spec& spec, std::size_t offset,
+                std::size_t delay) const;
 
  private:
   GlName buffer_{GL_BUFFER};

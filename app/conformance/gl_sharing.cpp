@@ -24,7 +24,7 @@ class Registered final : public Subject {
 
   void upload() override { staging_.upload(object_, spec_); }
 
-  void download(std::size_t offset, unsigned delay) override {
+  void download(std::size_t offset, std::size_t delay) override {
     staging_.download(object_, spec_, offset, delay);
   }
 
@@ -67,7 +67,7 @@ class Imported final : public Subject {
     gl_released_.signal({import_});
   }
 
-  void download(std::size_t offset, unsigned delay) override {
+  void download(std::size_t offset, std::size_t delay) override {
     gl_computed_.wait({import_});
     staging_.download(object_, spec_, offset, delay);
     gl_released_.signal({import_});
@@ -128,13 +128,15 @@ class Registration final : public GlSharing {
   using GlSharing::GlSharing;
 
   [[nodiscard]] std::vector<Kind> kinds() const override {
-    return common_kinds(
+    std::vector<Kind> all = common_kinds(
         {{"rectangle", Shape::rectangle},
          {"renderbuffer", Shape::renderbuffer},
          {.name = "2D read-only", .usage = Usage::read_only},
          {.name = "2D write-discard", .usage = Usage::write_discard},
          {.name = "buffer read-only", .shape = Shape::buffer, .usage = Usage::read_only},
          {.name = "buffer write-discard", .shape = Shape::buffer, .usage = Usage::write_discard}});
+    for (Kind& kind : all) kind.separate_faces = kind.shape == Shape::cube;
+    return all;
   }
 
   [[nodiscard]] bool offers(Shape shape, const tandem::Format& format) const override {

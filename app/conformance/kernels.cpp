@@ -65,18 +65,17 @@ void launch(cudaKernel_t kernel, dim3 grid, unsigned threads, cudaStream_t strea
   check(cudaLaunchKernel(kernel, grid, threads, pointers.data(), 0, stream));
 }
 
-/// The surface of one level, once the library has described that level correctly.
+/// The surface of one part, once the library has described that part correctly.
 std::uint64_t surface_of(const tandem::Access& access, const tandem::SharedImage& image,
-                         const Spec& spec, unsigned level) {
-  const tandem::Level found = access.layout(image, level);
-  const Size3 size = spec.level_size(level);
+                         const Spec& spec, const tandem::Part& part, Size3 size) {
+  const tandem::Level found = access.layout(image, part);
   if (std::cmp_not_equal(found.width, size.x) || std::cmp_not_equal(found.height, size.y) ||
       std::cmp_not_equal(found.depth, size.z) || found.texel_size() != spec.format.texel_size()) {
-    throw std::runtime_error(std::format("CUDA sees level {} as {}x{}x{} texels of {} bytes", level,
-                                         found.width, found.height, found.depth,
+    throw std::runtime_error(std::format("CUDA sees level {} as {}x{}x{} texels of {} bytes",
+                                         part.level, found.width, found.height, found.depth,
                                          found.texel_size()));
   }
-  return access.surface(image, level);
+  return access.surface(image, part);
 }
 
 }  // namespace
@@ -108,18 +107,31 @@ cudaKernel_t Kernels::load(const char* name) const {
 
 void Kernels::exchange(const tandem::Access& access, const tandem::SharedResource& resource,
                        const Spec& spec, std::byte* seen, const std::byte* fresh) const {
-  constexpr unsigned threads = 128;
-  for (unsigned level = 0; level < spec.levels(); ++level) {
-    const std::uint64_t target =
-        spec.is_buffer()
-            ? reinterpret_cast<std::uint64_t>(
-                  access.span<std::byte>(static_cast<const tandem::SharedBuffer&>(resource)).data())
-            : surface_of(access, static_cast<const tandem::SharedImage&>(resource), spec, level);
-    const Size3 size = spec.level_size(level);
-    const std::size_t offset = spec.level_offset(level);
+  std::size_t offset = 0;
+  const auto move_next = [&](Shape shape, std::uint64_t target, Size3 size) {
+    constexpr unsigned threads = 128;
     launch(exchange_, {(size.x + threads - 1) / threads, size.y, size.z}, threads, access.stream(),
-           spec.kind.shape, target, size.x, static_cast<int>(spec.format.texel_size()),
+           shape, target, size.x, static_cast<int>(spec.format.texel_size()),
            seen != nullptr ? seen + offset : nullptr, fresh != nullptr ? fresh + offset : nullptr);
+    offset += spec.format.texel_size() * size.x * size.y * size.z;
+  };
+  if (spec.is_buffer()) {
+    const auto bytes = access.span<std::byte>(static_cast<const tandem::SharedBuffer&>(resource));
+    if (bytes.size() != spec.bytes())
+      throw std::runtime_error(std::format("CUDA sees a buffer of {} bytes", bytes.size()));
+    move_next(Shape::buffer, reinterpret_cast<std::uint64_t>(bytes.data()), spec.size);
+    return;
+  }
+  const auto& image = static_cast<const tandem::SharedImage&>(resource);
+  for (unsigned level = 0; level < spec.levels(); ++level) {
+    const Size3 size = spec.level_size(level);
+    if (!spec.kind.separate_faces) {
+      move_next(spec.kind.shape, surface_of(access, image, spec, level, size), size);
+      continue;
+    }
+    const Size3 square{size.x, size.y};
+    for (unsigned face = 0; face < size.z; ++face)
+      move_next(Shape::plane, surface_of(access, image, spec, {level, face}, square), square);
   }
 }
 

@@ -52,13 +52,15 @@ class Patterns {
   std::size_t start_ = 0;
 };
 
-Size3 odd_size(Shape shape) {
-  switch (shape) {
+/// The variants of a 2D image are smaller, to save time.
+Size3 odd_size(const Kind& kind) {
+  const bool variant = kind.usage != Usage::read_write || kind.backing != Backing::dedicated;
+  switch (kind.shape) {
     case Shape::buffer: return {801 * 603, 1, 1};
     case Shape::volume: return {67, 45, 13};
     case Shape::array: return {201, 151, 3};
     case Shape::cube: return {101, 101, 6};
-    default: return {801, 603, 1};
+    default: return variant ? Size3{201, 151} : Size3{801, 603};
   }
 }
 
@@ -157,7 +159,7 @@ std::string check_matrix(const Session& session) {
       const auto mark = [&](const tandem::Format& format) {
         if (!session.sharing.offers(kind.shape, format)) return '.';
         ++count;
-        return cells.run({kind, format, odd_size(kind.shape)}, faults);
+        return cells.run({kind, format, odd_size(kind)}, faults);
       };
       rows += std::format(row_format, session.backend, kind.name,
                           kind.shape == Shape::buffer ? std::string(1, mark(format_named("R8")))

@@ -24,6 +24,7 @@ struct Kind {
   Backing backing = Backing::dedicated;
   tandem::Usage usage = tandem::Usage::read_write;
   bool binary_semaphores = false;
+  bool separate_faces = false;
 };
 
 /// One resource. Its bytes are all its levels, tightly packed. A buffer is a single row.
@@ -53,8 +54,8 @@ class Subject {
   /// Graphics fills it from the start of the staging memory.
   virtual void upload() = 0;
   /// Graphics copies it to the staging memory at `offset`. Between a buffer's halves it clears
-  /// `delay` times `ballast_bytes` of other memory.
-  virtual void download(std::size_t offset, unsigned delay) = 0;
+  /// `delay` bytes of other memory, `ballast_bytes` at a time.
+  virtual void download(std::size_t offset, std::size_t delay) = 0;
   /// CUDA's turn.
   virtual void visit(cudaStream_t stream, const Work& work) = 0;
 };

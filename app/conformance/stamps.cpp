@@ -2,6 +2,7 @@
 // halfway through its turn, so a missing wait shows as a wrong or mixed number.
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <format>
 
@@ -61,28 +62,47 @@ Tally judge(std::span<const std::byte> log, unsigned frames) {
   return tally;
 }
 
+std::unique_ptr<Subject> create_slot(Sharing& sharing) {
+  auto slot = sharing.create({{.shape = Shape::buffer}, format_named("R32UI"), {stamp_words}});
+  slot->upload();
+  return slot;
+}
+
+/// How many bytes graphics must clear to pause for about 4 ms.
+std::size_t measure_long_pause(const Session& session) {
+  constexpr std::size_t trial = 16 * ballast_bytes;
+  const std::unique_ptr<Subject> slot = create_slot(session.sharing);
+  std::chrono::duration<double, std::milli> took{};
+  for (int round = 0; round < 2; ++round) {  // The first one warms up.
+    slot->visit(session.kernels.stream(), [](const auto&, const auto&) {});
+    const auto start = std::chrono::steady_clock::now();
+    slot->download(0, trial);
+    session.sharing.finish();
+    took = std::chrono::steady_clock::now() - start;
+  }
+  return ballast_bytes * static_cast<std::size_t>(std::ceil(16 * 4 / took.count()));
+}
+
 /// The producer is delayed for the first half of the frames, and the consumer for the second.
 Tally run_frames(const Session& session, unsigned frames, Removed removed) {
   Sharing& sharing = session.sharing;
+  const std::size_t long_pause = measure_long_pause(session);
   std::ranges::fill(sharing.staging(), std::byte{0});
-  std::vector<std::unique_ptr<Subject>> ring;
-  for (unsigned slot = 0; slot < sharing.ring_size(); ++slot) {
-    ring.push_back(
-        sharing.create({{.shape = Shape::buffer}, format_named("R32UI"), {stamp_words}}));
-    ring.back()->upload();
-  }
+  std::vector<std::unique_ptr<Subject>> ring(sharing.ring_size());
+  for (auto& slot : ring) slot = create_slot(sharing);
   const Producer producer(session.kernels, removed);
   for (unsigned frame = 0; frame < frames; ++frame) {
     // Now and then the pause outlasts a GPU time slice, so that the other side gets to run in it.
-    const unsigned pause = frame % (frames / 40) == 5 ? 400 : 1;
+    const bool long_one = frame % (frames / 40) == 5;
+    const unsigned cycles = long_one ? 8'000'000 : 20'000;
+    const std::size_t bytes = long_one ? long_pause : std::size_t{1} << 20;
     const bool producer_delayed = frame < frames / 2;
     Subject& subject = *ring[frame % ring.size()];
     subject.visit(session.kernels.stream(), [&](const tandem::Access& access, const auto& shared) {
       const auto words = access.span<unsigned>(static_cast<const tandem::SharedBuffer&>(shared));
-      producer.stamp(access.stream(), words.data(), frame + 1,
-                     producer_delayed ? 20'000 * pause : 0);
+      producer.stamp(access.stream(), words.data(), frame + 1, producer_delayed ? cycles : 0);
     });
-    subject.download(frame * stamp_bytes, producer_delayed ? 0 : pause);
+    subject.download(frame * stamp_bytes, producer_delayed ? 0 : bytes);
   }
   sharing.finish();
   check(cudaDeviceSynchronize());

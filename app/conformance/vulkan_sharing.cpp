@@ -164,7 +164,7 @@ class Exported final : public Subject {
     release({}, layout);
   }
 
-  void download(std::size_t offset, unsigned delay) override {
+  void download(std::size_t offset, std::size_t delay) override {
     const vk::Buffer staging = shop_.staging.handle;
     constexpr auto layout = vk::ImageLayout::eTransferSrcOptimal;
     const vk::raii::CommandBuffer& commands = queue_.commands();
@@ -174,8 +174,8 @@ class Exported final : public Subject {
     if (buffer_) {
       const std::size_t half = spec_.bytes() / 2;
       commands.copyBuffer(buffer_->handle(), staging, vk::BufferCopy{0, offset, half});
-      for (unsigned i = 0; i < delay; ++i) {
-        commands.fillBuffer(shop_.ballast.handle, 0, vk::WholeSize, i);
+      for (std::size_t done = 0; done < delay; done += ballast_bytes) {
+        commands.fillBuffer(shop_.ballast.handle, 0, std::min(delay - done, ballast_bytes), 0);
         queue_.record_barrier();
       }
       commands.copyBuffer(buffer_->handle(), staging,

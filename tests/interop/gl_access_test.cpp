@@ -50,6 +50,25 @@ TEST_F(GlWithCuda, WritesSurfacesAndSamplesMipLevels) {
   EXPECT_THAT(texel, testing::ElementsAre(15, 6, 7, 255));
 }
 
+TEST_F(GlWithCuda, SamplesCubesAndArraysWhole) {
+  const GlName cube(GL_TEXTURE_CUBE_MAP);
+  const GlName array(GL_TEXTURE_2D_ARRAY);
+  glTextureStorage2D(cube.name(), 1, GL_RGBA32F, 9, 9);
+  glTextureStorage3D(array.name(), 1, GL_RGBA32F, 9, 9, 6);
+  for (int slice = 0; slice < 6; ++slice) {
+    const auto red = static_cast<float>(10 + slice);
+    for (const GLuint name : {cube.name(), array.name()})
+      glClearTexSubImage(name, 0, 0, 0, slice, 9, 9, 1, GL_RED, GL_FLOAT, &red);
+  }
+  const gl::Image faces(cube.name(), cube.target(), Usage::read_only);
+  const gl::Image layers(array.name(), array.target(), Usage::read_only);
+  const gl::Access access(nullptr, {faces, layers});
+  EXPECT_EQ(sample_cube(access.texture<float4>(faces)).x, 15);
+  EXPECT_EQ(sample_layer(access.texture<float4>(layers), 4).x, 14);
+  EXPECT_REFUSED(access.surface(faces), invalid_argument, "{level, face}");
+  EXPECT_REFUSED(access.surface(layers, {0, 1}), invalid_argument, "the whole level");
+}
+
 TEST_F(GlWithCuda, RefusesMappingTwiceAndUseOutsideAnAccess) {
   const GlBuffer buffer(64);
   const GlBuffer other(64);

@@ -17,6 +17,25 @@ __global__ void sample_kernel(Texture<float4> texture, float u, float v, float l
   *out = texture.sample(u, v, level);
 }
 
+__global__ void cube_kernel(Texture<float4> texture, float4* out) {
+  *out = texCubemapLod<float4>(texture.handle, 0, 0, -1, 0);
+}
+
+__global__ void layer_kernel(Texture<float4> texture, int layer, float4* out) {
+  *out = tex2DLayeredLod<float4>(texture.handle, 0.5f, 0.5f, layer, 0);
+}
+
+template <class Kernel, class... Arguments>
+float4 fetch(Kernel kernel, Arguments... arguments) {
+  UniqueMemory memory;
+  check(cudaMalloc(memory.put(), sizeof(float4)));
+  kernel<<<1, 1>>>(arguments..., static_cast<float4*>(memory.get()));
+  check(cudaGetLastError());
+  float4 result{};
+  check(cudaMemcpy(&result, memory.get(), sizeof(result), cudaMemcpyDeviceToHost));
+  return result;
+}
+
 }  // namespace
 
 void count_up(std::span<unsigned> values, unsigned first) {
@@ -30,13 +49,13 @@ void paint(Surface<uchar4> surface) {
 }
 
 float4 sample(Texture<float4> texture, float u, float v, float level) {
-  UniqueMemory memory;
-  check(cudaMalloc(memory.put(), sizeof(float4)));
-  sample_kernel<<<1, 1>>>(texture, u, v, level, static_cast<float4*>(memory.get()));
-  check(cudaGetLastError());
-  float4 result{};
-  check(cudaMemcpy(&result, memory.get(), sizeof(result), cudaMemcpyDeviceToHost));
-  return result;
+  return fetch(sample_kernel, texture, u, v, level);
+}
+
+float4 sample_cube(Texture<float4> texture) { return fetch(cube_kernel, texture); }
+
+float4 sample_layer(Texture<float4> texture, int layer) {
+  return fetch(layer_kernel, texture, layer);
 }
 
 }  // namespace tandem::test

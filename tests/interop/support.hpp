@@ -32,11 +32,4 @@ inline auto refuses(ErrorCode code, const std::string& words) {
 /// How often this thread has called operator new.
 std::size_t allocation_count();
 
-template <class T>
-std::vector<T> download(const T* device, std::size_t count) {
-  std::vector<T> host(count);
-  check(cudaMemcpy(host.data(), device, count * sizeof(T), cudaMemcpyDeviceToHost));
-  return host;
-}
-
 }  // namespace tandem::test

@@ -73,9 +73,9 @@ class Access {
 
   /// T must have a texel's size, and be made of floats exactly if the image holds 32-bit floats.
   template <class T>
-  [[nodiscard]] Surface<T> surface(const SharedImage& image, unsigned level = 0) const {
-    const Level layout = typed_level(image, level, detail::element_of<T>());
-    return {surface(image, level), layout.width, layout.height, layout.depth};
+  [[nodiscard]] Surface<T> surface(const SharedImage& image, const Part& part = {}) const {
+    const Level layout = typed_level(image, part, detail::element_of<T>());
+    return {surface(image, part), layout.width, layout.height, layout.depth};
   }
 
   /// T must have the image's channel count. Floats fetch 8-bit and 16-bit integers normalised.
@@ -85,9 +85,9 @@ class Access {
   }
 
   /// For code that learns the format at run time. These check no type.
-  [[nodiscard]] cudaSurfaceObject_t surface(const SharedImage& image, unsigned level = 0) const;
-  [[nodiscard]] cudaArray_t array(const SharedImage& image, unsigned level = 0) const;
-  [[nodiscard]] Level layout(const SharedImage& image, unsigned level = 0) const;
+  [[nodiscard]] cudaSurfaceObject_t surface(const SharedImage& image, const Part& part = {}) const;
+  [[nodiscard]] cudaArray_t array(const SharedImage& image, const Part& part = {}) const;
+  [[nodiscard]] Level layout(const SharedImage& image, const Part& part = {}) const;
 
   [[nodiscard]] cudaStream_t stream() const noexcept { return stream_; }
 
@@ -104,7 +104,7 @@ class Access {
   [[nodiscard]] detail::ResourceState& find(const SharedResource& resource) const;
   [[nodiscard]] std::span<std::byte> bytes(const SharedBuffer& buffer,
                                            const detail::Element& element) const;
-  [[nodiscard]] Level typed_level(const SharedImage& image, unsigned level,
+  [[nodiscard]] Level typed_level(const SharedImage& image, const Part& part,
                                   const detail::Element& element) const;
   [[nodiscard]] cudaTextureObject_t typed_texture(const SharedImage& image,
                                                   const Sampling& sampling,

@@ -5,11 +5,22 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <optional>
 #include <type_traits>
 
 namespace tandem {
 
-/// One mip level, as CUDA sees it.
+/// A mip level, with all its slices, layers or faces. The exception is a cube registered from
+/// OpenGL, which CUDA addresses only as six 2D images: there, and only there, name the face too.
+struct Part {
+  Part(unsigned mip_level = 0) : level(mip_level) {}
+  Part(unsigned mip_level, unsigned cube_face) : level(mip_level), face(cube_face) {}
+
+  unsigned level;
+  std::optional<unsigned> face;  ///< From 0 to 5: +X, -X, +Y, -Y, +Z, -Z.
+};
+
+/// A Part, as CUDA sees it.
 struct Level {
   cudaChannelFormatDesc channels{};
   int width = 0;

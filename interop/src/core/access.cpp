@@ -9,10 +9,19 @@ using detail::fail;
 
 namespace {
 
-detail::ResourceState& with_level(detail::ResourceState& image, unsigned level) {
-  if (level >= image.levels) {
-    fail(ErrorCode::invalid_argument, "the image has no mip level {}: its last is {}", level,
+detail::ResourceState& with_part(detail::ResourceState& image, const Part& part) {
+  if (part.level >= image.levels) {
+    fail(ErrorCode::invalid_argument, "the image has no mip level {}: its last is {}", part.level,
          image.levels - 1);
+  }
+  if (image.separate_faces && part.face.value_or(6) >= 6) {
+    fail(
+        ErrorCode::invalid_argument,
+        "CUDA addresses an OpenGL cube face by face: ask for {{level, face}}, with a face below 6");
+  }
+  if (!image.separate_faces && part.face) {
+    fail(ErrorCode::invalid_argument,
+         "only a cube registered from OpenGL has separate faces: ask for the whole level");
   }
   return image;
 }
@@ -91,29 +100,27 @@ std::span<std::byte> Access::bytes(const SharedBuffer& buffer,
   return memory;
 }
 
-cudaArray_t Access::array(const SharedImage& image, unsigned level) const {
-  return with_level(find(image), level).array(level);
+cudaArray_t Access::array(const SharedImage& image, const Part& part) const {
+  return with_part(find(image), part).array(part);
 }
 
-cudaSurfaceObject_t Access::surface(const SharedImage& image, unsigned level) const {
-  return with_level(find(image), level).surface(level, stream_);
+cudaSurfaceObject_t Access::surface(const SharedImage& image, const Part& part) const {
+  return with_part(find(image), part).surface(part, stream_);
 }
 
-Level Access::layout(const SharedImage& image, unsigned level) const {
+Level Access::layout(const SharedImage& image, const Part& part) const {
   cudaChannelFormatDesc channels{};
   cudaExtent extent{};
   unsigned flags = 0;
-  check(cudaArrayGetInfo(&channels, &extent, &flags, array(image, level)));
+  check(cudaArrayGetInfo(&channels, &extent, &flags, array(image, part)));
   const auto side = [](std::size_t texels) { return std::max(static_cast<int>(texels), 1); };
-  // CUDA reports no depth for a cube that it has mapped from GL.
-  return {channels, side(extent.width), side(extent.height),
-          find(image).cube ? 6 : side(extent.depth)};
+  return {channels, side(extent.width), side(extent.height), side(extent.depth)};
 }
 
-Level Access::typed_level(const SharedImage& image, unsigned level,
+Level Access::typed_level(const SharedImage& image, const Part& part,
                           const detail::Element& element) const {
   detail::require_usage(find(image).usage, element);
-  const Level found = layout(image, level);
+  const Level found = layout(image, part);
   detail::require_texel_type(found, element);
   return found;
 }
@@ -122,7 +129,8 @@ cudaTextureObject_t Access::typed_texture(const SharedImage& image, const Sampli
                                           const detail::Element& element) const {
   detail::ResourceState& state = find(image);
   detail::require_usage(state.usage, element);
-  return state.texture(sampling, detail::read_mode_for(layout(image), element, sampling), stream_);
+  const Level first = layout(image, state.separate_faces ? Part(0, 0) : Part(0));
+  return state.texture(sampling, detail::read_mode_for(first, element, sampling), stream_);
 }
 
 }  // namespace tandem

@@ -30,10 +30,10 @@ void retire(Handle& view, cudaStream_t stream) {
 
 }  // namespace
 
-cudaSurfaceObject_t ResourceState::surface(unsigned level, cudaStream_t stream) {
-  surfaces_.resize(levels);
-  SurfaceView& view = surfaces_[level];
-  cudaArray_t current = array(level);
+cudaSurfaceObject_t ResourceState::surface(const Part& part, cudaStream_t stream) {
+  surfaces_.resize(separate_faces ? 6 * std::size_t{levels} : levels);
+  SurfaceView& view = surfaces_[part.face.value_or(0) * levels + part.level];
+  cudaArray_t current = array(part);
   if (current != view.array) {
     const DeviceScope scope(cuda_ordinal);
     retire(view.object, stream);
@@ -50,9 +50,10 @@ cudaTextureObject_t ResourceState::texture(const Sampling& sampling, cudaTexture
     return each.sampling == sampling && each.mode == mode;
   });
   TextureView& view = found != textures_.end() ? *found : textures_.emplace_back(sampling, mode);
-  const cudaResourceDesc resource = levels > 1 ? describe(mipmaps()) : describe(array(0));
+  const bool several = levels > 1 || separate_faces;
+  const cudaResourceDesc resource = several ? describe(mipmaps()) : describe(array(0));
   const void* current =
-      levels > 1 ? static_cast<const void*>(resource.res.mipmap.mipmap) : resource.res.array.array;
+      several ? static_cast<const void*>(resource.res.mipmap.mipmap) : resource.res.array.array;
   if (current != view.image) {
     const DeviceScope scope(cuda_ordinal);
     retire(view.object, stream);

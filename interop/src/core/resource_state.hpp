@@ -18,18 +18,19 @@ class ResourceState {
 
   /// Valid only while accessed. GL may move all three between one Access and the next.
   virtual std::span<std::byte> memory() = 0;
-  virtual cudaArray_t array(unsigned level) = 0;
+  virtual cudaArray_t array(const Part& part) = 0;
   virtual cudaMipmappedArray_t mipmaps() = 0;
 
   /// Views are made on first use, and again only if the image has moved.
-  cudaSurfaceObject_t surface(unsigned level, cudaStream_t stream);
+  cudaSurfaceObject_t surface(const Part& part, cudaStream_t stream);
   cudaTextureObject_t texture(const Sampling& sampling, cudaTextureReadMode mode,
                               cudaStream_t stream);
 
   int cuda_ordinal = 0;
   Usage usage = Usage::read_write;
   unsigned levels = 1;
-  bool cube = false;
+  /// Whether a Part must name a face.
+  bool separate_faces = false;
   bool srgb = false;
 
   const Access* holder = nullptr;

@@ -46,7 +46,8 @@ class Registration final : public ResourceState {
     detail::require_registrable(context.functions(), object, storage_);
     cuda_ordinal = ordinal_of(context);
     usage = wanted;
-    cube = object.target == GL_TEXTURE_CUBE_MAP;
+    // A whole level of a mapped cube has no depth, so its surface cannot reach all faces.
+    separate_faces = object.target == GL_TEXTURE_CUBE_MAP;
     levels = static_cast<unsigned>(storage_.levels);
     const tandem::detail::DeviceScope scope(cuda_ordinal);
     cudaGraphicsResource_t made = nullptr;
@@ -75,13 +76,13 @@ class Registration final : public ResourceState {
     return {static_cast<std::byte*>(pointer), size};
   }
 
-  cudaArray_t array(unsigned level) override {
+  cudaArray_t array(const Part& part) override {
     cudaArray_t mapped = nullptr;
-    // A subresource would be a single layer or face.
-    const bool layered =
-        object_.target == GL_TEXTURE_2D_ARRAY || object_.target == GL_TEXTURE_CUBE_MAP;
-    check(layered ? cudaGetMipmappedArrayLevel(&mapped, mipmaps(), level)
-                  : cudaGraphicsSubResourceGetMappedArray(&mapped, resource.get(), 0, level));
+    // An array texture's subresource would be a single layer.
+    check(object_.target == GL_TEXTURE_2D_ARRAY
+              ? cudaGetMipmappedArrayLevel(&mapped, mipmaps(), part.level)
+              : cudaGraphicsSubResourceGetMappedArray(&mapped, resource.get(),
+                                                      part.face.value_or(0), part.level));
     return mapped;
   }
 

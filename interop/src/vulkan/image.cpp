@@ -82,7 +82,6 @@ std::shared_ptr<Resource> describe(const std::shared_ptr<detail::Device>& device
   auto state = std::make_shared<Resource>(device);
   state->image_info = info;
   state->levels = info.levels;
-  state->cube = info.shape == Shape::cube;
   state->srgb = format.encoding == Encoding::srgb;
   return state;
 }

@@ -51,7 +51,7 @@ class Resource final : public tandem::detail::ResourceState {
   void adopt(const Placement& placement);
 
   std::span<std::byte> memory() override { return bytes; }
-  cudaArray_t array(unsigned level) override { return arrays[level]; }
+  cudaArray_t array(const Part& part) override { return arrays[part.level]; }
   cudaMipmappedArray_t mipmaps() override { return mapped_image.get(); }
 
   std::shared_ptr<Device> device;
