@@ -25,7 +25,7 @@ std::string matrix_heading();
 void check_stamps(const Session& session);
 
 /// Checks that creating and destroying resources leaks nothing and closes nothing unrelated.
-void check_lifetimes(const Session& session);
+void check_lifetimes(const Session& session, unsigned cycles);
 
 /// Checks a failed import and a lost signal, which only the Vulkan half can meet.
 void check_failures(const Session& session);

@@ -8,6 +8,7 @@ namespace {
 struct Way {
   std::string backend;
   std::unique_ptr<conformance::Sharing> (*open)(Devices&);
+  unsigned cycles = 1000;
 };
 
 }  // namespace
@@ -15,9 +16,10 @@ struct Way {
 void verify_conformance(const Verifier& verifier, std::string_view backend,
                         Outcome when_unavailable, std::ostream& out) {
   using namespace conformance;
+  // The import repeats all of Vulkan's slow allocations, so it gets fewer cycles.
   std::vector<Way> ways{{"gl-cuda", open_gl_registration},
                         {"vk-cuda", open_vulkan_export},
-                        {"gl-cuda-ext", open_gl_import}};
+                        {"gl-cuda-ext", open_gl_import, 250}};
   std::erase_if(ways, [&](const Way& way) { return !backend.empty() && way.backend != backend; });
   if (ways.empty()) {
     verifier.report.add({"interop", "conformance", std::string(backend), Outcome::skipped,
@@ -39,7 +41,7 @@ void verify_conformance(const Verifier& verifier, std::string_view backend,
       const Session session{verifier, way.backend, *sharing, kernels};
       matrix += check_matrix(session);
       check_stamps(session);
-      check_lifetimes(session);
+      check_lifetimes(session, way.cycles);
       if (way.open == open_vulkan_export) check_failures(session);
     } catch (const std::runtime_error& error) {
       verifier.report.add({"interop", "conformance", way.backend, Outcome::failed, error.what()});

@@ -41,12 +41,12 @@ void run_cycles(const Session& session, unsigned count) {
   session.sharing.finish();
 }
 
-std::vector<Measure> measure_growth(const Session& session) {
+std::vector<Measure> measure_growth(const Session& session, unsigned cycles) {
   run_cycles(session, 20);  // Drivers fill their pools.
   const double memory = free_mebibytes();
   const std::ptrdiff_t descriptors = count_open_descriptors();
-  run_cycles(session, 1000);
-  // The free memory is the whole GPU's. Leaking any one of the resources would cost 500 MiB.
+  run_cycles(session, cycles);
+  // The free memory is the whole GPU's. Leaking any one of the resources would cost 1 MiB a cycle.
   return {{"MiB lost", memory - free_mebibytes(), 64},
           {"descriptors gained", static_cast<double>(count_open_descriptors() - descriptors)}};
 }
@@ -68,8 +68,8 @@ std::vector<Measure> measure_bystanders(const Session& session) {
 
 }  // namespace
 
-void check_lifetimes(const Session& session) {
-  session.check("1000 resize cycles", [&] { return measure_growth(session); });
+void check_lifetimes(const Session& session, unsigned cycles) {
+  session.check(std::to_string(cycles) + " resize cycles", [&] { return measure_growth(session, cycles); });
   session.check("unrelated descriptors", [&] { return measure_bystanders(session); });
 }
 

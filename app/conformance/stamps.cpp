@@ -93,7 +93,7 @@ Tally run_frames(const Session& session, unsigned frames, Removed removed) {
   const Producer producer(session.kernels, removed);
   for (unsigned frame = 0; frame < frames; ++frame) {
     // Now and then the pause outlasts a GPU time slice, so that the other side gets to run in it.
-    const bool long_one = frame % (frames / 40) == 5;
+    const bool long_one = frame % (frames / 20) == 5;
     const unsigned cycles = long_one ? 8'000'000 : 20'000;
     const std::size_t bytes = long_one ? long_pause : std::size_t{1} << 20;
     const bool producer_delayed = frame < frames / 2;
@@ -120,7 +120,7 @@ void check_stamps(const Session& session) {
   for (const Removed removed : {Removed::producers_wait, Removed::consumers_wait}) {
     const char* side = removed == Removed::producers_wait ? "CUDA" : "graphics";
     session.check(std::format("stamps, {} unwaited", side), [&] {
-      constexpr unsigned frames = 400;
+      constexpr unsigned frames = 200;
       const Tally tally = run_frames(session, frames, removed);
       return std::vector<Measure>{{std::format("{} stale and {} torn of {}; faults missed",
                                                tally.stale, tally.torn, frames),

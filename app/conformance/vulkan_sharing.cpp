@@ -133,8 +133,7 @@ class Exported final : public Subject {
   Exported(Workshop& shop, const Spec& spec)
       : shop_(shop),
         queue_(shop.device.queue()),
-        spec_(spec),
-        baton_(shop.context, spec.kind.binary_semaphores) {
+        spec_(spec) {
     if (spec.is_buffer()) {
       buffer_ = make<interop::Buffer>(spec.buffer_info());
     } else {
@@ -145,6 +144,7 @@ class Exported final : public Subject {
   ~Exported() override { queue_.drain(); }
 
   void upload() override {
+    baton_ = std::make_unique<Baton>(shop_.context, spec_.kind.binary_semaphores);
     const vk::Buffer staging = shop_.staging.handle;
     constexpr auto layout = vk::ImageLayout::eTransferDstOptimal;
     queue_.record_barrier();
@@ -188,11 +188,11 @@ class Exported final : public Subject {
                                      .dstStageMask = vk::PipelineStageFlagBits2::eHost,
                                      .dstAccessMask = vk::AccessFlagBits2::eHostRead};
     commands.pipelineBarrier2(vk::DependencyInfo{}.setMemoryBarriers(to_host));
-    release(baton_.graphics_waits(), layout);
+    release(baton_->graphics_waits(), layout);
   }
 
   void visit(cudaStream_t stream, const Work& work) override {
-    interop::Access access(stream, {resource()}, baton_.cuda_turn());
+    interop::Access access(stream, {resource()}, baton_->cuda_turn());
     work(access, resource());
     access.end();
   }
@@ -228,13 +228,13 @@ class Exported final : public Subject {
                                  static_cast<VkImageLayout>(layout));
     // Far enough back to order nothing, and lets the queue reuse its command buffers.
     constexpr std::uint64_t lead = 32;
-    queue_.wait_for(std::max(queue_.submit(wait, baton_.graphics_signals()), lead) - lead);
+    queue_.wait_for(std::max(queue_.submit(wait, baton_->graphics_signals()), lead) - lead);
   }
 
   Workshop& shop_;
   vulkan::Queue& queue_;
   Spec spec_;
-  Baton baton_;
+  std::unique_ptr<Baton> baton_;
   CallersOwn own_;
   std::unique_ptr<interop::Buffer> buffer_;
   std::unique_ptr<interop::Image> image_;

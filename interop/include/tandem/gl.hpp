@@ -37,7 +37,7 @@ class Access : public tandem::Access {
   Access(cudaStream_t stream, std::span<const ResourceRef> resources);
   Access(cudaStream_t stream, std::initializer_list<ResourceRef> resources)
       : Access(stream, std::span(resources.begin(), resources.size())) {}
-  ~Access();
+  ~Access();  // NOLINT(bugprone-derived-method-shadowing-base-method)
 
   /// Unmaps now and throws if that fails, which the destructor cannot.
   void end();

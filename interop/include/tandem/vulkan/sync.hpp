@@ -71,7 +71,7 @@ class Access : public tandem::Access {
   Access(cudaStream_t stream, std::initializer_list<ResourceRef> resources,
          const HandOver& hand_over)
       : Access(stream, std::span(resources.begin(), resources.size()), hand_over) {}
-  ~Access();
+  ~Access();  // NOLINT(bugprone-derived-method-shadowing-base-method)
 
   /// Signals now and throws if that fails, which the destructor cannot.
   void end();
