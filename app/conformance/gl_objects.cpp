@@ -58,25 +58,35 @@ void* at(std::size_t offset) {
   return reinterpret_cast<void*>(offset);  // NOLINT(performance-no-int-to-ptr)
 }
 
+/// Calls `visit(target, level, sides, offset)` for each image of the texture, which is bound
+/// meanwhile. Cubes go face by face: NVIDIA's whole-cube transfers garble mutable ones.
+void for_each_image(const GlName& texture, const Spec& spec, const auto& visit) {
+  const bool cube = texture.target() == GL_TEXTURE_CUBE_MAP;
+  glBindTexture(texture.target(), texture.name());
+  for (unsigned level = 0; level < spec.levels(); ++level) {
+    const Size3 size = spec.level_size(level);
+    for (unsigned face = 0; face < (cube ? 6 : 1); ++face) {
+      visit(cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : texture.target(),
+            static_cast<GLint>(level), Sides(size),
+            spec.level_offset(level) + spec.format.texel_size() * size.x * size.y * face);
+    }
+  }
+  glBindTexture(texture.target(), 0);
+}
+
 /// The only way to get an unsized format.
 void give_mutable_storage(const GlName& texture, const Spec& spec) {
   const auto [layout, type] = transfer_of(spec.format);
   const auto format = static_cast<GLint>(spec.format.gl);
-  const GLenum target = texture.target();
-  glBindTexture(target, texture.name());
-  for (GLint level = 0; level < static_cast<GLint>(spec.levels()); ++level) {
-    const Sides sides(spec.level_size(static_cast<unsigned>(level)));
+  for_each_image(texture, spec, [&](GLenum target, GLint level, Sides sides, std::size_t) {
     if (has_slices(target)) {
       glTexImage3D(target, level, format, sides.x, sides.y, sides.z, 0, layout, type, nullptr);
-      continue;
+    } else {
+      glTexImage2D(target, level, format, sides.x, sides.y, 0, layout, type, nullptr);
     }
-    const GLenum first = target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X : target;
-    for (GLenum face = first; face < first + spec.size.z; ++face)
-      glTexImage2D(face, level, format, sides.x, sides.y, 0, layout, type, nullptr);
-  }
-  glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-  glBindTexture(target, 0);
+  });
+  glTextureParameteri(texture.name(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTextureParameteri(texture.name(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
 void copy_image(const GlName& from, const GlName& to, const Spec& spec) {
@@ -177,17 +187,13 @@ void GlStaging::upload(const GlName& object, const Spec& spec) const {
   } else {
     const auto [layout, type] = transfer_of(spec.format);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_.name());
-    for (unsigned level = 0; level < spec.levels(); ++level) {
-      const Sides sides(spec.level_size(level));
-      const void* source = at(spec.level_offset(level));
-      if (spec.size.z > 1) {
-        glTextureSubImage3D(object.name(), static_cast<GLint>(level), 0, 0, 0, sides.x, sides.y,
-                            sides.z, layout, type, source);
+    for_each_image(object, spec, [&](GLenum target, GLint level, Sides sides, std::size_t from) {
+      if (has_slices(target)) {
+        glTexSubImage3D(target, level, 0, 0, 0, sides.x, sides.y, sides.z, layout, type, at(from));
       } else {
-        glTextureSubImage2D(object.name(), static_cast<GLint>(level), 0, 0, sides.x, sides.y,
-                            layout, type, source);
+        glTexSubImage2D(target, level, 0, 0, sides.x, sides.y, layout, type, at(from));
       }
-    }
+    });
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   }
   gl::check_errors();
@@ -214,10 +220,9 @@ void GlStaging::download(const GlName& object, const Spec& spec, std::size_t off
   } else {
     const auto [layout, type] = transfer_of(spec.format);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.name());
-    for (unsigned level = 0; level < spec.levels(); ++level) {
-      glGetTextureImage(object.name(), static_cast<GLint>(level), layout, type, staging_bytes,
-                        at(offset + spec.level_offset(level)));
-    }
+    for_each_image(object, spec, [&](GLenum target, GLint level, Sides, std::size_t to) {
+      glGetTexImage(target, level, layout, type, at(offset + to));
+    });
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
   }
   gl::check_errors();

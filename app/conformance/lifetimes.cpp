@@ -69,7 +69,8 @@ std::vector<Measure> measure_bystanders(const Session& session) {
 }  // namespace
 
 void check_lifetimes(const Session& session, unsigned cycles) {
-  session.check(std::to_string(cycles) + " resize cycles", [&] { return measure_growth(session, cycles); });
+  session.check(std::to_string(cycles) + " resize cycles",
+                [&] { return measure_growth(session, cycles); });
   session.check("unrelated descriptors", [&] { return measure_bystanders(session); });
 }
 

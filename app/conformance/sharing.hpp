@@ -45,8 +45,8 @@ struct Spec {
 
 using Work = std::function<void(const tandem::Access&, const tandem::SharedResource&)>;
 
-/// A shared resource. Graphics and CUDA take turns with it, starting with one upload(). Nothing here
-/// blocks the host, so only the library's hand-over orders the turns.
+/// A shared resource. Graphics and CUDA take turns with it, starting with one upload(). Nothing
+/// here blocks the host, so only the library's hand-over orders the turns.
 class Subject {
  public:
   virtual ~Subject() = default;

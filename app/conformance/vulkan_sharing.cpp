@@ -131,9 +131,7 @@ class Baton {
 class Exported final : public Subject {
  public:
   Exported(Workshop& shop, const Spec& spec)
-      : shop_(shop),
-        queue_(shop.device.queue()),
-        spec_(spec) {
+      : shop_(shop), queue_(shop.device.queue()), spec_(spec) {
     if (spec.is_buffer()) {
       buffer_ = make<interop::Buffer>(spec.buffer_info());
     } else {

@@ -50,7 +50,7 @@ TEST_F(GlWithCuda, WritesSurfacesAndSamplesMipLevels) {
   EXPECT_THAT(texel, testing::ElementsAre(15, 6, 7, 255));
 }
 
-TEST_F(GlWithCuda, SamplesCubesAndArraysWhole) {
+TEST_F(GlWithCuda, SamplesCubesByFaceAndArraysWhole) {
   const GlName cube(GL_TEXTURE_CUBE_MAP);
   const GlName array(GL_TEXTURE_2D_ARRAY);
   glTextureStorage2D(cube.name(), 1, GL_RGBA32F, 9, 9);
@@ -63,7 +63,9 @@ TEST_F(GlWithCuda, SamplesCubesAndArraysWhole) {
   const gl::Image faces(cube.name(), cube.target(), Usage::read_only);
   const gl::Image layers(array.name(), array.target(), Usage::read_only);
   const gl::Access access(nullptr, {faces, layers});
-  EXPECT_EQ(sample_cube(access.texture<float4>(faces)).x, 15);
+  for (unsigned face = 0; face < 6; ++face)
+    EXPECT_EQ(sample(access.texture<float4>(faces, {}, Part{0, face}), 0.5F, 0.5F, 0).x, 10 + face);
+  EXPECT_REFUSED(access.texture<float4>(faces), invalid_argument, "{level, face}");
   EXPECT_EQ(sample_layer(access.texture<float4>(layers), 4).x, 14);
   EXPECT_REFUSED(access.surface(faces), invalid_argument, "{level, face}");
   EXPECT_REFUSED(access.surface(layers, {0, 1}), invalid_argument, "the whole level");

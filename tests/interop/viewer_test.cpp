@@ -3,6 +3,7 @@
 #include <tandem/handle.hpp>
 #include <tandem/viewer.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <thread>
 
@@ -116,6 +117,17 @@ TEST_F(ViewerWindow, ShowsDeviceMemoryOnTheCallersStream) {
   expect_shown_from_device<uchar4>({10, 20, 30, 0}, {10, 20, 30});
   expect_shown_from_device<float4>({1, 0.2F, 0, 1}, {255, 51, 0});
   expect_shown_from_device<float>(0.2F, {51, 51, 51});
+}
+
+TEST_F(ViewerWindow, FetchesWhatItCannotShareThroughTheHost) {
+  SKIP_WITHOUT_CUDA();
+  CudaHandle<void*, cudaFreeHost> pinned;
+  check(cudaMallocHost(pinned.put(), field.size() * sizeof(float)));
+  std::ranges::copy(field, static_cast<float*>(pinned.get()));
+  picture.color_map = ColorMap::gray;
+  ASSERT_TRUE(viewer.show(static_cast<const float*>(pinned.get()), picture));
+  EXPECT_THAT(shown(39, 29), ElementsAre(255, 255, 255));
+  EXPECT_TRUE(viewer.copies_through_host());
 }
 
 TEST_F(ViewerWindow, PansZoomsResetsAndCloses) {

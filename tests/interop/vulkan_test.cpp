@@ -161,6 +161,22 @@ TEST_F(Vulkan, SignalsDuringUnwindingAndAllocatesNothing) {
   EXPECT_EQ(timeline.value(), 3U);
 }
 
+TEST_F(Vulkan, SamplesACubeWhole) {
+  SKIP_WITHOUT_CUDA();
+  const Image cube(context(),
+                   {VK_FORMAT_R32G32B32A32_SFLOAT, {1, 1, 1}, small_image.usage, Shape::cube});
+  const vulkan::Access access(nullptr, {cube}, {SyncPoint::none(), SyncPoint::none()});
+  std::array<float4, 6> faces{};
+  faces.back().x = 15;
+  cudaMemcpy3DParms copy{};
+  copy.srcPtr = {faces.data(), sizeof(float4), 1, 1};
+  copy.dstArray = access.array(cube);
+  copy.extent = {1, 1, faces.size()};
+  copy.kind = cudaMemcpyHostToDevice;
+  check(cudaMemcpy3D(&copy));
+  EXPECT_EQ(sample_cube(access.texture<float4>(cube)).x, 15);
+}
+
 TEST_F(Vulkan, ResourcesOutliveAClosedContextAndItsDevice) {
   SKIP_WITHOUT_CUDA();
   Context shared = context();

@@ -79,9 +79,11 @@ class Access {
   }
 
   /// T must have the image's channel count. Floats fetch 8-bit and 16-bit integers normalised.
+  /// It covers the whole image, or else `only` one part, as a cube registered from OpenGL needs.
   template <class T>
-  [[nodiscard]] Texture<T> texture(const SharedImage& image, const Sampling& sampling = {}) const {
-    return {typed_texture(image, sampling, detail::element_of<const T>())};
+  [[nodiscard]] Texture<T> texture(const SharedImage& image, const Sampling& sampling = {},
+                                   const std::optional<Part>& only = {}) const {
+    return {typed_texture(image, sampling, only, detail::element_of<const T>())};
   }
 
   /// For code that learns the format at run time. These check no type.
@@ -108,6 +110,7 @@ class Access {
                                   const detail::Element& element) const;
   [[nodiscard]] cudaTextureObject_t typed_texture(const SharedImage& image,
                                                   const Sampling& sampling,
+                                                  const std::optional<Part>& only,
                                                   const detail::Element& element) const;
 
   cudaStream_t stream_;

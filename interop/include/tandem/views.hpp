@@ -18,6 +18,8 @@ struct Part {
 
   unsigned level;
   std::optional<unsigned> face;  ///< From 0 to 5: +X, -X, +Y, -Y, +Z, -Z.
+
+  bool operator==(const Part&) const = default;
 };
 
 /// A Part, as CUDA sees it.
@@ -53,7 +55,7 @@ struct Surface {
 #endif
 };
 
-/// All levels of an image, fetched as T. sample() serves 2D images; for the other shapes, give
+/// An image or one Part, fetched as T. sample() serves 2D images; for the other shapes, give
 /// `handle` to tex3DLod, tex2DLayeredLod or texCubemapLod.
 template <class T>
 struct Texture {

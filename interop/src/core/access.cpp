@@ -126,11 +126,12 @@ Level Access::typed_level(const SharedImage& image, const Part& part,
 }
 
 cudaTextureObject_t Access::typed_texture(const SharedImage& image, const Sampling& sampling,
+                                          const std::optional<Part>& only,
                                           const detail::Element& element) const {
   detail::ResourceState& state = find(image);
   detail::require_usage(state.usage, element);
-  const Level first = layout(image, state.separate_faces ? Part(0, 0) : Part(0));
-  return state.texture(sampling, detail::read_mode_for(first, element, sampling), stream_);
+  const Level first = layout(image, only.value_or(Part{}));
+  return state.texture({sampling, detail::read_mode_for(first, element, sampling), only}, stream_);
 }
 
 }  // namespace tandem

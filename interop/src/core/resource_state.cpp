@@ -44,14 +44,13 @@ cudaSurfaceObject_t ResourceState::surface(const Part& part, cudaStream_t stream
   return view.object.get();
 }
 
-cudaTextureObject_t ResourceState::texture(const Sampling& sampling, cudaTextureReadMode mode,
-                                           cudaStream_t stream) {
-  const auto found = std::ranges::find_if(textures_, [&](const TextureView& each) {
-    return each.sampling == sampling && each.mode == mode;
-  });
-  TextureView& view = found != textures_.end() ? *found : textures_.emplace_back(sampling, mode);
-  const bool several = levels > 1 || separate_faces;
-  const cudaResourceDesc resource = several ? describe(mipmaps()) : describe(array(0));
+cudaTextureObject_t ResourceState::texture(const TextureKind& kind, cudaStream_t stream) {
+  const auto& [sampling, mode, only] = kind;
+  const auto found = std::ranges::find(textures_, kind, &TextureView::kind);
+  TextureView& view = found != textures_.end() ? *found : textures_.emplace_back(kind);
+  const bool several = levels > 1 && !only;
+  const cudaResourceDesc resource =
+      several ? describe(mipmaps()) : describe(array(only.value_or(Part{})));
   const void* current =
       several ? static_cast<const void*>(resource.res.mipmap.mipmap) : resource.res.array.array;
   if (current != view.image) {
@@ -63,7 +62,7 @@ cudaTextureObject_t ResourceState::texture(const Sampling& sampling, cudaTexture
     description.readMode = mode;
     description.sRGB = srgb && mode == cudaReadModeNormalizedFloat ? 1 : 0;
     description.normalizedCoords = 1;
-    description.maxMipmapLevelClamp = static_cast<float>(levels - 1);
+    description.maxMipmapLevelClamp = several ? static_cast<float>(levels - 1) : 0;
     check(cudaCreateTextureObject(view.object.put(), &resource, &description, nullptr));
     view.image = current;
   }

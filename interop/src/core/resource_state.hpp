@@ -9,6 +9,14 @@
 
 namespace tandem::detail {
 
+struct TextureKind {
+  Sampling sampling;
+  cudaTextureReadMode mode = cudaReadModeElementType;
+  std::optional<Part> only;
+
+  bool operator==(const TextureKind&) const = default;
+};
+
 /// The CUDA side of a shared resource. An Access co-owns it, so it outlives its last use.
 class ResourceState {
  public:
@@ -23,8 +31,7 @@ class ResourceState {
 
   /// Views are made on first use, and again only if the image has moved.
   cudaSurfaceObject_t surface(const Part& part, cudaStream_t stream);
-  cudaTextureObject_t texture(const Sampling& sampling, cudaTextureReadMode mode,
-                              cudaStream_t stream);
+  cudaTextureObject_t texture(const TextureKind& kind, cudaStream_t stream);
 
   int cuda_ordinal = 0;
   Usage usage = Usage::read_write;
@@ -49,8 +56,7 @@ class ResourceState {
   };
 
   struct TextureView {
-    Sampling sampling;
-    cudaTextureReadMode mode;
+    TextureKind kind;
     const void* image = nullptr;
     UniqueTexture object;
   };

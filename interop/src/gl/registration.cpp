@@ -46,7 +46,7 @@ class Registration final : public ResourceState {
     detail::require_registrable(context.functions(), object, storage_);
     cuda_ordinal = ordinal_of(context);
     usage = wanted;
-    // A whole level of a mapped cube has no depth, so its surface cannot reach all faces.
+    // A whole level of a mapped cube has no depth, so surfaces miss faces and textures read 0.
     separate_faces = object.target == GL_TEXTURE_CUBE_MAP;
     levels = static_cast<unsigned>(storage_.levels);
     const tandem::detail::DeviceScope scope(cuda_ordinal);
