@@ -2,6 +2,7 @@
 // The TANDEM_ macros come from the pass's description.
 
 #include "kernels/dialect.cuh"
+#include "kernels/inspect/sm.cuh"
 
 #define BUFFER(slot, type, name, use) Buffer_##use<type> name;
 #define IMAGE(slot, format, name, use) Image<format> name;
@@ -14,6 +15,7 @@ struct Arguments {
 };
 
 struct Body : Arguments {
+#include "kernels/inspect/trace.kernel"
 #include TANDEM_BODY
 };
 

@@ -2,6 +2,8 @@
 // The TANDEM_ macros come from the pass's description.
 
 #include "shaders/arguments.glsl"
+#include "shaders/inspect/sm.glsl"
+// Last, since NVIDIA's OpenGL takes no #extension after the first line of code.
 #include "shaders/dialect.glsl"
 
 #define BUFFER(slot, type, name, use) \
@@ -19,4 +21,5 @@ layout(ARGUMENT_BLOCK) uniform Arguments {
   uint first_block_x, first_block_y, first_block_z, grid_x, grid_y, grid_z;
 };
 
+#include "kernels/inspect/trace.kernel"
 #include TANDEM_BODY

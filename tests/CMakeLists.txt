@@ -19,7 +19,7 @@ add_dependencies(program_tests tandem)
 file(GLOB scenes LIST_DIRECTORIES true RELATIVE ${PROJECT_SOURCE_DIR}/app/scenes CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/app/scenes/*)
 list(FILTER scenes EXCLUDE REGEX "\\.")
-foreach(scene IN LISTS scenes)
+foreach(scene IN LISTS scenes ITEMS threads)
   add_test(NAME verify.${scene} COMMAND tandem verify --scene ${scene})
   set_tests_properties(verify.${scene} PROPERTIES
     ENVIRONMENT ${test_environment} FAIL_REGULAR_EXPRESSION "validation off;glsl +skip +(no|EGL|Vulkan|the)")

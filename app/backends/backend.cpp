@@ -35,6 +35,10 @@ void Backend::finish() {
   stage().finish();
 }
 
+Footprint Backend::footprint(KernelId id) {
+  return executor() != nullptr ? executor()->footprint(id) : Footprint{};
+}
+
 std::vector<Timing> Backend::take_timings() {
   std::vector<Timing> timings = stage().take_timings();
   if (executor() == nullptr) return timings;

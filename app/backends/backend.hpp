@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "backends/stage.hpp"
 
 namespace app {
@@ -7,6 +9,14 @@ namespace app {
 namespace cuda {
 class Executor;
 }
+
+/// What a compiled kernel takes of an SM, as far as its API tells.
+struct Footprint {
+  std::optional<unsigned> registers;
+  std::optional<std::size_t> shared_bytes;
+  /// The share of an SM's warps that can be resident, from 0 to 1.
+  std::optional<double> occupancy;
+};
 
 /// One plan, running on one route between compute and graphics. Resources start as zeros.
 class Backend {
@@ -24,6 +34,9 @@ class Backend {
 
   /// Of the frames that finished since the last call, if RunOptions::timed.
   std::vector<Timing> take_timings();
+
+  /// May compile the kernel again, so it is not for every frame.
+  [[nodiscard]] virtual Footprint footprint(KernelId id);
 
  protected:
   /// Null where kernels run on the graphics device.

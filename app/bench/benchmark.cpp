@@ -1,5 +1,6 @@
 #include "bench/benchmark.hpp"
 
+#include "bench/experiments.hpp"
 #include "bench/measure.hpp"
 #include "bench/probes.hpp"
 #include "support/text.hpp"
@@ -74,8 +75,22 @@ Benchmark::Benchmark(Devices& devices, const std::vector<Request>& requests,
   }
   add_copy();
   if (sweep_hand_over) add_hand_overs();
-  tasks_.push_back(
-      {"summing up", [this] { results_.recommendation = recommend(results_.scenes); }});
+  if (!requests.empty())
+    add_task("summing up", [this] { results_.recommendation = recommend(results_.scenes); });
+}
+
+void Benchmark::add_experiments() {
+  const auto first_cuda = std::ranges::find(routes_, true, &Route::cuda);
+  for (const Experiment& experiment : experiments()) {
+    for (const Route* route : routes_) {
+      if (route->cuda && route != *first_cuda) continue;
+      for (const Variant& variant : experiment.variants) {
+        add_task(std::format("{} on {}", experiment.name, route->name), [&, route] {
+          results_.experiments.push_back(run_experiment(experiment, variant, *route, devices_));
+        });
+      }
+    }
+  }
 }
 
 void Benchmark::add_contest(const std::string& title, const Request& request,
@@ -97,7 +112,7 @@ void Benchmark::add_contest(const std::string& title, const Request& request,
         report(contender);
         contender.simulation.reset();
       };
-      tasks_.push_back({std::format("{} on {}", title, routes[i]->name), run});
+      add_task(std::format("{} on {}", title, routes[i]->name), run);
     }
   }
 }
@@ -129,7 +144,7 @@ void Benchmark::add_scene(const Request& request) {
       return 1000 * median(times);
     };
     const double kernel_seconds = median(contender.kernels) / 1000;
-    Case accuracy = cases_of(*configuration.scene).front();
+    Case accuracy = std::ranges::max(cases_of(*configuration.scene), {}, &Case::headline);
     accuracy.math = configuration.options.math;
     const Measure error = run_case(devices_, *configuration.route,
                                    request_for(*configuration.scene, accuracy), accuracy)

@@ -17,8 +17,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneResult, scene, backend, settings, pace, 
                                    error_name, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HandOverResult, route, naive, buffers, buffer_bytes,
                                    frames_in_flight, pace)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExperimentResult, experiment, variant, backend, x_label, y_label,
+                                   x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchResults, gpu, driver, copy_bytes_per_second, scenes,
-                                   hand_over, skipped, recommendation)
+                                   hand_over, experiments, skipped, recommendation)
 
 std::string to_json(const BenchResults& results) {
   nlohmann::ordered_json json{{"format_version", format_version},

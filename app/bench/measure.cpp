@@ -36,17 +36,18 @@ Timing median_timing(Backend& backend, double seconds, const std::function<void(
   return {median(&Timing::compute), median(&Timing::hand_over), median(&Timing::drawing)};
 }
 
-Frame workload_of(const Simulation& simulation) {
+}  // namespace
+
+Frame dispatches_of(const Simulation& simulation,
+                    const std::function<bool(const Kernel&)>& wanted) {
   Frame frame = simulation.record(true);
   frame.before.clear();
   frame.after.clear();
   std::erase_if(frame.dispatches, [&](const Dispatch& dispatch) {
-    return !simulation.plan().kernels[dispatch.kernel].workload;
+    return !wanted(simulation.plan().kernels[dispatch.kernel]);
   });
   return frame;
 }
-
-}  // namespace
 
 double quantile(std::vector<double> values, double share) {
   std::ranges::sort(values);
@@ -74,14 +75,22 @@ Timing time_stages(Simulation& simulation, double seconds) {
 
 double time_workload(Simulation& simulation, double seconds) {
   simulation.step();  // fills what the workload reads
-  Frame frame = workload_of(simulation);
-  Backend& backend = simulation.backend();
-  const auto run = [&] { backend.run(frame); };
+  return time_dispatches(simulation.backend(), dispatches_of(simulation, &Kernel::workload),
+                         seconds);
+}
+
+double time_dispatches(Backend& backend, Frame frame, double seconds) {
+  // One frame at a time, or the next one's time slice for graphics lands inside this one's timer.
+  const auto run = [&] {
+    backend.run(frame);
+    backend.finish();
+  };
   const double once = median_timing(backend, 0, run).compute;
   if (once > 500 * seconds) return once;
 
-  // Short steps are repeated within a frame, so that the timers' own cost disappears.
-  const auto repeats = static_cast<int>(std::clamp(3 / once, 1.0, 100.0));
+  // Short steps are repeated within a frame, so that the timers' own cost disappears. The
+  // batch stays under 2 ms: a longer visit to CUDA is interrupted by a time slice for graphics.
+  const auto repeats = static_cast<int>(std::clamp(1.5 / once, 1.0, 100.0));
   const std::vector<Dispatch> step = frame.dispatches;
   for (int i = 1; i < repeats; ++i)
     frame.dispatches.insert(frame.dispatches.end(), step.begin(), step.end());
@@ -91,7 +100,7 @@ double time_workload(Simulation& simulation, double seconds) {
 double workload_bytes(const Simulation& simulation) {
   const Plan& plan = simulation.plan();
   std::size_t bytes = 0;
-  for (const Dispatch& dispatch : workload_of(simulation).dispatches) {
+  for (const Dispatch& dispatch : dispatches_of(simulation, &Kernel::workload).dispatches) {
     const Kernel& kernel = plan.kernels[dispatch.kernel];
     // The parts of a split dispatch count once, at the part that starts at block 0.
     const auto first_block = std::span(dispatch.arguments).subspan(kernel.pass.argument_words(), 3);

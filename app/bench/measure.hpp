@@ -21,7 +21,13 @@ Timing time_stages(Simulation& simulation, double seconds);
 /// The GPU time of one step's workload kernels alone, back to back.
 double time_workload(Simulation& simulation, double seconds);
 
-/// The least that those kernels must read and write, taking each binding whole.
+/// The same for any frame of dispatches, which it repeats.
+double time_dispatches(Backend& backend, Frame frame, double seconds);
+
+/// The next step's dispatches of the kernels that `wanted` picks, and no draws.
+Frame dispatches_of(const Simulation& simulation, const std::function<bool(const Kernel&)>& wanted);
+
+/// The least that the workload kernels must read and write, taking each binding whole.
 double workload_bytes(const Simulation& simulation);
 
 /// What the simulation's resources take on the device, with all their copies.

@@ -16,12 +16,6 @@ const Parameter bytes{.name = "bytes",
                       .initial_integrated = 64 << 20,
                       .initial_software = 16 << 20};
 
-Plan plan_with_display() {
-  Plan plan;
-  plan.display = plan.add(Resource{"picture", Kind::image, rgba8, {64, 64}, Role::output});
-  return plan;
-}
-
 Plan plan_hand_over(const Setup& setup) {
   Plan plan = plan_with_display();
   const unsigned buffers = setup.parameters.count("buffers");
@@ -49,15 +43,7 @@ Plan plan_hand_over(const Setup& setup) {
 Plan plan_copy(const Setup& setup) {
   Plan plan = plan_with_display();
   const unsigned elements = setup.parameters.count("bytes") / 16;
-  // Not zeros, which some GPUs move compressed.
-  const auto ramp = [elements] {
-    Array array(Scalar::f32, {elements, 4});
-    for (float next = 0; float& value : array.as<float>())
-      value = next = next < 1e6F ? next + 1.37F : 0;
-    return array;
-  };
-  const ResourceId from = plan.add(
-      Resource{.name = "from", .shape = {elements}, .role = Role::constant, .initial = ramp});
+  const ResourceId from = plan.add(ramp("from", rgba32f, elements));
   const ResourceId to = plan.add(Resource{.name = "to", .shape = {elements}});
   const KernelId kernel = plan.add(
       Kernel{.pass = {.label = "copy", .bindings = {{"from", from}, {"to", to, Use::write}}},
@@ -71,6 +57,23 @@ Plan plan_copy(const Setup& setup) {
 }
 
 }  // namespace
+
+Plan plan_with_display() {
+  Plan plan;
+  plan.display = plan.add(Resource{"picture", Kind::image, rgba8, {64, 64}, Role::output});
+  return plan;
+}
+
+Resource ramp(const std::string& name, Format format, std::size_t elements) {
+  Resource resource{name, Kind::buffer, format, {elements}, Role::constant};
+  resource.initial = [shape = resource.array_shape()] {
+    Array array(Scalar::f32, shape);
+    for (float next = 0; float& value : array.as<float>())
+      value = next = next < 1e6F ? next + 1.37F : 0;
+    return array;
+  };
+  return resource;
+}
 
 const Scene& hand_over_probe() {
   static const Scene scene{.name = "hand-over",

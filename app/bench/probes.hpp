@@ -7,6 +7,12 @@
 
 namespace app {
 
+/// The start of a plan that has nothing to show.
+Plan plan_with_display();
+
+/// A constant buffer of floats that are not zeros, which some GPUs move compressed.
+Resource ramp(const std::string& name, Format format, std::size_t elements);
+
 /// A kernel writes 256 points to each of `buffers` shared buffers of `bytes`, and a draw reads
 /// them.
 const Scene& hand_over_probe();

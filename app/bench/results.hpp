@@ -48,12 +48,25 @@ struct HandOverResult {
   bool operator==(const HandOverResult&) const = default;
 };
 
+/// One curve of an experiment.
+struct ExperimentResult {
+  std::string experiment;
+  std::string variant;
+  std::string backend;
+  std::string x_label;
+  std::string y_label;
+  std::vector<double> x;
+  std::vector<double> y;
+  bool operator==(const ExperimentResult&) const = default;
+};
+
 struct BenchResults {
   std::string gpu;
   std::string driver;
   double copy_bytes_per_second = 0;
   std::vector<SceneResult> scenes;
   std::vector<HandOverResult> hand_over;
+  std::vector<ExperimentResult> experiments;
   /// "BACKEND: REASON" for each that could not be measured.
   std::vector<std::string> skipped;
   std::string recommendation;

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "bench/results.hpp"
+#include "bench/experiments.hpp"
 #include "support/text.hpp"
 
 namespace app {
@@ -77,12 +77,32 @@ std::string hand_over_tables(const std::vector<HandOverResult>& results) {
           }));
 }
 
+std::string experiment_tables(const std::vector<ExperimentResult>& results) {
+  std::string table;
+  const auto add_row = [&](const std::string& name, const std::vector<double>& values) {
+    table += std::format("  {:<28}{}\n", name, join(values, "", [](double value) {
+                           return value < 1000 ? std::format("{:>8.4g}", value)
+                                               : std::format("{:>8.0f}", value);
+                         }));
+  };
+  for (std::string name; const ExperimentResult& row : results) {
+    if (std::exchange(name, row.experiment) != row.experiment) {
+      const Experiment& experiment = find_named(experiments(), name, "experiment");
+      table += std::format("\n{}: {}\n  {}\n", name, row.y_label, join(experiment.lesson, "\n  "));
+      add_row(row.x_label, experiment.values);
+    }
+    add_row(std::format("{} {}", row.backend, row.variant), row.y);
+  }
+  return table;
+}
+
 }  // namespace
 
 std::string to_tables(const BenchResults& results) {
   std::string text = std::format("{}, driver {}\nA plain copy moves {:.0f} GB/s\n", results.gpu,
                                  results.driver, results.copy_bytes_per_second / 1e9);
   for (const std::string& skipped : results.skipped) text += std::format("Skipped {}\n", skipped);
+  if (!results.experiments.empty()) return text + experiment_tables(results.experiments);
   return std::format("{}{}{}\n{}\n", text, scene_table(results),
                      hand_over_tables(results.hand_over), results.recommendation);
 }

@@ -38,12 +38,15 @@ void run_with_progress(Benchmark& benchmark) {
 }  // namespace
 
 int bench_command(const SceneOptions& options, const BenchOptions& bench) {
-  const std::vector<Request> requests = requests_of(options);
+  const std::vector<Request> requests =
+      bench.experiments ? std::vector<Request>{} : requests_of(options);
   std::optional<BenchResults> baseline;
   if (!bench.baseline.empty()) baseline = read_results(bench.baseline);
 
   Devices devices(options.devices);
-  Benchmark benchmark(devices, requests, options.routes(devices), options.scene.empty());
+  Benchmark benchmark(devices, requests, options.routes(devices),
+                      options.scene.empty() && !bench.experiments);
+  if (bench.experiments) benchmark.add_experiments();
   const BenchResults& results = benchmark.results();
   if (baseline && baseline->gpu != results.gpu) {
     throw InputError(std::format(

@@ -12,16 +12,21 @@ constexpr const char* examples = R"(Examples:
   tandem render --load position=bodies.npy --steps 10 --dump velocity=after.npy
   tandem verify --require cuda --junit results.xml
   tandem bench --json > today.json
+  tandem threads --grid 2,2 --block 8,5
 
 Exit codes: 0 done; 1 a check or the run failed; 2 wrong arguments or input;
 3 the backend cannot run here.)";
 
-void add_choice_options(CLI::App& command, SceneOptions& options) {
-  command.add_option("--scene", options.scene, "A scene from 'tandem list'")->type_name("NAME");
+void add_backend_options(CLI::App& command, SceneOptions& options) {
   command.add_option("--backend", options.backend, "auto, or a backend from 'tandem list'")
       ->type_name("NAME");
   command.add_option("--device", options.devices.device, "A device from 'tandem list'")
       ->type_name("N|UUID");
+}
+
+void add_choice_options(CLI::App& command, SceneOptions& options) {
+  command.add_option("--scene", options.scene, "A scene from 'tandem list'")->type_name("NAME");
+  add_backend_options(command, options);
 }
 
 void add_scene_options(CLI::App& command, SceneOptions& options) {
@@ -93,6 +98,22 @@ int parse_and_run(int argc, const char* const* argv) {
       .add_option("--baseline", bench.baseline,
                   "Exits 1 if this run is slower than an earlier --json one")
       ->type_name("OLD.json");
+  bench_cli
+      .add_flag("--experiments", bench.experiments,
+                "Measures divergence, coalescing, banks and occupancy instead of scenes")
+      ->excludes("--baseline", "--scene", "--size", "--set", "--load");
+
+  ThreadsOptions threads;
+  CLI::App& threads_cli =
+      *cli.add_subcommand("threads", "Launches a grid, and prints what each thread records");
+  threads_cli.add_option("--grid", threads.grid, "Blocks (work groups) along each axis")
+      ->type_name("X[,Y[,Z]]")
+      ->required();
+  threads_cli.add_option("--block", threads.block, "Threads (invocations) along each axis")
+      ->type_name("X[,Y[,Z]]")
+      ->required();
+  add_backend_options(threads_cli, options);
+  threads_cli.add_flag("--json", threads.json, "Prints JSON");
 
   bool json = false;
   CLI::App& list_cli =
@@ -108,6 +129,7 @@ int parse_and_run(int argc, const char* const* argv) {
   if (render_cli) return render_command(options, render);
   if (verify_cli) return verify_command(options, verify);
   if (bench_cli) return bench_command(options, bench);
+  if (threads_cli) return threads_command(options, threads);
   if (list_cli) return list_command(json);
   return window_command(options);
 }

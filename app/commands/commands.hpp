@@ -26,9 +26,17 @@ int verify_command(const SceneOptions& options, const VerifyOptions& verify);
 
 struct BenchOptions {
   bool json = false;
+  bool experiments = false;
   std::string baseline;
 };
 int bench_command(const SceneOptions& options, const BenchOptions& bench);
+
+struct ThreadsOptions {
+  std::string grid;
+  std::string block;
+  bool json = false;
+};
+int threads_command(const SceneOptions& options, const ThreadsOptions& threads);
 
 int list_command(bool json);
 

@@ -2,13 +2,15 @@
 #include "conformance/conformance.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
-#include "verify/verifier.hpp"
+#include "verify/threads.hpp"
 
 namespace app {
 
 int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
   const bool only_conformance = options.scene == "conformance";
-  const auto scenes = only_conformance ? std::vector<const Scene*>{} : options.scenes();
+  const bool only_threads = options.scene == "threads";
+  const auto scenes =
+      only_conformance || only_threads ? std::vector<const Scene*>{} : options.scenes();
   if (!verify.junit.empty()) require_writable(verify.junit);
   DeviceOptions validated = options.devices;
   validated.validate = true;
@@ -37,6 +39,7 @@ int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
   }
 
   for (const Scene* scene : scenes) verify_scene(verifier, *scene);
+  if (only_threads || options.scene.empty()) verify_threads(verifier);
   if (only_conformance || options.scene.empty()) {
     verify_conformance(verifier, options.backend.empty() ? "" : verifier.routes.front()->name,
                        verify.require_cuda ? Outcome::failed : Outcome::skipped, std::cout);

@@ -50,14 +50,22 @@ Simulation::Simulation(Devices& devices, const Configuration& configuration)
       configuration_(configuration),
       instance_(instantiate(configuration, nullptr)) {}
 
+Simulation::Simulation(Simulation& original, const Configuration& configuration)
+    : camera(original.camera),
+      devices_(original.devices_),
+      configuration_(configuration),
+      instance_(instantiate(configuration, original.instance_.get())),
+      steps_(original.steps_) {}
+
 Simulation::~Simulation() = default;
 
 std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuration& configuration,
-                                                              Instance* previous) const {
+                                                              Instance* previous) {
   auto made = std::make_unique<Instance>(open_route(*configuration.route, devices_));
   const State& loaded = *configuration.loaded;
   made->plan = configuration.scene->plan(
       {configuration.parameters, made->device, configuration.viewport, loaded});
+  attach(configuration.instruments, made->device, made->plan);
   require_loaded_shapes(made->plan, loaded);
   require_fits(made->plan, made->device);
   made->backend = configuration.route->create(devices_, made->plan, configuration.options);
@@ -76,6 +84,7 @@ std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuratio
       made->backend->write(id, resource.initial());
     }
   }
+  ++builds_;
   return made;
 }
 
@@ -86,7 +95,7 @@ void Simulation::reconfigure(const Configuration& configuration) {
                       ? Effect::restart
                       : configuration.parameters.effect_of_change_from(now.parameters);
   if (configuration.route != now.route || configuration.viewport != now.viewport ||
-      configuration.options != now.options) {
+      configuration.options != now.options || configuration.instruments != now.instruments) {
     effect = std::max(effect, Effect::replan);
   }
   if (effect != Effect::live)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/routes/routes.hpp"
+#include "engine/instruments.hpp"
 #include "scene/scene.hpp"
 
 namespace app {
@@ -14,6 +15,7 @@ struct Configuration {
   RunOptions options;
   /// The user's arrays, by resource name. Shared, because they can be large.
   std::shared_ptr<const State> loaded = std::make_shared<State>();
+  Instruments instruments;
 
   bool operator==(const Configuration&) const = default;
 };
@@ -34,6 +36,8 @@ Configuration configure(const Request& request, const Route& route, Devices& dev
 class Simulation {
  public:
   Simulation(Devices& devices, const Configuration& configuration);
+  /// Goes on from the state, step and camera of `original`, which runs the same scene.
+  Simulation(Simulation& original, const Configuration& configuration);
   ~Simulation();
 
   /// Keeps the state bit for bit, unless the scene or a parameter that restarts it has changed.
@@ -59,6 +63,8 @@ class Simulation {
   [[nodiscard]] const DeviceTraits& device() const;
   [[nodiscard]] Backend& backend();
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
+  /// How many times the plan and its backend have been made.
+  [[nodiscard]] std::uint64_t builds() const { return builds_; }
 
   Camera camera;
 
@@ -67,11 +73,12 @@ class Simulation {
 
   /// Takes the state from `previous` if there is one.
   [[nodiscard]] std::unique_ptr<Instance> instantiate(const Configuration& configuration,
-                                                      Instance* previous) const;
+                                                      Instance* previous);
   void run(bool advance, const Pointer& pointer);
 
   Devices& devices_;
   Configuration configuration_;
+  std::uint64_t builds_ = 0;
   std::unique_ptr<Instance> instance_;
   std::uint64_t steps_ = 0;
 };

@@ -39,6 +39,8 @@ struct Case {
   double agreement = 1e-4;
   /// Software drivers would take too long.
   bool needs_gpu = false;
+  /// `bench` shows the first measure of this case, rather than of the scene's first.
+  bool headline = false;
 };
 
 std::vector<Case> cases_of(const Scene& scene);

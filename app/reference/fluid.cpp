@@ -291,7 +291,9 @@ std::vector<Case> fluid_cases() {
       uniform_stream(),
       rough_flow(64, Math::fast, 4),
       rough_flow(128, Math::precise)};
-  for (unsigned size = 64; size <= 4096; size *= 2) cases.push_back(rough_flow(size));
+  cases.push_back(rough_flow(64));
+  cases.back().headline = true;
+  for (unsigned size = 128; size <= 4096; size *= 2) cases.push_back(rough_flow(size));
   return cases;
 }
 

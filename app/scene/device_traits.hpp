@@ -16,7 +16,17 @@ struct Size3 {
   unsigned y = 1;
   unsigned z = 1;
   bool operator==(const Size3&) const = default;
+
+  [[nodiscard]] std::size_t volume() const { return std::size_t{x} * y * z; }
 };
+
+/// As in "32x8", without the last axes where they are 1.
+inline std::string to_string(Size3 size) {
+  std::string text = std::to_string(size.x);
+  if (size.y != 1 || size.z != 1) text += 'x' + std::to_string(size.y);
+  if (size.z != 1) text += 'x' + std::to_string(size.z);
+  return text;
+}
 
 enum class DeviceClass { software, integrated, discrete };
 
@@ -35,6 +45,7 @@ struct DeviceTraits {
   std::size_t max_buffer_bytes = std::size_t{1} << 27;
   unsigned max_image_side = 16384;
   std::size_t memory_bytes = 0;  ///< 0 if the API cannot tell
+  unsigned sm_count = 0;         ///< 0 if a kernel cannot tell which SM runs it
 };
 
 }  // namespace app

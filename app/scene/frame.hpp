@@ -35,6 +35,10 @@ class Frame {
 
   /// A grid past the device's limit becomes several dispatches, which the dialect hides.
   void dispatch(KernelId kernel, Size3 grid, std::initializer_list<ArgumentValue> arguments = {});
+  /// Dispatches enough of the kernel's blocks to cover `threads`.
+  void cover(KernelId kernel, Size3 threads, std::initializer_list<ArgumentValue> arguments = {}) {
+    dispatch(kernel, grid_covering(threads, plan_->kernels.at(kernel).block), arguments);
+  }
   void draw(DrawingId drawing, unsigned vertices,
             std::initializer_list<ArgumentValue> arguments = {});
 

@@ -97,6 +97,11 @@ struct Kernel {
   Size3 block;
   /// Part of the scene's defined work, which benchmarks time, rather than of its picture.
   bool workload = false;
+  /// Gives the same results with a block of any shape along this many axes, so that the user may
+  /// choose one. Such a kernel is launched with Frame::cover().
+  unsigned free_axes = 0;
+  /// Calls count_round() in a loop whose length differs between threads.
+  bool counts_rounds = false;
 };
 
 enum class Primitive {

@@ -33,6 +33,14 @@ Application::Application(const Request& request, const std::string& backend,
   for (const Route& route : routes()) {
     if (const auto obstacle = obstacle_to(route, devices_)) controls_.obstacles[&route] = *obstacle;
   }
+  controls_.pair = default_pair(devices_);
+  const Workbench bench{devices_, simulation_, controls_};
+  tools_ = {nullptr,
+            make_passes_tool(bench),
+            make_split_tool(bench),
+            make_threads_tool(bench),
+            make_experiments_tool(bench),
+            make_benchmark_tool(bench)};
   attach_presenter();
   show_title();
 }
@@ -47,7 +55,8 @@ unsigned Application::run() {
     const Extent size = framebuffer_size(presenter_->window());
     const bool hidden = size.width == 0 || size.height == 0 ||
                         glfwGetWindowAttrib(presenter_->window(), GLFW_ICONIFIED) == GLFW_TRUE;
-    if (picture_stale_ || bench_.measuring() || ImGui::IsAnyItemActive()) frames_awake = 0;
+    if (picture_stale_ || (tool() != nullptr && tool()->busy()) || ImGui::IsAnyItemActive())
+      frames_awake = 0;
     const bool settled = ++frames_awake > settling_frames &&
                          Clock::now() - std::max(woken, area_changed_) > settling;
     if (hidden || (!running() && settled)) {
@@ -69,27 +78,55 @@ unsigned Application::run() {
 void Application::frame() {
   theme_.set_scale(ImGui_ImplGlfw_GetContentScaleForWindow(presenter_->window()));
   presenter_->begin_frame();
-  const PictureArea area = picture_area(picture_size(simulation_));
+  const float dock_height = tool() != nullptr ? tool()->dock_height() : 0;
+  const PictureArea area = picture_area(picture_size(simulation_), dock_height);
   follow_size(area.size);
   follow_pointer(area.pointer);
   hotkeys(controls_, simulation_);
   sidebar(controls_, simulation_);
   status_line(controls_, simulation_);
-  bench_.draw();
 
-  if (std::exchange(controls_.step, false) || running()) {
-    simulation_.step(area.pointer);
-    picture_stale_ = !running();
-  } else if (std::exchange(picture_stale_, false)) {
-    simulation_.redraw();
+  const Ran ran = run_scene(area.pointer);
+  if (!picture_covered()) {
+    ImGui::GetBackgroundDrawList()->AddImage(presenter_->picture(simulation_.backend()),
+                                             area.top_left, area.bottom_right);
   }
-  ImGui::GetBackgroundDrawList()->AddImage(presenter_->picture(simulation_.backend()),
-                                           area.top_left, area.bottom_right);
+  if (Tool* shown = tool()) {
+    shown->decorate(*presenter_, area, ran);
+    begin_tool_panel(dock_height);
+    ImGui::PushID(static_cast<int>(view_));
+    shown->draw();
+    ImGui::PopID();
+    ImGui::End();
+  }
   presenter_->present(controls_.vsync);
+  keep_timings(simulation_.backend(), controls_.timings);
+}
 
-  for (const Timing& timing : simulation_.backend().take_timings()) {
-    controls_.timings.push_back(timing);
-    if (controls_.timings.size() > timings_kept) controls_.timings.pop_front();
+Ran Application::run_scene(const Pointer& pointer) {
+  if (std::exchange(controls_.step, false) || running()) {
+    simulation_.step(pointer);
+    picture_stale_ = !running();
+    return Ran::step;
+  }
+  if (!std::exchange(picture_stale_, false)) return Ran::nothing;
+  simulation_.redraw();
+  return Ran::redraw;
+}
+
+void Application::follow_view() {
+  if (controls_.view == view_) return;
+  if (Tool* closed = tool()) closed->close();
+  view_ = controls_.view;
+  show_title();
+}
+
+void Application::advance_tool() {
+  try {
+    if (Tool* shown = tool()) shown->advance();
+  } catch (...) {
+    controls_.view = View::scene;
+    throw;
   }
 }
 
@@ -127,14 +164,15 @@ void Application::carry_out_requests() {
       simulation_.restart();
       picture_stale_ = true;
     }
+    follow_view();
     reconfigure();
-    if (std::exchange(controls_.benchmark, false)) bench_.open(controls_.wanted.options);
-    bench_.advance();
+    advance_tool();
   } catch (const std::exception& error) {
     std::cerr << "tandem: " << error.what() << '\n';
     controls_.notice = {error.what(), true};
     controls_.wanted = simulation_.configuration();
     if (!presenter_) attach_presenter();
+    follow_view();
   }
 }
 
@@ -179,7 +217,9 @@ void Application::attach_presenter() {
 
 void Application::show_title() {
   const Configuration& now = simulation_.configuration();
-  const std::string title = std::format("Tandem: {} on {}", now.scene->name, now.route->name);
+  std::string title = std::format("Tandem: {} on {}", now.scene->name, now.route->name);
+  if (view_ != View::scene)
+    title += std::format(" - {}", views.at(static_cast<std::size_t>(view_)).name);
   if (title != glfwGetWindowTitle(presenter_->window()))
     glfwSetWindowTitle(presenter_->window(), title.c_str());
 }

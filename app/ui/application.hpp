@@ -2,10 +2,8 @@
 
 #include <chrono>
 
-#include "ui/bench_panel.hpp"
-#include "ui/panels.hpp"
-#include "ui/presenter.hpp"
 #include "ui/theme.hpp"
+#include "ui/tool.hpp"
 
 namespace app::ui {
 
@@ -21,7 +19,15 @@ class Application {
  private:
   using Clock = std::chrono::steady_clock;
 
-  [[nodiscard]] bool running() const { return !controls_.paused && !bench_.is_open(); }
+  /// Null for the bare scene.
+  [[nodiscard]] Tool* tool() const { return tools_.at(static_cast<std::size_t>(view_)).get(); }
+  [[nodiscard]] bool picture_covered() const {
+    return tool() != nullptr && tool()->dock_height() == 0;
+  }
+  [[nodiscard]] bool running() const { return !controls_.paused && !picture_covered(); }
+  Ran run_scene(const Pointer& pointer);
+  void follow_view();
+  void advance_tool();
   void frame();
   void follow_pointer(const Pointer& pointer);
   void follow_size(Extent size);
@@ -36,7 +42,9 @@ class Application {
   Theme theme_;
   std::unique_ptr<Presenter> presenter_;
   Controls controls_;
-  BenchPanel bench_{devices_};
+  /// In the order of View.
+  std::array<std::unique_ptr<Tool>, views.size()> tools_;
+  View view_ = View::scene;
   /// Why the driver refused a swapchain, once it has.
   std::string swapchain_obstacle_;
   bool picture_stale_ = true;

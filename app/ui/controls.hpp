@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "engine/simulation.hpp"
+#include "inspect/passes.hpp"
 
 namespace app::ui {
 
@@ -11,10 +11,32 @@ struct Notice {
   bool error = false;
 };
 
+enum class View { scene, passes, split, threads, experiments, benchmark };
+
+struct ViewInfo {
+  View view;
+  const char* name;
+  char key;
+  const char* help;
+};
+
+/// In the order of View.
+inline constexpr std::array<ViewInfo, 6> views{
+    {{View::scene, "Scene", 0, "The scene alone"},
+     {View::passes, "Passes", 'P', "The scene's kernels: figures, block sizes and overlays"},
+     {View::split, "Split", 'C', "Compares two backends, stepping from the same state"},
+     {View::threads, "Threads", 'T', "Any grid and block, as CUDA and GLSL see them"},
+     {View::experiments, "Experiments", 'E', "Divergence, coalescing, banks and occupancy"},
+     {View::benchmark, "Benchmark", 'B',
+      "Measures every scene on every backend, in under a minute"}}};
+
 /// What the panels show and change. The window acts on it between frames.
 struct Controls {
   /// The configuration that the user wants, which may be ahead of the simulation's.
   Configuration wanted;
+  View view = View::scene;
+  /// The backends that the tools compare.
+  RoutePair pair{};
   bool paused = false;
   bool vsync = true;
 
@@ -22,7 +44,6 @@ struct Controls {
   bool step = false;
   bool restart = false;
   bool screenshot = false;
-  bool benchmark = false;
   bool quit = false;
 
   /// Why each unavailable route is so.
@@ -37,6 +58,7 @@ struct Controls {
     wanted.scene = &scene;
     wanted.parameters = Parameters(scene.parameters, device);
     wanted.loaded = std::make_shared<State>();
+    wanted.instruments = {};
   }
 
   void choose_route(const Route& route) {
@@ -49,5 +71,12 @@ struct Controls {
 };
 
 inline constexpr std::size_t timings_kept = 240;
+
+inline void keep_timings(Backend& backend, std::deque<Timing>& timings) {
+  for (const Timing& timing : backend.take_timings()) {
+    timings.push_back(timing);
+    if (timings.size() > timings_kept) timings.pop_front();
+  }
+}
 
 }  // namespace app::ui

@@ -7,6 +7,27 @@
 namespace app::ui {
 namespace {
 
+class HostTexture {
+ public:
+  GLuint fill(const Array& pixels) {
+    const auto width = static_cast<GLsizei>(pixels.shape.at(1));
+    const auto height = static_cast<GLsizei>(pixels.shape.at(0));
+    if (std::exchange(shape_, pixels.shape) != pixels.shape) {
+      texture_ = gl::Object(GL_TEXTURE_2D);
+      glTextureStorage2D(texture_.name(), 1, GL_RGBA8, width, height);
+      for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+        glTextureParameteri(texture_.name(), axis, GL_CLAMP_TO_EDGE);
+    }
+    glTextureSubImage2D(texture_.name(), 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
+                        pixels.bytes.data());
+    return texture_.name();
+  }
+
+ private:
+  gl::Object texture_{GL_TEXTURE_2D};
+  Shape shape_;
+};
+
 class GlPresenter final : public Presenter {
  public:
   GlPresenter(GLFWwindow* window, gl::Device& device) : Presenter(window), device_(device) {
@@ -25,19 +46,10 @@ class GlPresenter final : public Presenter {
       glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
       return stage->object(plan.display).name();
     }
-    const Extent extent = plan.resources[plan.display].extent();
-    const auto width = static_cast<GLsizei>(extent.width);
-    const auto height = static_cast<GLsizei>(extent.height);
-    if (std::exchange(copy_extent_, extent) != extent) {
-      copy_ = gl::Object(GL_TEXTURE_2D);
-      glTextureStorage2D(copy_.name(), 1, GL_RGBA8, width, height);
-      for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
-        glTextureParameteri(copy_.name(), axis, GL_CLAMP_TO_EDGE);
-    }
-    glTextureSubImage2D(copy_.name(), 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
-                        backend.read(plan.display).bytes.data());
-    return copy_.name();
+    return picture_.fill(backend.read(plan.display));
   }
+
+  ImTextureID upload(const Array& pixels) override { return upload_.fill(pixels); }
 
   void present(bool vsync) override {
     if (std::exchange(vsync_, vsync) != vsync) glfwSwapInterval(vsync ? 1 : 0);
@@ -58,8 +70,8 @@ class GlPresenter final : public Presenter {
   }
 
   gl::Device& device_;
-  gl::Object copy_{GL_TEXTURE_2D};
-  Extent copy_extent_;
+  HostTexture picture_;
+  HostTexture upload_;
   std::optional<bool> vsync_;
 };
 

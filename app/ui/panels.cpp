@@ -51,16 +51,31 @@ void hotkeys(Controls& controls, const Simulation& simulation) {
   if (ImGui::IsKeyPressed(ImGuiKey_N)) controls.step = controls.paused = true;
   controls.restart |= pressed(ImGuiKey_R);
   controls.screenshot |= pressed(ImGuiKey_S);
-  controls.benchmark |= pressed(ImGuiKey_B);
+  for (const ViewInfo& info : views) {
+    if (info.key == 0 ? pressed(ImGuiKey_Escape)
+                      : pressed(ImGuiKey_A, static_cast<std::size_t>(info.key - 'A')))
+      controls.view = controls.view == info.view ? View::scene : info.view;
+  }
   controls.quit |= pressed(ImGuiKey_Q);
 }
 
-PictureArea picture_area(Extent picture) {
+void begin_tool_panel(float dock_height) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const float bottom = screen.y - std::floor(em(status_height));
+  const float height = dock_height == 0 ? bottom : std::floor(em(dock_height));
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, {0.035F, 0.04F, 0.055F, 1});
+  begin_panel("tool", {em(sidebar_width), bottom - height}, {screen.x - em(sidebar_width), height});
+  ImGui::PopStyleColor();
+}
+
+PictureArea picture_area(Extent picture, float dock_height) {
   const ImGuiIO& io = ImGui::GetIO();
   const auto vec = [](ImVec2 value) { return glm::vec2(value.x, value.y); };
   const glm::vec2 origin(std::floor(em(sidebar_width)), 0);
-  const glm::vec2 room(std::max(io.DisplaySize.x - origin.x, 1.0F),
-                       std::max(io.DisplaySize.y - std::floor(em(status_height)), 1.0F));
+  const glm::vec2 room(
+      std::max(io.DisplaySize.x - origin.x, 1.0F),
+      std::max(io.DisplaySize.y - std::floor(em(status_height)) - std::floor(em(dock_height)),
+               1.0F));
   const glm::vec2 whole(picture.width, picture.height);
   const glm::vec2 shown = whole * std::min(room.x / whole.x, room.y / whole.y);
   const glm::vec2 corner = origin + glm::vec2(glm::ivec2((room - shown) / 2.0F));

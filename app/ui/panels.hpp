@@ -27,6 +27,10 @@ struct PictureArea {
   Pointer pointer;
 };
 
-PictureArea picture_area(Extent picture);
+/// `dock_height` ems below it are left free.
+PictureArea picture_area(Extent picture, float dock_height);
+
+/// Begins the window of a tool: below the picture, or in its place if `dock_height` is 0.
+void begin_tool_panel(float dock_height);
 
 }  // namespace app::ui

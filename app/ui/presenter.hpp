@@ -20,6 +20,8 @@ class Presenter {
   void begin_frame();
   /// The backend's displayed image, valid until this frame ends.
   virtual ImTextureID picture(Backend& backend) = 0;
+  /// An rgba8 picture from the host, valid until this frame ends. Once in a frame at most.
+  virtual ImTextureID upload(const Array& pixels) = 0;
   /// Ends the ImGui frame and shows it.
   virtual void present(bool vsync) = 0;
 

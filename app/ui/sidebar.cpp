@@ -28,6 +28,13 @@ void playback(Controls& controls) {
   tooltip("Save a screenshot of the picture as a PNG (S)");
 }
 
+void view_buttons(Controls& controls) {
+  for (std::size_t index = 0; const ViewInfo& info : views) {
+    if (grid_button(info.name, index++, 3, info.view == controls.view)) controls.view = info.view;
+    tooltip(std::format("{} ({})", info.help, info.key == 0 ? "Esc" : std::string(1, info.key)));
+  }
+}
+
 void backends(Controls& controls) {
   heading("BACKEND");
   std::map<std::string, std::vector<std::size_t>> keys_by_obstacle;
@@ -45,7 +52,6 @@ void backends(Controls& controls) {
     if (!available) keys_by_obstacle[obstacle->second].push_back(index);
   }
   ImGui::PopStyleVar();
-  hint(controls.wanted.route->summary);
   for (const auto& [obstacle, keys] : keys_by_obstacle)
     hint(std::format("Not {}: {}", join(keys, ", "), obstacle));
 }
@@ -64,8 +70,6 @@ void run_options(Controls& controls) {
   bool precise = options.math == Math::precise;
   if (ImGui::Checkbox("precise math", &precise))
     options.math = precise ? Math::precise : Math::fast;
-  if (grid_button("Benchmark all backends", 0, 1)) controls.benchmark = true;
-  tooltip("Measures every scene on every backend, in under a minute (B)");
 }
 
 void scene(Controls& controls, DeviceClass device) {
@@ -102,16 +106,20 @@ void scene(Controls& controls, DeviceClass device) {
 void sidebar(Controls& controls, const Simulation& simulation) {
   begin_panel("sidebar", {0, 0},
               {em(sidebar_width), ImGui::GetIO().DisplaySize.y - em(status_height)});
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.27F));
   title();
   playback(controls);
-  const float plot_height = std::clamp(ImGui::GetContentRegionAvail().y - em(34), em(8.5F), em(13));
+  const float plot_height = std::clamp(ImGui::GetContentRegionAvail().y - em(36), em(8.5F), em(13));
   ImGui::BeginChild("settings", {0, -plot_height});
   backends(controls);
   run_options(controls);
+  ImGui::Separator();
+  view_buttons(controls);
   scene(controls, simulation.device().device_class);
   ImGui::EndChild();
   heading("GPU TIME PER FRAME");
   timing_plot(controls.timings);
+  ImGui::PopStyleVar();
   ImGui::End();
 }
 

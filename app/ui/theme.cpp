@@ -45,9 +45,9 @@ ImGuiStyle unscaled_style() {
   paint({ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
          ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab},
         slate(0.22F));
-  paint({ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_SliderGrab},
-        accent(0.55F));
+  paint({ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_SliderGrab}, accent(0.55F));
   paint({ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram}, accent(1));
+  paint({ImGuiCol_Header}, accent(0.22F));
   paint({ImGuiCol_ModalWindowDimBg}, {0, 0, 0, 0.6F});
   return style;
 }

@@ -2,6 +2,8 @@
 
 #include <imgui.h>
 
+#include <array>
+
 namespace app::ui {
 
 namespace colours {
@@ -11,6 +13,8 @@ inline constexpr ImVec4 hand_over{1.0F, 0.66F, 0.25F, 1};
 inline constexpr ImVec4 drawing = accent;
 inline constexpr ImVec4 warning = hand_over;
 inline constexpr ImVec4 error{1.0F, 0.45F, 0.42F, 1};
+/// The first and second of two backends that are compared.
+inline constexpr std::array<ImVec4, 2> sides{compute, {0.80F, 0.58F, 1.0F, 1}};
 }  // namespace colours
 
 /// The height of ordinary text before scaling. Layouts are measured in it, through em().

@@ -1,5 +1,7 @@
 #include <implot.h>
 
+#include <cmath>
+
 #include "bench/measure.hpp"
 #include "ui/panels.hpp"
 #include "ui/theme.hpp"
@@ -41,7 +43,11 @@ void timing_plot(const std::deque<Timing>& timings) {
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations,
                     ImPlotAxisFlags_NoTickMarks | ImPlotAxisFlags_Opposite);
   ImPlot::SetupAxisFormat(ImAxis_Y1, "%g ms");
-  ImPlot::SetupAxesLimits(1, timings_kept, 0, 1.3 * quantile(edges.back(), 0.9), ImPlotCond_Always);
+  const double top = std::max(1.3 * quantile(edges.back(), 0.9), 0.001);
+  ImPlot::SetupAxesLimits(1, timings_kept, 0, top, ImPlotCond_Always);
+  // More than two labels would overlap in a low window.
+  const double decade = std::pow(10, std::floor(std::log10(top)));
+  ImPlot::SetupAxisTicks(ImAxis_Y1, 0, std::floor(top / decade) * decade, 2);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     ImPlot::SetNextFillStyle(parts[i].colour, 0.75F);
     ImPlot::PlotShaded(parts[i].name, frames.data(), edges[i].data(), edges[i + 1].data(),

@@ -79,10 +79,18 @@ class VulkanPresenter final : public Presenter {
 
   ImTextureID picture(Backend& backend) override {
     const auto& stage = dynamic_cast<vulkan::Stage&>(backend.stage());
-    VkDescriptorSet texture = ImGui_ImplVulkan_AddTexture(
-        *sampler_, stage.storage(stage.plan().display).view(), VK_IMAGE_LAYOUT_GENERAL);
-    in_flight_[frame_].textures.push_back(texture);
-    return reinterpret_cast<ImTextureID>(texture);
+    return texture_of(stage.storage(stage.plan().display));
+  }
+
+  ImTextureID upload(const Array& pixels) override {
+    const Shape shape{pixels.shape.at(0), pixels.shape.at(1)};
+    if (!uploaded_ || upload_.shape != shape) {
+      device_.queue().wait_for(device_.queue().submit());
+      upload_.shape = shape;
+      uploaded_.emplace(device_, upload_, Traffic{}, vulkan::Storage::Lender{});
+    }
+    uploaded_->write(pixels.bytes);
+    return texture_of(*uploaded_);
   }
 
   void present(bool vsync) override {
@@ -120,6 +128,13 @@ class VulkanPresenter final : public Presenter {
     std::vector<VkDescriptorSet> textures;
     std::uint64_t submission = 0;
   };
+
+  ImTextureID texture_of(const vulkan::Storage& image) {
+    VkDescriptorSet texture =
+        ImGui_ImplVulkan_AddTexture(*sampler_, image.view(), VK_IMAGE_LAYOUT_GENERAL);
+    in_flight_[frame_].textures.push_back(texture);
+    return reinterpret_cast<ImTextureID>(texture);
+  }
 
   void begin_renderer_frame() override {
     device_.queue().wait_for(in_flight_[frame_].submission);
@@ -201,6 +216,8 @@ class VulkanPresenter final : public Presenter {
   vk::raii::SurfaceKHR surface_;
   vk::SurfaceFormatKHR format_;
   vk::raii::Sampler sampler_;
+  Resource upload_{"upload", Kind::image, rgba8};
+  std::optional<vulkan::Storage> uploaded_;
   vk::raii::SwapchainKHR swapchain_{nullptr};
   std::vector<Target> targets_;
   std::array<InFlight, frames_ahead> in_flight_;

@@ -14,10 +14,14 @@ void text(const std::string& words, const ImVec4& colour) {
   ImGui::PopStyleColor();
 }
 
+void muted(const std::string& words) {
+  text(words, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+}
+
 void hint(const std::string& words) {
   ImGui::PushFont(nullptr, 0.9F * font_size);
   ImGui::PushTextWrapPos();
-  text(words, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+  muted(words);
   ImGui::PopTextWrapPos();
   ImGui::PopFont();
 }
@@ -48,10 +52,14 @@ bool grid_button(const std::string& label, std::size_t index, std::size_t column
   const auto left = static_cast<float>(columns - column);
   const float width =
       (ImGui::GetContentRegionAvail().x - (left - 1) * ImGui::GetStyle().ItemSpacing.x) / left;
+  return choice_button(label, chosen, std::floor(width));
+}
+
+bool choice_button(const std::string& label, bool chosen, float width) {
   for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered}) {
     ImGui::PushStyleColor(part, ImGui::GetStyleColorVec4(chosen ? ImGuiCol_ButtonActive : part));
   }
-  const bool pressed = ImGui::Button(label.c_str(), {std::floor(width), 0});
+  const bool pressed = ImGui::Button(label.c_str(), {width, 0});
   ImGui::PopStyleColor(2);
   return pressed;
 }
@@ -82,6 +90,38 @@ void parameter_slider(const Parameter& parameter, Parameters& values) {
           "\nCtrl+click to type a value");
 }
 
+void progress_bar(const Agenda& agenda) {
+  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive));
+  ImGui::ProgressBar(static_cast<float>(agenda.progress()), {-FLT_MIN, 0},
+                     agenda.activity().c_str());
+  ImGui::PopStyleColor();
+}
+
+bool begin_table(const char* name, std::initializer_list<const char*> titles, float width) {
+  ImGui::PushStyleVarX(ImGuiStyleVar_CellPadding, em(0.6F));
+  const bool visible =
+      ImGui::BeginTable(name, static_cast<int>(titles.size()),
+                        ImGuiTableFlags_ScrollX | ImGuiTableFlags_ScrollY |
+                            ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_PadOuterX,
+                        {width, 0});
+  ImGui::PopStyleVar();
+  if (!visible) return false;
+  ImGui::TableSetupScrollFreeze(0, 1);
+  ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
+  for (const char* title : titles) {
+    ImGui::TableNextColumn();
+    muted(title);
+  }
+  return true;
+}
+
+void cells(std::initializer_list<std::string> words) {
+  for (const std::string& word : words) {
+    ImGui::TableNextColumn();
+    text(word);
+  }
+}
+
 void begin_panel(const char* name, ImVec2 position, ImVec2 size, bool opaque) {
   ImGui::SetNextWindowPos(position);
   ImGui::SetNextWindowSize(size);
@@ -93,7 +133,9 @@ void begin_panel(const char* name, ImVec2 position, ImVec2 size, bool opaque) {
 }
 
 std::string format_milliseconds(double milliseconds) {
-  if (milliseconds < 1) return std::format("{:.0f} µs", 1000 * milliseconds);
+  if (milliseconds < 1)
+    return std::format("{:.{}f} µs", 1000 * milliseconds,
+                       milliseconds > 0 && milliseconds < 0.01 ? 1 : 0);
   return std::format("{:.{}f} ms", milliseconds, milliseconds < 10 ? 2 : 1);
 }
 

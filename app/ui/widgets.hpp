@@ -5,15 +5,20 @@
 #include <string>
 
 #include "scene/parameters.hpp"
+#include "support/agenda.hpp"
 
 namespace app::ui {
 
 // These show their strings as they are: none is ever a format.
 void text(const std::string& words, const ImVec4& colour = ImGui::GetStyleColorVec4(ImGuiCol_Text));
+void muted(const std::string& words);
 void hint(const std::string& words);
 /// For the last item, even if it is disabled.
 void tooltip(const std::string& words);
 void heading(const char* words);
+
+/// A button that is highlighted if `chosen`. A width of 0 fits the label.
+bool choice_button(const std::string& label, bool chosen, float width = 0);
 
 /// A button that fills one of `columns` equal columns, and is highlighted if `chosen`.
 bool grid_button(const std::string& label, std::size_t index, std::size_t columns,
@@ -23,6 +28,15 @@ bool grid_button(const std::string& label, std::size_t index, std::size_t column
 void row_label(const std::string& label);
 
 void parameter_slider(const Parameter& parameter, Parameters& values);
+
+/// Fills the rest of the row. The agenda must not be done.
+void progress_bar(const Agenda& agenda);
+
+/// Begins a table that scrolls below its titles. If it returns true, pair it with
+/// ImGui::EndTable().
+bool begin_table(const char* name, std::initializer_list<const char*> titles, float width = 0);
+/// Fills the table's next cells.
+void cells(std::initializer_list<std::string> words);
 
 /// Begins an undecorated window at a fixed place. Pair it with ImGui::End().
 void begin_panel(const char* name, ImVec2 position, ImVec2 size, bool opaque = true);

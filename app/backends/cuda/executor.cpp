@@ -45,7 +45,8 @@ DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics) {
           .max_shared_bytes = get(cudaDevAttrMaxSharedMemoryPerBlock),
           .max_buffer_bytes = graphics.max_buffer_bytes,
           .max_image_side = std::min(graphics.max_image_side, get(cudaDevAttrMaxSurface2DHeight)),
-          .memory_bytes = graphics.memory_bytes};
+          .memory_bytes = graphics.memory_bytes,
+          .sm_count = get(cudaDevAttrMultiProcessorCount)};
 }
 
 std::vector<std::string> compile_kernels(const Plan& plan, int ordinal, Math math) {
@@ -156,6 +157,21 @@ double Executor::take_compute_time() {
   check(cudaEventSynchronize(oldest.stop.get()));
   check(cudaEventElapsedTime(&milliseconds, oldest.start.get(), oldest.stop.get()));
   return milliseconds;
+}
+
+Footprint Executor::footprint(KernelId id) const {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernels_.at(id)));
+  const auto threads = static_cast<unsigned>(plan_.kernels[id].block.volume());
+  int blocks = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernels_[id],
+                                                      static_cast<int>(threads), 0));
+  int ordinal = 0;
+  check(cudaGetDevice(&ordinal));
+  const unsigned warp = attribute(cudaDevAttrWarpSize, ordinal);
+  const double lanes = static_cast<double>(blocks) * divide_up(threads, warp) * warp;
+  return {static_cast<unsigned>(attributes.numRegs), attributes.sharedSizeBytes,
+          lanes / attribute(cudaDevAttrMaxThreadsPerMultiProcessor, ordinal)};
 }
 
 void Executor::read(ResourceId id, std::span<std::byte> bytes) {

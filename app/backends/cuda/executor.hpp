@@ -6,7 +6,7 @@
 #include <deque>
 #include <map>
 
-#include "backends/stage.hpp"
+#include "backends/backend.hpp"
 
 namespace app::cuda {
 
@@ -53,6 +53,8 @@ class Executor {
 
   /// The milliseconds of the oldest timed launch() not yet taken.
   double take_compute_time();
+
+  [[nodiscard]] Footprint footprint(KernelId id) const;
 
  private:
   struct Storage {

@@ -2,6 +2,7 @@
 
 #include "backends/gl/stage.hpp"
 #include "backends/routes/routes.hpp"
+#include "compile/shared_memory.hpp"
 
 namespace app {
 namespace {
@@ -26,6 +27,11 @@ class GlGlsl final : public Backend {
   }
 
   Stage& stage() override { return stage_; }
+
+  Footprint footprint(KernelId id) override {
+    const Plan& plan = stage_.plan();
+    return {.shared_bytes = glsl_shared_bytes(plan, plan.kernels.at(id), stage_.device().traits())};
+  }
 
  private:
   gl::Stage stage_;

@@ -2,6 +2,7 @@
 
 #include "backends/routes/routes.hpp"
 #include "backends/vulkan/stage.hpp"
+#include "compile/shared_memory.hpp"
 
 namespace app {
 namespace {
@@ -22,6 +23,16 @@ class VkGlsl final : public Backend {
   }
 
   Stage& stage() override { return stage_; }
+
+  Footprint footprint(KernelId id) override {
+    const Plan& plan = stage_.plan();
+    const Kernel& kernel = plan.kernels.at(id);
+    vulkan::Device& device = stage_.device();
+    Footprint found{.shared_bytes = glsl_shared_bytes(plan, kernel, device.traits())};
+    if (device.enabled(vk::KHRPipelineExecutablePropertiesExtensionName))
+      found.registers = device.pipelines().registers(plan, kernel, stage_.options().math);
+    return found;
+  }
 
  private:
   vulkan::Stage stage_;

@@ -39,6 +39,13 @@ DeviceTraits query_traits(const Adapter& adapter) {
     traits.subgroups = true;
     traits.warp_size = subgroup.subgroupSize;
   }
+  if (has_extension(adapter.physical.enumerateDeviceExtensionProperties(),
+                    vk::NVShaderSmBuiltinsExtensionName)) {
+    using Sms = vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV;
+    traits.sm_count = adapter.physical.getProperties2<vk::PhysicalDeviceProperties2, Sms>()
+                          .get<Sms>()
+                          .shaderSMCount;
+  }
   const vk::PhysicalDeviceMemoryProperties memory = adapter.physical.getMemoryProperties();
   for (const vk::MemoryHeap& heap : std::span(memory.memoryHeaps.data(), memory.memoryHeapCount)) {
     if (heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal)
@@ -52,6 +59,8 @@ std::vector<const char*> choose_extensions(const Instance& instance, const Adapt
   std::vector<const char*> extensions(sharing.begin(), sharing.end());
   std::ranges::copy(tandem::vulkan::inline_device_extensions(), std::back_inserter(extensions));
   extensions.push_back(vk::KHRPushDescriptorExtensionName);
+  extensions.push_back(vk::NVShaderSmBuiltinsExtensionName);
+  extensions.push_back(vk::KHRPipelineExecutablePropertiesExtensionName);
   if (instance.has_surfaces()) extensions.push_back(vk::KHRSwapchainExtensionName);
   const auto offered = adapter.physical.enumerateDeviceExtensionProperties();
   std::erase_if(extensions, [&](const char* name) { return !has_extension(offered, name); });
@@ -59,10 +68,12 @@ std::vector<const char*> choose_extensions(const Instance& instance, const Adapt
 }
 
 vk::raii::Device create_device(const Adapter& adapter, const std::vector<const char*>& extensions) {
+  using SmIds = vk::PhysicalDeviceShaderSMBuiltinsFeaturesNV;
+  using Statistics = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR;
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue{
       .queueFamilyIndex = graphics_family(adapter), .queueCount = 1, .pQueuePriorities = &priority};
-  const vk::StructureChain chain{
+  vk::StructureChain chain{
       vk::DeviceCreateInfo{}.setQueueCreateInfos(queue).setPEnabledExtensionNames(extensions),
       vk::PhysicalDeviceFeatures2{
           .features = {.largePoints = vk::True, .shaderStorageImageExtendedFormats = vk::True}},
@@ -70,7 +81,14 @@ vk::raii::Device create_device(const Adapter& adapter, const std::vector<const c
                                          .bufferDeviceAddress = vk::True},
       vk::PhysicalDeviceVulkan13Features{.computeFullSubgroups = vk::True,
                                          .synchronization2 = vk::True,
-                                         .dynamicRendering = vk::True}};
+                                         .dynamicRendering = vk::True},
+      SmIds{.shaderSMBuiltins = vk::True},
+      Statistics{.pipelineExecutableInfo = vk::True}};
+  const auto lacks = [&](std::string_view name) {
+    return std::ranges::count(extensions, name) == 0;
+  };
+  if (lacks(vk::NVShaderSmBuiltinsExtensionName)) chain.unlink<SmIds>();
+  if (lacks(vk::KHRPipelineExecutablePropertiesExtensionName)) chain.unlink<Statistics>();
   return adapter.physical.createDevice(chain.get());
 }
 

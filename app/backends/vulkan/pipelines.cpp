@@ -50,11 +50,34 @@ Pipeline Pipelines::lay_out(const Plan& plan, const Pass& pass,
   return pipeline;
 }
 
-const Pipeline& Pipelines::compute(const Plan& plan, const Kernel& kernel, Math math) {
-  const std::string source =
-      kernel_source(plan, kernel, {Language::vulkan, math, traits_.subgroups, traits_.warp_size});
-  if (const auto built = built_.find(source); built != built_.end()) return built->second;
+std::string Pipelines::source_of(const Plan& plan, const Kernel& kernel, Math math) const {
+  return kernel_source(plan, kernel,
+                       {Language::vulkan, math, traits_.subgroups, traits_.warp_size});
+}
 
+const Pipeline& Pipelines::compute(const Plan& plan, const Kernel& kernel, Math math) {
+  const std::string source = source_of(plan, kernel, math);
+  if (const auto built = built_.find(source); built != built_.end()) return built->second;
+  return built_.emplace(source, build(plan, kernel, source, {})).first->second;
+}
+
+std::optional<unsigned> Pipelines::registers(const Plan& plan, const Kernel& kernel,
+                                             Math math) const {
+  const Pipeline pipeline = build(plan, kernel, source_of(plan, kernel, math),
+                                  vk::PipelineCreateFlagBits::eCaptureStatisticsKHR);
+  for (const auto& statistic :
+       device_.getPipelineExecutableStatisticsKHR({.pipeline = pipeline.handle})) {
+    // Each driver has its own names: these are NVIDIA's and AMD's.
+    const std::string_view name = statistic.name;
+    if ((name == "Register Count" || name == "VGPRs") &&
+        statistic.format == vk::PipelineExecutableStatisticFormatKHR::eUint64)
+      return static_cast<unsigned>(statistic.value.u64);
+  }
+  return std::nullopt;
+}
+
+Pipeline Pipelines::build(const Plan& plan, const Kernel& kernel, const std::string& source,
+                          vk::PipelineCreateFlags flags) const {
   Pipeline pipeline = lay_out(plan, kernel.pass, vk::PipelineBindPoint::eCompute);
   const vk::raii::ShaderModule shader = compile(device_, kernel.pass, source, ShaderStage::compute);
   vk::PipelineShaderStageCreateInfo stage{
@@ -62,9 +85,9 @@ const Pipeline& Pipelines::compute(const Plan& plan, const Kernel& kernel, Math 
   // Before SPIR-V 1.6, this flag alone gives every subgroup the size that the device reports.
   if (traits_.subgroups && kernel.block.x % traits_.warp_size == 0)
     stage.flags = vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups;
-  pipeline.handle =
-      device_.createComputePipeline(nullptr, {.stage = stage, .layout = pipeline.layout});
-  return built_.emplace(source, std::move(pipeline)).first->second;
+  pipeline.handle = device_.createComputePipeline(
+      nullptr, {.flags = flags, .stage = stage, .layout = pipeline.layout});
+  return pipeline;
 }
 
 const Pipeline& Pipelines::drawing(const Plan& plan, const Drawing& drawing,

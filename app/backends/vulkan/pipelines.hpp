@@ -3,6 +3,7 @@
 #include <vulkan/vulkan_raii.hpp>
 
 #include <map>
+#include <optional>
 
 #include "compile/source.hpp"
 
@@ -31,7 +32,14 @@ class Pipelines {
   const Pipeline& compute(const Plan& plan, const Kernel& kernel, Math math);
   const Pipeline& drawing(const Plan& plan, const Drawing& drawing, bool target_has_depth);
 
+  /// Needs VK_KHR_pipeline_executable_properties, and a driver that counts them.
+  [[nodiscard]] std::optional<unsigned> registers(const Plan& plan, const Kernel& kernel,
+                                                  Math math) const;
+
  private:
+  [[nodiscard]] std::string source_of(const Plan& plan, const Kernel& kernel, Math math) const;
+  [[nodiscard]] Pipeline build(const Plan& plan, const Kernel& kernel, const std::string& source,
+                               vk::PipelineCreateFlags flags) const;
   [[nodiscard]] Pipeline lay_out(const Plan& plan, const Pass& pass,
                                  vk::PipelineBindPoint bind_point) const;
 

@@ -45,8 +45,6 @@ KernelId add_kernel(Plan& plan, const char* label, std::vector<Binding> bindings
 
 glm::ivec2 sides_of(Extent extent) { return {extent.width, extent.height}; }
 
-Size3 grid_over(Extent extent) { return grid_covering({extent.width, extent.height}, block); }
-
 /// What one step leaves of something that decays at `rate` under a stir of 1. Without the stirrer
 /// nothing decays, and the step is the bare definition.
 float kept_after_step(const Parameters& parameters, double rate) {
@@ -70,7 +68,7 @@ Recorder add_stirrer(Plan& plan, const Fields& fields) {
   const KernelId push = add_kernel(
       plan, "push", {{"brushes", fields.brushes}, {"velocity", fields.velocity, Use::read_write}},
       {{"log_size", u32}, {"kept"}});
-  const Size3 grid = grid_over(plan.resources[fields.velocity].extent());
+  const unsigned side = 1U << fields.log_size;
 
   return [=](const FrameInput& input, Frame& frame) {
     constexpr double period = 120;  // of the jets' dance
@@ -87,7 +85,7 @@ Recorder add_stirrer(Plan& plan, const Fields& fields) {
         {static_cast<float>(phase), 0.6F * std::sqrt(stir), 1 - kept_after_step(parameters, 60),
          input.pointer.down ? 1.0F : 0.0F, mouse.x, mouse.y, stroke.x, stroke.y, speed.x, speed.y});
     if (stir > 0 || input.pointer.down)
-      frame.dispatch(push, grid, {fields.log_size, kept_after_step(parameters, 0.25)});
+      frame.cover(push, {side, side}, {fields.log_size, kept_after_step(parameters, 0.25)});
   };
 }
 
@@ -103,13 +101,14 @@ Recorder add_dye_step(Plan& plan, const Fields& fields) {
       plan, "pour",
       {{"brushes", fields.brushes}, {"carried", carried}, {"dye", fields.dye, Use::write}},
       {{"width", i32}, {"height", i32}, {"kept"}});
+  plan.kernels[carry].free_axes = plan.kernels[pour].free_axes = 2;
 
   return [=](const FrameInput& input, Frame& frame) {
     const glm::ivec2 cells = sides_of(extent);
-    frame.dispatch(carry, grid_over(extent),
-                   {cells.x, cells.y, fields.log_size, input.parameters.real("dt")});
-    frame.dispatch(pour, grid_over(extent),
-                   {cells.x, cells.y, kept_after_step(input.parameters, input.parameters["fade"])});
+    frame.cover(carry, {extent.width, extent.height},
+                {cells.x, cells.y, fields.log_size, input.parameters.real("dt")});
+    frame.cover(pour, {extent.width, extent.height},
+                {cells.x, cells.y, kept_after_step(input.parameters, input.parameters["fade"])});
   };
 }
 
@@ -146,13 +145,13 @@ Recorder add_picture(Plan& plan, const Setup& setup, const Fields& fields) {
                   {"shown_x"},
                   {"shown_y"},
                   {"steepness"}});
+  plan.kernels[shade].free_axes = 2;
 
   return [=](const FrameInput& input, Frame& frame) {
     const glm::ivec2 pixels = sides_of(shaded);
     const float steepness = 0.012F * input.parameters.real("relief") * static_cast<float>(cells.x);
-    frame.dispatch(
-        shade, grid_over(shaded),
-        {cells.x, cells.y, pixels.x, pixels.y, fields.shown.x, fields.shown.y, steepness});
+    frame.cover(shade, {shaded.width, shaded.height},
+                {cells.x, cells.y, pixels.x, pixels.y, fields.shown.x, fields.shown.y, steepness});
     if (stretch) frame.draw(*stretch, 3);
   };
 }

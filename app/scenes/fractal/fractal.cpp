@@ -72,7 +72,9 @@ Plan plan_fractal(const Setup& setup) {
                                                   {"hue"}}},
                            .body = "kernels/fractal/escape.kernel",
                            .block = block,
-                           .workload = true});
+                           .workload = true,
+                           .free_axes = 2,
+                           .counts_rounds = true});
   };
   const KernelId escape_plain = escape_kernel("escape_plain", false);
   const KernelId escape_deep = escape_kernel("escape_deep", true);
@@ -88,11 +90,10 @@ Plan plan_fractal(const Setup& setup) {
       const FixedPoint y(parameters["center_y"]);
       frame.dispatch(follow_centre, {}, {x.low, x.high, y.low, y.high, iterations});
     }
-    frame.dispatch(deep ? escape_deep : escape_plain,
-                   grid_covering({size.width, size.height}, block),
-                   {static_cast<int>(size.width), static_cast<int>(size.height), iterations,
-                    parameters.real("center_x"), parameters.real("center_y"),
-                    static_cast<float>(pixel), parameters.real("hue")});
+    frame.cover(deep ? escape_deep : escape_plain, {size.width, size.height},
+                {static_cast<int>(size.width), static_cast<int>(size.height), iterations,
+                 parameters.real("center_x"), parameters.real("center_y"),
+                 static_cast<float>(pixel), parameters.real("hue")});
   };
   return plan;
 }

@@ -57,7 +57,6 @@ Recorder add_gravity(Plan& plan, const Setup& setup, ResourceId position, Resour
       .body = "kernels/galaxy/forces.kernel",
       .block = {tiling.tile / tiling.bodies_per_lane},
       .workload = true});
-  constexpr Size3 block{64};
   const KernelId integrate = plan.add(
       Kernel{.pass = {.label = "integrate",
                       .bindings = {{"partial_sums", partial},
@@ -65,8 +64,9 @@ Recorder add_gravity(Plan& plan, const Setup& setup, ResourceId position, Resour
                                    {"velocity", velocity, Use::read_write}},
                       .arguments = {{"bodies", u32}, {"rows", u32}, {"stride", u32}, {"dt"}}},
              .body = "kernels/galaxy/integrate.kernel",
-             .block = block,
-             .workload = true});
+             .block = {64},
+             .workload = true,
+             .free_axes = 1});
   plan.work = {static_cast<double>(bodies) * bodies, "interactions"};
 
   return [=](const FrameInput& input, Frame& frame) {
@@ -76,8 +76,7 @@ Recorder add_gravity(Plan& plan, const Setup& setup, ResourceId position, Resour
                      {tiling.tiles, std::min(tiling.offsets_per_launch, tiling.offsets - first)},
                      {bodies, first, softening * softening});
     }
-    frame.dispatch(integrate, grid_covering({bodies}, block),
-                   {bodies, rows, stride, input.parameters.real("dt")});
+    frame.cover(integrate, {bodies}, {bodies, rows, stride, input.parameters.real("dt")});
   };
 }
 
@@ -124,10 +123,12 @@ Recorder add_bloom(Plan& plan, ResourceId light) {
              {{"source", light}, {"glow", near_glow}, {"result", plan.display, Use::write}},
              {{"exposure"}, {"bloom"}});
 
+  for (const KernelId id : {shrink_near, shrink_far, tone_map}) plan.kernels[id].free_axes = 2;
+
   return [=](const FrameInput& input, Frame& frame) {
     const auto cover = [&](KernelId id, Extent result, Extent source, auto... more) {
-      frame.dispatch(id, grid_covering({result.width, result.height}, block),
-                     {static_cast<int>(source.width), static_cast<int>(source.height), more...});
+      frame.cover(id, {result.width, result.height},
+                  {static_cast<int>(source.width), static_cast<int>(source.height), more...});
     };
     cover(shrink_near, near, full);
     cover(shrink_far, far, near);

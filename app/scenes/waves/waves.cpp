@@ -42,7 +42,8 @@ Plan plan_waves(const Setup& setup) {
                       .native_cuda = "kernels/waves/waves.cu",
                       .native_glsl = "shaders/waves/waves.comp",
                       .block = block,
-                      .workload = true});
+                      .workload = true,
+                      .free_axes = 2});
   const DrawingId surface = plan.add(Drawing{.pass = {.label = "surface",
                                                       .bindings = {{"vertices", vertices}},
                                                       .arguments = {{"view_projection", mat4},
@@ -61,8 +62,7 @@ Plan plan_waves(const Setup& setup) {
   const unsigned cells = std::min(size - 1, most_cells_drawn);
   plan.record = [=](const FrameInput& input, Frame& frame) {
     if (input.advance || !loaded) {
-      frame.dispatch(waves, grid_covering({size, size}, block),
-                     {size, 2 / static_cast<float>(size), time_of(input)});
+      frame.cover(waves, {size, size}, {size, 2 / static_cast<float>(size), time_of(input)});
     }
     const glm::vec3 eye = input.camera.eye();
     frame.draw(surface, 6 * cells * cells + 3,

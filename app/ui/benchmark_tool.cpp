@@ -1,10 +1,8 @@
-#include "ui/bench_panel.hpp"
-
 #include <algorithm>
 #include <format>
 
 #include "scenes/scenes.hpp"
-#include "ui/panels.hpp"
+#include "ui/measuring_tool.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"
 
@@ -90,11 +88,11 @@ void draw_chart(const Chart& chart) {
   }
 }
 
-void draw_results(const BenchResults& results) {
+void draw_charts(const BenchResults& results) {
   ImGui::PushTextWrapPos();
   if (!results.recommendation.empty()) text(results.recommendation);
   ImGui::PopTextWrapPos();
-  text("Time per frame, shared out as", ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+  muted("Time per frame, shared out as");
   for (const auto& [name, colour] : {std::pair{"compute", colours::compute},
                                      {"hand-over", colours::hand_over},
                                      {"drawing", colours::drawing}}) {
@@ -115,56 +113,26 @@ void draw_results(const BenchResults& results) {
   ImGui::PopStyleVar(2);
 }
 
+class BenchmarkTool final : public MeasuringTool {
+ public:
+  using MeasuringTool::MeasuringTool;
+
+ private:
+  std::unique_ptr<Benchmark> start() override {
+    std::vector<Request> requests;
+    for (const Scene& scene : built_in_scenes())
+      requests.push_back(
+          {.scene = &scene, .viewport = {}, .options = bench.controls.wanted.options});
+    return std::make_unique<Benchmark>(bench.devices, requests, all_routes(), true);
+  }
+
+  void draw_results(const BenchResults& results) override { draw_charts(results); }
+};
+
 }  // namespace
 
-void BenchPanel::open(const RunOptions& options) {
-  open_ = true;
-  options_ = options;
-}
-
-void BenchPanel::start() {
-  std::vector<Request> requests;
-  for (const Scene& scene : built_in_scenes())
-    requests.push_back({.scene = &scene, .viewport = {}, .options = options_});
-  benchmark_ = std::make_unique<Benchmark>(devices_, requests, all_routes(), true);
-}
-
-void BenchPanel::advance() {
-  try {
-    if (measuring()) benchmark_->advance();
-    if (open_ && !benchmark_) start();
-  } catch (...) {
-    open_ = false;
-    benchmark_.reset();
-    throw;
-  }
-  if (!open_ && benchmark_ && !benchmark_->done()) benchmark_.reset();
-}
-
-void BenchPanel::draw() {
-  if (!open_ || !benchmark_) return;
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  ImGui::PushStyleColor(ImGuiCol_WindowBg, {0.03F, 0.035F, 0.05F, 1});
-  begin_panel("benchmark", {em(sidebar_width), 0},
-              {screen.x - em(sidebar_width), screen.y - em(status_height)});
-  ImGui::PopStyleColor();
-  const BenchResults& results = benchmark_->results();
-  if (ImGui::Button(measuring() ? "Stop" : "Close") || ImGui::IsKeyPressed(ImGuiKey_Escape))
-    open_ = false;
-  ImGui::SameLine();
-  bool again = false;
-  if (benchmark_->done()) {
-    again = ImGui::Button("Run again");
-    ImGui::SameLine(0, em(1));
-    text(std::format("{}  ·  a plain copy moves {:.0f} GB/s", results.gpu,
-                     results.copy_bytes_per_second / 1e9));
-  } else {
-    ImGui::ProgressBar(static_cast<float>(benchmark_->progress()), {-FLT_MIN, 0},
-                       benchmark_->activity().c_str());
-  }
-  draw_results(results);
-  ImGui::End();
-  if (again) benchmark_.reset();
+std::unique_ptr<Tool> make_benchmark_tool(const Workbench& workbench) {
+  return std::make_unique<BenchmarkTool>(workbench);
 }
 
 }  // namespace app::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+// Changes to a scene's plan that let the user study its kernels. With none, the plan is untouched.
+
+#include <map>
+
+#include "scene/plan.hpp"
+
+namespace app {
+
+struct Instruments {
+  /// By the label of a kernel that has free axes.
+  std::map<std::string, Size3> blocks;
+  /// An image whose every pixel records the thread that stored it, or empty.
+  std::string traced_image;
+
+  bool operator==(const Instruments&) const = default;
+};
+
+/// Ignores names that the plan does not have.
+void attach(const Instruments& instruments, const DeviceTraits& device, Plan& plan);
+
+/// What a kernel records in place of a number that its device cannot tell.
+inline constexpr std::uint32_t unknown_id = ~0U;
+
+/// One element of the resource called `trace_name`, which has the traced image's shape.
+struct PixelTrace {
+  std::uint32_t block;  ///< Counts from 1; 0 where nothing was stored.
+  std::uint32_t warp;   ///< Within the block.
+  std::uint32_t sm;
+  std::uint32_t rounds;
+};
+
+inline constexpr const char* trace_name = "tandem_trace";
+
+/// The names of the images that can be traced, the displayed one first.
+std::vector<std::string> traceable_images(const Plan& plan);
+
+}  // namespace app

@@ -1,0 +1,59 @@
+#pragma once
+
+// Measures a live scene's kernels one by one, on copies of it, so that its state is left alone.
+
+#include "engine/simulation.hpp"
+#include "support/agenda.hpp"
+
+namespace app {
+
+using RoutePair = std::array<const Route*, 2>;
+
+/// CUDA and GLSL, or OpenGL and Vulkan where there is no CUDA. If one route alone works, it is
+/// both.
+RoutePair default_pair(Devices& devices);
+
+struct PassFigures {
+  /// Of the first launch, since a step can have several.
+  Size3 grid;
+  std::size_t launches = 0;
+  Size3 block;
+  Footprint footprint;
+  double milliseconds = 0;
+};
+
+struct PassRow {
+  std::string label;
+  /// For each route of the pair, once it is measured.
+  std::array<std::optional<PassFigures>, 2> figures;
+};
+
+/// Every kernel that the next step launches. `live` must outlive it, and keep its scene.
+class PassProfile : public Agenda {
+ public:
+  PassProfile(Simulation& live, const RoutePair& routes);
+
+  [[nodiscard]] const std::vector<PassRow>& rows() const { return rows_; }
+
+ private:
+  std::vector<PassRow> rows_;
+};
+
+/// The shapes on offer for a kernel with free axes, by rising size.
+std::vector<Size3> block_choices(const Kernel& kernel, const DeviceTraits& device);
+
+/// One kernel's time at each of its block choices. `live` must outlive it, and keep its scene.
+class BlockSweep : public Agenda {
+ public:
+  BlockSweep(Simulation& live, const RoutePair& routes, const Kernel& kernel);
+
+  [[nodiscard]] const std::vector<Size3>& blocks() const { return blocks_; }
+  /// For each route, of the blocks that have been measured so far.
+  [[nodiscard]] const std::array<std::vector<double>, 2>& microseconds() const { return times_; }
+
+ private:
+  std::vector<Size3> blocks_;
+  std::array<std::vector<double>, 2> times_;
+};
+
+}  // namespace app

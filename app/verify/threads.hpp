@@ -1,0 +1,14 @@
+#pragma once
+
+#include "inspect/threads.hpp"
+#include "verify/verifier.hpp"
+
+namespace app {
+
+/// Counts the threads whose records break the definitions of the indices, or of warps.
+std::vector<Measure> judge_launch(const Launch& launch);
+
+/// Launches each of the nine grid and block dimensionalities on every route.
+void verify_threads(const Verifier& verifier);
+
+}  // namespace app

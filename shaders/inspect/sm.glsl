@@ -1,0 +1,16 @@
+// The SM that runs this invocation, or all ones. kernels/inspect/sm.cuh is its twin.
+
+#ifndef TANDEM_SMS
+#define TANDEM_SMS 0
+#endif
+
+#if TANDEM_SMS == 0
+#define sm_index() (~0u)
+#else
+#ifdef VULKAN
+#extension GL_NV_shader_sm_builtins : require
+#else
+#extension GL_NV_shader_thread_group : require
+#endif
+#define sm_index() gl_SMIDNV
+#endif

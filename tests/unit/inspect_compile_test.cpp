@@ -1,0 +1,70 @@
+#include <gtest/gtest.h>
+
+#include "bench/experiments.hpp"
+#include "compile/compilers.hpp"
+#include "compile/shared_memory.hpp"
+#include "inspect/threads.hpp"
+#include "scenes/scenes.hpp"
+
+namespace app {
+namespace {
+
+const DeviceTraits nvidia{
+    .subgroups = true, .warp_size = 32, .max_shared_bytes = 49152, .sm_count = 132};
+
+Plan plan_of(const Scene& scene, const std::vector<Setting>& settings = {}) {
+  Parameters parameters(scene.parameters, DeviceClass::discrete);
+  for (const Setting& setting : settings) parameters.set(setting.name, setting.value);
+  return scene.plan({parameters, nvidia, {640, 360}, {}});
+}
+
+void expect_both_languages_compile(const Plan& plan, const Kernel& kernel) {
+  const std::string& label = kernel.pass.label;
+  EXPECT_TRUE(compile_cuda(label, kernel_source(plan, kernel, {Language::cuda}), 90, Math::fast)
+                  .starts_with("\177ELF"));
+  EXPECT_FALSE(
+      compile_spirv(label, kernel_source(plan, kernel, {Language::vulkan}), ShaderStage::compute)
+          .empty());
+}
+
+TEST(InspectKernels, ThreadRecorderCompiles) {
+  const Plan plan = plan_threads({{3, 2}, {5, 3, 7}}, nvidia);
+  expect_both_languages_compile(plan, plan.kernels.at(0));
+}
+
+TEST(InspectKernels, ExperimentsCompile) {
+  for (const Experiment& experiment : experiments()) {
+    const Plan plan =
+        plan_of(*experiment.probe, {{experiment.parameter, experiment.values.back()}});
+    expect_both_languages_compile(plan, plan.kernels.at(0));
+  }
+}
+
+TEST(InspectKernels, EveryImagePassCompilesWhenTraced) {
+  int traced = 0;
+  for (const Scene& scene : built_in_scenes()) {
+    for (const std::string& image : traceable_images(plan_of(scene))) {
+      Plan plan = plan_of(scene);
+      attach({.traced_image = image}, nvidia, plan);
+      for (const Kernel& kernel : plan.kernels) {
+        if (kernel.pass.bindings.back().name != trace_name) continue;
+        expect_both_languages_compile(plan, kernel);
+        ++traced;
+      }
+    }
+  }
+  EXPECT_GE(traced, 11);
+}
+
+TEST(InspectKernels, SharedMemoryIsReadFromSpirv) {
+  const Scene& probe = *experiments().back().probe;
+  for (const double kibibytes : {1, 24}) {
+    const Plan plan = plan_of(probe, {{"shared_kib", kibibytes}});
+    EXPECT_EQ(glsl_shared_bytes(plan, plan.kernels.at(0), nvidia), 1024 * kibibytes);
+    // The emulated warps' array does not count where nothing shuffles.
+    EXPECT_EQ(glsl_shared_bytes(plan, plan.kernels.at(0), {}), 1024 * kibibytes);
+  }
+}
+
+}  // namespace
+}  // namespace app
