@@ -50,8 +50,7 @@ Recorder add_gravity(Plan& plan, const Setup& setup, ResourceId position, Resour
   const ResourceId partial = plan.add(Resource{.name = "partial", .shape = {rows, stride}});
   const KernelId forces = plan.add(Kernel{
       .pass = {.label = "forces",
-               .constants = {{"BODIES_PER_LANE", tiling.bodies_per_lane},
-                             {"PARTNERS_PER_LANE", std::min(tiling.bodies_per_lane, 2U)}},
+               .constants = {{"BODIES_PER_LANE", tiling.bodies_per_lane}},
                .bindings = {{"position", position}, {"partial_sums", partial, Use::read_write}},
                .arguments = {{"bodies", u32}, {"first_offset", u32}, {"softening_squared"}}},
       .body = "kernels/galaxy/forces.kernel",
