@@ -12,6 +12,7 @@ Array Backend::read(ResourceId id) {
   if (stage().placement().home(id) == Home::cuda) {
     executor()->read(id, array.bytes);
   } else {
+    take_back();
     stage().read(id, array.bytes);
   }
   return array;
@@ -25,6 +26,7 @@ void Backend::write(ResourceId id, const Array& array) {
   if (stage().placement().home(id) == Home::cuda) {
     executor()->write(id, array.bytes);
   } else {
+    take_back();
     stage().write(id, array.bytes);
   }
 }

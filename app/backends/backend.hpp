@@ -28,6 +28,9 @@ class Backend {
 
   [[nodiscard]] virtual Stage& stage() = 0;
 
+  /// Makes sure that the graphics device owns the latest frame's shared resources.
+  virtual void take_back() {}
+
   [[nodiscard]] Array read(ResourceId id);
   void write(ResourceId id, const Array& array);
   void finish();

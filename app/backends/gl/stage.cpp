@@ -1,5 +1,7 @@
 #include "backends/gl/stage.hpp"
 
+#include <algorithm>
+
 namespace app::gl {
 namespace {
 
@@ -9,11 +11,6 @@ constexpr GLbitfield pass_barrier = GL_SHADER_STORAGE_BARRIER_BIT |
                                     GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT;
 constexpr GLbitfield transfer_barrier =
     GL_BUFFER_UPDATE_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT;
-
-// No driver asks for more alignment than this.
-struct alignas(256) AlignedArguments {
-  ArgumentWords words;
-};
 
 struct PixelFormat {
   GLenum internal;
@@ -53,7 +50,8 @@ struct Label {
 
 }  // namespace
 
-Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOptions& options)
+Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOptions& options,
+             const Importer& import)
     : app::Stage(plan, std::move(placement), options),
       device_(device),
       storage_(plan.resources.size()),
@@ -63,7 +61,9 @@ Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOpt
         device.drawing_program(drawing.pass.label, drawing_source(plan, drawing, Language::gl)));
   }
   for (ResourceId id = 0; id < storage_.size(); ++id) {
-    while (storage_[id].size() < this->placement().copies(id)) storage_[id].push_back(create(id));
+    const bool shared = this->placement().home(id) == Home::shared;
+    for (unsigned slot = 0; slot < this->placement().copies(id); ++slot)
+      storage_[id].push_back(create(id, slot, shared ? import : nullptr));
   }
 
   for (InFlight& frame : in_flight_) {
@@ -72,12 +72,16 @@ Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOpt
   check_errors();
 }
 
-Stage::Storage Stage::create(ResourceId id) const {
+Stage::Storage Stage::create(ResourceId id, unsigned slot, const Importer& import) const {
   const Resource& resource = plan().resources[id];
   if (resource.kind == Kind::buffer) {
     Storage storage{Object(GL_BUFFER)};
-    glNamedBufferStorage(storage.object.name(), static_cast<GLsizeiptr>(resource.bytes()), nullptr,
-                         GL_DYNAMIC_STORAGE_BIT);
+    if (import) {
+      import(id, slot, storage.object.name());
+    } else {
+      glNamedBufferStorage(storage.object.name(), static_cast<GLsizeiptr>(resource.bytes()),
+                           nullptr, 0);
+    }
     check_errors();
     glClearNamedBufferData(storage.object.name(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
                            nullptr);
@@ -88,7 +92,7 @@ Stage::Storage Stage::create(ResourceId id) const {
   const bool shaders_touch =
       traffic.drawn_from || (traffic.compute() && placement().home(id) == Home::graphics);
   const bool uploaded = resource.role == Role::state || resource.initial;
-  Storage storage{Object(shaders_touch || uploaded ? GL_TEXTURE_2D : GL_RENDERBUFFER)};
+  Storage storage{Object(shaders_touch || uploaded || import ? GL_TEXTURE_2D : GL_RENDERBUFFER)};
   const GLuint name = storage.object.name();
   const GLuint framebuffer = storage.framebuffer.name();
   const auto [width, height] = size_of(resource);
@@ -96,7 +100,11 @@ Stage::Storage Stage::create(ResourceId id) const {
     glNamedRenderbufferStorage(name, pixel_format(resource.format).internal, width, height);
     glNamedFramebufferRenderbuffer(framebuffer, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, name);
   } else {
-    glTextureStorage2D(name, 1, pixel_format(resource.format).internal, width, height);
+    if (import) {
+      import(id, slot, name);
+    } else {
+      glTextureStorage2D(name, 1, pixel_format(resource.format).internal, width, height);
+    }
     glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTextureParameteri(name, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTextureParameteri(name, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
@@ -122,22 +130,27 @@ void Stage::begin_frame(const Frame& frame) {
   mark(Mark::before_compute);
 }
 
-/// In one piece: an upload between two passes would cost as much as a short pass.
+/// Through mapped memory: an upload command costs the GPU as much as a short pass.
 void Stage::upload_arguments(const Frame& frame) {
-  std::vector<AlignedArguments> all;
+  InFlight& own = in_flight_[in_flight_index()];
+  const std::size_t count = frame.before.size() + frame.dispatches.size() + frame.after.size();
+  if (count > own.mapped_arguments.size()) {
+    constexpr GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    const auto bytes = static_cast<GLsizeiptr>(count * sizeof(AlignedArguments));
+    own.mapped_arguments = {};
+    own.arguments = Object(GL_BUFFER);
+    glNamedBufferStorage(own.arguments.name(), bytes, nullptr, access);
+    void* mapped = glMapNamedBufferRange(own.arguments.name(), 0, bytes, access);
+    check_errors();
+    own.mapped_arguments = {static_cast<AlignedArguments*>(mapped), count};
+  }
+  auto next = own.mapped_arguments.begin();
   const auto append = [&](const auto& passes) {
-    for (const auto& pass : passes) all.push_back({pass.arguments});
+    for (const auto& pass : passes) (next++)->words = pass.arguments;
   };
   append(frame.before);
   append(frame.dispatches);
   append(frame.after);
-  const auto bytes = std::ssize(std::as_bytes(std::span(all)));
-  if (bytes > arguments_capacity_) {
-    arguments_ = Object(GL_BUFFER);
-    arguments_capacity_ = bytes;
-    glNamedBufferStorage(arguments_.name(), bytes, nullptr, GL_DYNAMIC_STORAGE_BIT);
-  }
-  glNamedBufferSubData(arguments_.name(), 0, bytes, all.data());
   next_arguments_ = 0;
 }
 
@@ -182,7 +195,8 @@ void Stage::finish() {
 
 void Stage::bind(const Pass& pass, bool sampled) {
   const auto offset = static_cast<GLintptr>(next_arguments_++ * sizeof(AlignedArguments));
-  glBindBufferRange(GL_UNIFORM_BUFFER, 0, arguments_.name(), offset, sizeof(ArgumentWords));
+  glBindBufferRange(GL_UNIFORM_BUFFER, 0, in_flight_[in_flight_index()].arguments.name(), offset,
+                    sizeof(ArgumentWords));
   for (GLuint slot = 0; slot < pass.bindings.size(); ++slot) {
     const Binding& binding = pass.bindings[slot];
     const Resource& resource = plan().resources[binding.resource];
@@ -254,7 +268,15 @@ void Stage::write(ResourceId id, std::span<const std::byte> bytes) {
   const Resource& resource = plan().resources[id];
   glMemoryBarrier(transfer_barrier);
   if (resource.kind == Kind::buffer) {
-    glNamedBufferSubData(object(id).name(), 0, std::ssize(bytes), bytes.data());
+    // Imported storage takes no direct upload.
+    const GLsizeiptr part = std::min<GLsizeiptr>(std::ssize(bytes), 16 << 20);
+    const Object staging(GL_BUFFER);
+    glNamedBufferStorage(staging.name(), part, nullptr, GL_DYNAMIC_STORAGE_BIT);
+    for (GLintptr offset = 0; offset < std::ssize(bytes); offset += part) {
+      const GLsizeiptr size = std::min(part, std::ssize(bytes) - offset);
+      glNamedBufferSubData(staging.name(), 0, size, bytes.data() + offset);
+      glCopyNamedBufferSubData(staging.name(), object(id).name(), 0, offset, size);
+    }
   } else {
     const PixelFormat format = pixel_format(resource.format);
     const auto [width, height] = size_of(resource);

@@ -7,7 +7,12 @@ namespace app::gl {
 
 class Stage final : public app::Stage {
  public:
-  Stage(Device& device, const Plan& plan, Placement placement, const RunOptions& options);
+  /// Gives imported storage to the buffer or texture `name`, a copy of a shared resource.
+  using Importer = std::function<void(ResourceId, unsigned slot, GLuint name)>;
+
+  /// Without an importer, GL allocates the shared resources too.
+  Stage(Device& device, const Plan& plan, Placement placement, const RunOptions& options,
+        const Importer& import = {});
   ~Stage() override { device_.try_make_current(); }
 
   /// Makes the frame's first draws. The route's compute work goes between these two calls.
@@ -43,12 +48,20 @@ class Stage final : public app::Stage {
     void operator()(GLsync fence) const { glDeleteSync(fence); }
   };
 
+  // No driver asks for more alignment than this.
+  struct AlignedArguments {
+    ArgumentWords words;
+    std::array<std::byte, 256 - sizeof words> padding;
+  };
+
   struct InFlight {
     std::unique_ptr<std::remove_pointer_t<GLsync>, DeleteFence> fence;
     std::vector<Object> marks;
+    Object arguments{GL_BUFFER};
+    std::span<AlignedArguments> mapped_arguments;
   };
 
-  [[nodiscard]] Storage create(ResourceId id) const;
+  [[nodiscard]] Storage create(ResourceId id, unsigned slot, const Importer& import) const;
   void upload_arguments(const Frame& frame);
   void bind(const Pass& pass, bool sampled);
   void draw(std::span<const Draw> draws);
@@ -58,8 +71,7 @@ class Stage final : public app::Stage {
   Device& device_;
   std::vector<std::vector<Storage>> storage_;
   std::vector<GLuint> programs_;
-  Object arguments_{GL_BUFFER};
-  GLsizeiptr arguments_capacity_ = 0;
+
   std::size_t next_arguments_ = 0;
   Object no_attributes_{GL_VERTEX_ARRAY};
   std::vector<InFlight> in_flight_;

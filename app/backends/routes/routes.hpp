@@ -41,6 +41,7 @@ Route gl_cuda_route();
 Route vk_cuda_route();
 Route gl_glsl_route();
 Route vk_glsl_route();
+Route gl_cuda_ext_route();
 Route vk_cuda_inline_route();
 
 /// vk-cuda without its ring, as NVIDIA's simpleVulkan sample orders a frame. For benchmarks.

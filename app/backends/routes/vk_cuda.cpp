@@ -3,6 +3,8 @@
 
 #include <tandem/vulkan.hpp>
 
+#include <algorithm>
+
 #include "backends/cuda/executor.hpp"
 #include "backends/routes/routes.hpp"
 #include "backends/vulkan/stage.hpp"
@@ -12,50 +14,74 @@ namespace {
 
 using SharedSet = cuda::SharedSet<tandem::vulkan::Buffer, tandem::vulkan::Image>;
 
+struct Slot {
+  SharedSet shared;
+  /// By Vulkan, rather than released to CUDA.
+  bool held = true;
+  std::uint64_t released_at = 0;
+};
+
 class VkCuda final : public Backend {
  public:
-  VkCuda(vulkan::Device& device, const Plan& plan, const RunOptions& options, unsigned slots)
+  VkCuda(vulkan::Device& device, const Plan& plan, const RunOptions& options,
+         const Placement& placement)
       : context_(device.context_info()),
         released_(context_),
         computed_(context_),
-        slots_(slots),
-        stage_(device, plan, Placement(plan, Memory::cuda, slots), options,
-               [this](ResourceId id, unsigned slot) { return lender(id, slots_[slot]); }),
+        slots_(placement.slots()),
+        stage_(device, plan, placement, options,
+               [this](ResourceId id, unsigned slot) { return lender(id, slots_[slot].shared); }),
         executor_(context_.cuda_device().ordinal, stage_) {}
 
   ~VkCuda() override { executor_.drain(); }
 
   void run(const Frame& frame) override {
     vulkan::Queue& queue = stage_.device().queue();
-    const unsigned slots = stage_.placement().slots();
-    const unsigned shown = stage_.slot();
-    ++frames_;
-
-    // Vulkan keeps a frame's slot until the next frame, so that it can be shown or read.
+    if (!frame.before.empty()) take_back();
     stage_.begin_frame(frame);
-    for (unsigned slot = 0; slot < slots; ++slot) {
-      if (slot == shown || frames_ == 1)
-        context_.record_release(*queue.commands(), queue.family(), slots_[slot].all());
-    }
-    queue.submit({}, {released_.handle(), frames_});
+    if (std::ranges::any_of(slots_, &Slot::held)) queue.submit({}, release_held());
 
-    const SharedSet& shared = slots_[stage_.slot()];
-    const std::uint64_t slot_released = std::max<std::uint64_t>(frames_, slots) - slots + 1;
+    Slot& slot = slots_[stage_.slot()];
+    ++frames_;
     tandem::vulkan::Access access(
-        executor_.stream(), shared.all(),
-        {.wait = {released_, slot_released}, .signal = {computed_, frames_}});
-    shared.bind(access, executor_);
+        executor_.stream(), slot.shared.all(),
+        {.wait = {released_, slot.released_at}, .signal = {computed_, frames_}});
+    slot.shared.bind(access, executor_);
     executor_.launch(frame.dispatches);
     access.end();
 
-    context_.record_acquire(*queue.commands(), queue.family(), shared.all());
-    stage_.end_frame(frame, {computed_.handle(), frames_});
+    take_back();
+    stage_.record_last_draws(frame);
+    // Where frames start with CUDA, releasing now saves the next one a submission. A timed frame
+    // needs that submission, for the timestamp before the hand-over.
+    const bool release_now = frame.before.empty() && !stage_.options().timed;
+    stage_.submit_frame({computed_.handle(), frames_},
+                        release_now ? release_held() : vulkan::Signal{});
+  }
+
+  void take_back() override {
+    Slot& slot = slots_[stage_.slot()];
+    vulkan::Queue& queue = stage_.device().queue();
+    if (!std::exchange(slot.held, true))
+      context_.record_acquire(*queue.commands(), queue.family(), slot.shared.all());
   }
 
   Stage& stage() override { return stage_; }
 
  private:
   cuda::Executor* executor() override { return &executor_; }
+
+  /// Records the release of every slot that Vulkan holds. The submission must signal the result.
+  vulkan::Signal release_held() {
+    vulkan::Queue& queue = stage_.device().queue();
+    ++releases_;
+    for (Slot& slot : slots_) {
+      if (!std::exchange(slot.held, false)) continue;
+      context_.record_release(*queue.commands(), queue.family(), slot.shared.all());
+      slot.released_at = releases_;
+    }
+    return {released_.handle(), releases_};
+  }
 
   vulkan::Storage::Lender lender(ResourceId id, SharedSet& set) {
     return {.buffer =
@@ -76,10 +102,11 @@ class VkCuda final : public Backend {
   tandem::vulkan::Context context_;
   tandem::vulkan::Timeline released_;
   tandem::vulkan::Timeline computed_;
-  std::vector<SharedSet> slots_;
+  std::vector<Slot> slots_;
   vulkan::Stage stage_;
   cuda::Executor executor_;
   std::uint64_t frames_ = 0;
+  std::uint64_t releases_ = 0;
 };
 
 DeviceTraits open(Devices& devices) {
@@ -99,8 +126,9 @@ Route vk_cuda_route() {
           .open = open,
           .create = [](Devices& devices, const Plan& plan,
                        const RunOptions& options) -> std::unique_ptr<Backend> {
-            return std::make_unique<VkCuda>(devices.vulkan_with_cuda(), plan, options,
-                                            options.frames_in_flight);
+            return std::make_unique<VkCuda>(
+                devices.vulkan_with_cuda(), plan, options,
+                Placement(plan, Memory::cuda, options.frames_in_flight));
           }};
 }
 
@@ -109,7 +137,8 @@ Route vk_cuda_one_slot_route() {
   route.name = "Vulkan, one slot";
   route.create = [](Devices& devices, const Plan& plan,
                     const RunOptions& options) -> std::unique_ptr<Backend> {
-    return std::make_unique<VkCuda>(devices.vulkan_with_cuda(), plan, options, 1);
+    return std::make_unique<VkCuda>(devices.vulkan_with_cuda(), plan, options,
+                                    Placement(plan, Memory::cuda));
   };
   return route;
 }

@@ -1,5 +1,8 @@
 #include "backends/vulkan/queue.hpp"
 
+#include <chrono>
+#include <thread>
+
 namespace app::vulkan {
 namespace {
 
@@ -55,6 +58,13 @@ std::uint64_t Queue::submit(Signal wait, Signal signal) {
 
 void Queue::wait_for(std::uint64_t submission) {
   if (submission <= finished_) return;
+  // Waking from a sleep takes longer than a short frame, so poll for a moment first.
+  const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(500);
+  while (std::chrono::steady_clock::now() < patience) {
+    finished_ = progress_.getCounterValue();
+    if (submission <= finished_) return;
+    std::this_thread::yield();
+  }
   const vk::SemaphoreWaitInfo info{
       .semaphoreCount = 1, .pSemaphores = &*progress_, .pValues = &submission};
   if (device_.waitSemaphores(info, UINT64_MAX) != vk::Result::eSuccess)

@@ -53,11 +53,14 @@ void Stage::begin_frame(const Frame& frame) {
   mark(Mark::before_compute);
 }
 
-void Stage::end_frame(const Frame& frame, Signal wait) {
+void Stage::record_last_draws(const Frame& frame) {
   mark(Mark::after_compute);
   draw(frame.after);
   mark(Mark::end);
-  in_flight_[in_flight_index()] = device_.queue().submit(wait);
+}
+
+void Stage::submit_frame(Signal wait, Signal signal) {
+  in_flight_[in_flight_index()] = device_.queue().submit(wait, signal);
 }
 
 void Stage::mark(Mark mark) {

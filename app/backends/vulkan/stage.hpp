@@ -19,8 +19,14 @@ class Stage final : public app::Stage {
 
   /// Records the frame's first draws. The route's compute work goes between these two calls.
   void begin_frame(const Frame& frame);
-  /// Records the last draws and submits all that is open, to run once `wait` is signalled.
-  void end_frame(const Frame& frame, Signal wait = {});
+  void end_frame(const Frame& frame) {
+    record_last_draws(frame);
+    submit_frame({}, {});
+  }
+
+  /// The two halves of end_frame, for a route that records more between them.
+  void record_last_draws(const Frame& frame);
+  void submit_frame(Signal wait, Signal signal);
 
   void dispatch(const Pipeline& pipeline, const Dispatch& dispatch);
   /// For a kernel that is not a compute shader, so that no pipeline stage is known to hold it.
