@@ -27,17 +27,15 @@ class GlOneByOne final : public Backend {
 
   void run(const Frame& frame) override {
     stage_.begin_frame(frame);
-    for (const auto& [id, registration] : buffers_) {
-      cudaGraphicsResource_t resource = registration.get();
+    for (const Dispatch& dispatch : frame.dispatches) {
+      const ResourceId id = stage_.plan().kernels[dispatch.kernel].pass.bindings.front().resource;
+      cudaGraphicsResource_t resource = buffers_.at(id).get();
       void* pointer = nullptr;
       std::size_t size = 0;
       check(cudaGraphicsMapResources(1, &resource, executor_.stream()));
       check(cudaGraphicsResourceGetMappedPointer(&pointer, &size, resource));
       executor_.bind(id, reinterpret_cast<std::uint64_t>(pointer));
-    }
-    executor_.launch(frame.dispatches);
-    for (const auto& [id, registration] : buffers_) {
-      cudaGraphicsResource_t resource = registration.get();
+      executor_.launch({&dispatch, 1});
       check(cudaGraphicsUnmapResources(1, &resource, executor_.stream()));
     }
     stage_.end_frame(frame);

@@ -19,22 +19,22 @@ const Parameter bytes{.name = "bytes",
 Plan plan_hand_over(const Setup& setup) {
   Plan plan = plan_with_display();
   const unsigned buffers = setup.parameters.count("buffers");
-  Pass write{.label = "write_points", .constants = {{"BUFFERS", buffers}}};
-  Pass read{.label = "draw_points", .constants = write.constants};
+  Pass read{.label = "draw_points", .constants = {{"BUFFERS", buffers}}};
   for (unsigned i = 0; i < buffers; ++i) {
     const std::string name = std::format("points{}", i);
     const ResourceId id =
         plan.add(Resource{.name = name, .shape = {setup.parameters.count("bytes") / 16}});
-    write.bindings.push_back({name, id, Use::write});
+    plan.add(Kernel{.pass = {.label = "write_points", .bindings = {{"points", id, Use::write}}},
+                    .body = "kernels/probes/hand_over.kernel",
+                    .block = {threads}});
     read.bindings.push_back({name, id});
   }
-  const KernelId kernel = plan.add(
-      Kernel{.pass = write, .body = "kernels/probes/hand_over.kernel", .block = {threads}});
+
   const DrawingId drawing =
       plan.add(Drawing{read, Primitive::sprites, "shaders/probes/hand_over.vert",
                        "shaders/probes/hand_over.frag", plan.display});
   plan.record = [=](const FrameInput&, Frame& frame) {
-    frame.dispatch(kernel, {});
+    for (KernelId kernel = 0; kernel < buffers; ++kernel) frame.dispatch(kernel, {});
     frame.draw(drawing, threads);
   };
   return plan;

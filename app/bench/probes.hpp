@@ -13,15 +13,14 @@ Plan plan_with_display();
 /// A constant buffer of floats that are not zeros, which some GPUs move compressed.
 Resource ramp(const std::string& name, Format format, std::size_t elements);
 
-/// A kernel writes 256 points to each of `buffers` shared buffers of `bytes`, and a draw reads
-/// them.
+/// Each of `buffers` shared buffers of `bytes` gets 256 points from a kernel; one draw reads them.
 const Scene& hand_over_probe();
 
 /// Copies `bytes` from one buffer to another.
 const Scene& copy_probe();
 
-/// Maps and unmaps each buffer by itself, as NVIDIA's simpleGL sample does
-/// with its one, calling CUDA directly.
+/// Maps and unmaps around each kernel, calling CUDA directly, as NVIDIA's simpleGL sample does.
+/// Each kernel must bind one buffer.
 Route gl_one_by_one_route();
 
 }  // namespace app

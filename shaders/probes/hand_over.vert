@@ -1,6 +1,14 @@
 void main() {
-  gl_Position = vec4(0.0);
+  int i = VERTEX_INDEX;
   gl_PointSize = 1.0;
-#define BUFFER_USE(name) gl_Position += name[VERTEX_INDEX];
-#include "kernels/probes/each_buffer.kernel"
+  gl_Position = points0[i];
+#if BUFFERS >= 2
+  gl_Position += points1[i];
+#endif
+#if BUFFERS >= 4
+  gl_Position += points2[i] + points3[i];
+#endif
+#if BUFFERS >= 8
+  gl_Position += points4[i] + points5[i] + points6[i] + points7[i];
+#endif
 }
