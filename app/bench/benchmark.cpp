@@ -175,6 +175,7 @@ void Benchmark::add_hand_overs() {
     if (route->name == "vk-cuda") naive_routes_.push_back(vk_cuda_one_slot_route());
   }
   std::vector<const Route*> all;
+  all.reserve(naive_routes_.size() + routes_.size());
   for (const Route& route : naive_routes_) all.push_back(&route);
   all.insert(all.end(), routes_.begin(), routes_.end());
 

@@ -182,7 +182,7 @@ void Application::reconfigure() {
   if (wanted == before) return;
   // A slider that rebuilds the scene takes effect when it is let go.
   if (ImGui::IsAnyItemActive() && wanted.scene == before.scene &&
-      wanted.parameters.effect_of_change_from(before.parameters) == Effect::restart)
+      wanted.parameters.effect_of_change_from(before.parameters) != Effect::live)
     return;
 
   simulation_.reconfigure(wanted);

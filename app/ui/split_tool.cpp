@@ -47,7 +47,9 @@ class SplitTool final : public Tool {
   void advance() override {
     Simulation& leader = bench.simulation;
     const RoutePair& pair = bench.controls.pair;
-    if (route_ == nullptr) route_ = pair[1] != leader.configuration().route ? pair[1] : pair[0];
+    const Route* left = leader.configuration().route;
+    if (!twin_ && (route_ == nullptr || route_ == left))
+      route_ = pair[1] != left ? pair[1] : pair[0];
     if (std::exchange(start_over_, false) || !twin_ || !twin_->in_step() ||
         twin_->simulation().configuration().route != route_) {
       close();
@@ -119,7 +121,7 @@ class SplitTool final : public Tool {
       heat_legend("equal", "255 levels");
       ImGui::SameLine(0, em(1));
     }
-    muted(std::format("{} steps together", twin_->simulation().steps() - twin_->first_step()));
+    muted(std::format("steps together: {}", twin_->simulation().steps() - twin_->first_step()));
 
     const float half = ImGui::GetContentRegionAvail().x / 2 - em(0.5F);
     if (begin_table("timings", {"GPU time", "compute", "hand-over", "drawing"}, half)) {

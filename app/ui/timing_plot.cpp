@@ -20,10 +20,10 @@ void timing_plot(const std::deque<Timing>& timings) {
                              Part{"drawing", &Timing::drawing, colours::drawing}};
   if (timings.empty()) return hint("No frame has finished yet");
 
-  std::vector<double> frames;
+  std::vector<double> frames(timings.size());
   std::vector<std::vector<double>> edges{std::vector<double>(timings.size())};
   for (std::size_t i = 0; i < timings.size(); ++i)
-    frames.push_back(static_cast<double>(timings_kept - timings.size() + i + 1));
+    frames[i] = static_cast<double>(timings_kept - timings.size() + i + 1);
   const ImVec2 start = ImGui::GetCursorPos();
   const float column = ImGui::GetContentRegionAvail().x / parts.size();
   for (float x = start.x; const Part& part : parts) {

@@ -107,7 +107,9 @@ bool begin_table(const char* name, std::initializer_list<const char*> titles, fl
   ImGui::PopStyleVar();
   if (!visible) return false;
   ImGui::TableSetupScrollFreeze(0, 1);
-  ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
+  // As an ordinary row, since a header row's text does not count toward its column's width.
+  ImGui::TableNextRow();
+  ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, ImGui::GetColorU32(ImGuiCol_TableHeaderBg));
   for (const char* title : titles) {
     ImGui::TableNextColumn();
     muted(title);
