@@ -1,0 +1,84 @@
+#include <algorithm>
+
+#include "program/window.hpp"
+
+namespace app {
+namespace {
+
+double share_above(const std::vector<int>& greens, int level) {
+  const auto above = std::ranges::count_if(greens, [&](int green) { return green > level; });
+  return static_cast<double>(above) / static_cast<double>(greens.size());
+}
+
+TEST_F(Window, InspectorColoursPointsZoomsAndRefuses) {
+  constexpr std::array<Place, 2> maps{{{350, 110, 440, 270}, {815, 110, 440, 270}}};
+  constexpr std::array<Place, 2> details{{{346, 400, 260, 150}, {812, 400, 260, 150}}};
+  const auto changes = [&](const std::array<Place, 2>& sides, const std::function<void()>& act) {
+    const std::array before{greens(sides[0]), greens(sides[1])};
+    act();
+    return eventually(
+        [&] { return greens(sides[0]) != before[0] && greens(sides[1]) != before[1]; });
+  };
+  const auto filled = [&](const Place& map) { return share_above(greens(map), 70) > 0.5; };
+  pause();
+  ASSERT_NO_FATAL_FAILURE(enlarge());
+  press("t");
+  ASSERT_NO_FATAL_FAILURE(wait_for_title("galaxy on gl-glsl - Threads"));
+  click(416, 53);  // by block
+  ASSERT_TRUE(eventually([&] { return std::ranges::all_of(maps, filled); }));
+
+  EXPECT_TRUE(changes(details, [&] { point_at(700, 300); }));
+  EXPECT_TRUE(changes(maps, [&] { xdotool({"click", "--repeat", "3", "4"}); })) << "zoom";
+  EXPECT_TRUE(changes(maps, [&] { click(862, 24); })) << "3D";
+  EXPECT_TRUE(changes(maps, [&] { click(915, 53); })) << "slice";
+  EXPECT_TRUE(changes(maps, [&] { click(630, 53); })) << "start order";
+  click(1018, 24);  // too large
+  EXPECT_TRUE(eventually([&] { return std::ranges::none_of(maps, filled); }));
+  press("Escape");
+  wait_for_title("galaxy on gl-glsl");
+}
+
+TEST_F(Window, SplitViewAgreesAndItsDividerMoves) {
+  constexpr Place left{400, 100, 350, 400};
+  constexpr Place right{860, 100, 350, 400};
+  // Lens lights the whole picture, where a heat map of two pictures that agree is dark.
+  const auto lit = [&](const Place& part) { return share_above(greens(part), 60) > 0.05; };
+  pause();
+  ASSERT_NO_FATAL_FAILURE(enlarge());
+  press("F3");
+  for (const std::string backend : {"gl-glsl", "vk-glsl"}) {
+    press("Escape");
+    press(keys.at(backend));
+    ASSERT_NO_FATAL_FAILURE(wait_for_title("lens on " + backend));
+    press("c");
+    ASSERT_NO_FATAL_FAILURE(wait_for_title("lens on " + backend + " - Split"));
+    EXPECT_TRUE(eventually([&] { return lit(left) && lit(right); })) << backend;
+    const std::vector<int> before = greens(right);
+    press("n");
+    EXPECT_TRUE(eventually([&] { return greens(right) != before; })) << backend;
+    press("d");
+    EXPECT_TRUE(eventually([&] { return lit(left) && !lit(right); })) << backend;
+    press("d");
+  }
+  press("d");
+  point_at(805, 300);
+  xdotool({"mousedown", "1", "sleep", "0.5", "mousemove", "380", "300", "sleep", "0.5", "mouseup",
+           "1"});
+  EXPECT_TRUE(eventually([&] { return !lit(left) && !lit(right); }));
+}
+
+TEST_F(Window, OverlayComesAndGoesAndLeavesThePicture) {
+  pause();
+  ASSERT_NO_FATAL_FAILURE(enlarge());
+  press("p");
+  ASSERT_TRUE(eventually([&] { return screenshot().shape == Shape{405, 950, 4}; }));
+  const Array picture = screenshot();
+  click(468, 429);  // blocks
+  EXPECT_TRUE(eventually([&] { return share_above(greens({330, 0, 950, 405}), 20) > 0.7; }));
+  EXPECT_EQ(screenshot(), picture);
+  click(417, 429);  // off
+  EXPECT_TRUE(eventually([&] { return on_screen(picture); }));
+}
+
+}  // namespace
+}  // namespace app
