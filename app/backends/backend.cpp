@@ -46,7 +46,9 @@ std::vector<Timing> Backend::take_timings() {
   if (executor() == nullptr) return timings;
   for (Timing& timing : timings) {
     const double away = std::exchange(timing.compute, executor()->take_compute_time());
-    timing.hand_over = std::max(away - timing.compute, 0.0);
+    const double left = away - timing.compute - computed_ahead_;
+    timing.hand_over = std::max(left, 0.0);
+    computed_ahead_ = std::max(-left, 0.0);
   }
   return timings;
 }

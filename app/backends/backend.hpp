@@ -44,6 +44,10 @@ class Backend {
  protected:
   /// Null where kernels run on the graphics device.
   [[nodiscard]] virtual cuda::Executor* executor() { return nullptr; }
+
+ private:
+  /// On a ring, one visit computes several frames: their time is not that visit's hand-over.
+  double computed_ahead_ = 0;
 };
 
 }  // namespace app

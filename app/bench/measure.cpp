@@ -27,13 +27,7 @@ Timing median_timing(Backend& backend, double seconds, const std::function<void(
   backend.take_timings();
   run_frames(backend, seconds, 2, run_frame);
   const std::vector<Timing> timings = backend.take_timings();
-  const auto median = [&](double Timing::* part) {
-    std::vector<double> values;
-    for (const Timing& timing : std::span(timings).subspan((timings.size() + 3) / 4))
-      values.push_back(timing.*part);
-    return quantile(values, 0.5);
-  };
-  return {median(&Timing::compute), median(&Timing::hand_over), median(&Timing::drawing)};
+  return typical(std::span(timings).subspan((timings.size() + 3) / 4));
 }
 
 }  // namespace
@@ -47,6 +41,18 @@ Frame dispatches_of(const Simulation& simulation,
     return !wanted(simulation.plan().kernels[dispatch.kernel]);
   });
   return frame;
+}
+
+Timing typical(std::span<const Timing> timings) {
+  std::vector<double> compute;
+  std::vector<double> drawing;
+  double hand_over = 0;
+  for (const Timing& timing : timings) {
+    compute.push_back(timing.compute);
+    drawing.push_back(timing.drawing);
+    hand_over += timing.hand_over / static_cast<double>(timings.size());
+  }
+  return {quantile(compute, 0.5), hand_over, quantile(drawing, 0.5)};
 }
 
 double quantile(std::vector<double> values, double share) {

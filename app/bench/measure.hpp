@@ -10,6 +10,9 @@ namespace app {
 /// The value that the given share of `values`, from 0 to 1, does not exceed.
 double quantile(std::vector<double> values, double share);
 
+/// The median compute and drawing, and the mean hand-over: on a ring, only some frames pay for it.
+Timing typical(std::span<const Timing> timings);
+
 /// For each of a run of frames, the time from queueing it until the host sees it finished, which
 /// is when it may queue the frame that takes its place. Divided by the frames in flight, that is
 /// the time per frame. No GPU timers run.

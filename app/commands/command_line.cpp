@@ -82,6 +82,7 @@ int parse_and_run(int argc, const char* const* argv) {
   CLI::App& verify_cli =
       *cli.add_subcommand("verify", "Checks every backend against references and each other");
   add_choice_options(verify_cli, options);
+  verify_cli.get_option("--scene")->description("A scene, or the suite 'conformance' or 'threads'");
   verify_cli
       .add_option_function<std::string>(
           "--require", [&](const std::string&) { verify.require_cuda = true; },

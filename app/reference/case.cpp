@@ -6,11 +6,8 @@ namespace app {
 
 std::vector<Case> cases_of(const Scene& scene) {
   static const std::map<std::string, std::vector<Case> (*)()> cases{
-      {"galaxy", galaxy_cases},
-      {"fluid", fluid_cases},
-      {"waves", waves_cases},
-      {"lens", lens_cases},
-      {"fractal", fractal_cases},
+      {"galaxy", galaxy_cases}, {"fluid", fluid_cases},     {"waves", waves_cases},
+      {"lens", lens_cases},     {"fractal", fractal_cases},
   };
   return cases.at(scene.name)();
 }

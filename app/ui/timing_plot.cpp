@@ -24,18 +24,17 @@ void timing_plot(const std::deque<Timing>& timings) {
   std::vector<std::vector<double>> edges{std::vector<double>(timings.size())};
   for (std::size_t i = 0; i < timings.size(); ++i)
     frames[i] = static_cast<double>(timings_kept - timings.size() + i + 1);
+  const Timing usual = typical(std::vector(timings.begin(), timings.end()));
   const ImVec2 start = ImGui::GetCursorPos();
   const float column = ImGui::GetContentRegionAvail().x / parts.size();
   for (float x = start.x; const Part& part : parts) {
-    std::vector<double> times;
     std::vector<double> edge = edges.back();
-    for (std::size_t i = 0; i < timings.size(); ++i)
-      edge[i] += times.emplace_back(timings[i].*part.time);
+    for (std::size_t i = 0; i < timings.size(); ++i) edge[i] += timings[i].*part.time;
     edges.push_back(std::move(edge));
     ImGui::SetCursorPos({x, start.y});
     hint(part.name);
     ImGui::SetCursorPos({x, start.y + em(1.05F)});
-    text(format_milliseconds(quantile(times, 0.5)), part.colour);
+    text(format_milliseconds(usual.*part.time), part.colour);
     x += column;
   }
 

@@ -78,6 +78,7 @@ class VulkanPresenter final : public Presenter {
   }
 
   ImTextureID picture(Backend& backend) override {
+    backend.take_back();
     const auto& stage = dynamic_cast<vulkan::Stage&>(backend.stage());
     return texture_of(stage.storage(stage.plan().display));
   }
