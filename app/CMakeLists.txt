@@ -2,7 +2,7 @@ find_package(CUDAToolkit 13.0 REQUIRED)
 find_package(Vulkan 1.3 REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_package(PNG REQUIRED)
-foreach(package glad glfw3 imgui CLI11 nlohmann_json)
+foreach(package glad glfw3 imgui CLI11 nlohmann_json tomlplusplus libjpeg-turbo)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 # These ship no CMake package.
@@ -14,7 +14,8 @@ find_file(TANDEM_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf REQUIRED
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 file(GLOB_RECURSE gpu_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/shaders/*)
+  ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/shaders/*
+  ${PROJECT_SOURCE_DIR}/assets/starter/*)
 set(embedded font.ttf ${TANDEM_FONT})
 foreach(name IN LISTS gpu_sources)
   list(APPEND embedded ${name} ${PROJECT_SOURCE_DIR}/${name})
@@ -33,7 +34,8 @@ target_compile_definitions(tandem_app PUBLIC
   VULKAN_HPP_NO_TO_STRING VULKAN_HPP_ENABLE_DYNAMIC_LOADER_TOOL=0)
 target_link_libraries(tandem_app PUBLIC
   tandem::interop CUDA::nvrtc CUDA::nvtx3 Vulkan::Vulkan OpenGL::EGL glad::glad glfw imgui::imgui
-  ${IMPLOT_LIBRARY} ${SHADERC_LIBRARY} PNG::PNG CLI11::CLI11 nlohmann_json::nlohmann_json)
+  ${IMPLOT_LIBRARY} ${SHADERC_LIBRARY} PNG::PNG CLI11::CLI11 nlohmann_json::nlohmann_json
+  tomlplusplus::tomlplusplus libjpeg-turbo::turbojpeg)
 
 add_executable(tandem main.cpp)
 target_link_libraries(tandem PRIVATE tandem_app)

@@ -78,7 +78,8 @@ struct Buffer_read {
   }
 };
 
-// Images. GLSL converts pixel formats by itself; a surface moves raw bytes.
+// Images. GLSL converts pixel formats by itself; a surface moves raw bytes. Outside the image, a
+// surface would trap by default, and end the CUDA context.
 #include "kernels/pixels.cuh"
 
 template <class Pixel>
@@ -89,12 +90,32 @@ struct Image {
 template <class Pixel>
 FUNCTION vec4 load_pixel(Image<Pixel> image, int x, int y) {
   using Bits = typename Pixel::Bits;
-  return Pixel::decode(surf2Dread<Bits>(image.surface, x * int(sizeof(Bits)), y));
+  return Pixel::decode(
+      surf2Dread<Bits>(image.surface, x * int(sizeof(Bits)), y, cudaBoundaryModeZero));
 }
 
 template <class Pixel>
 FUNCTION void store_pixel(Image<Pixel> image, int x, int y, vec4 value) {
-  surf2Dwrite(Pixel::encode(value), image.surface, x * int(sizeof(typename Pixel::Bits)), y);
+  surf2Dwrite(Pixel::encode(value), image.surface, x * int(sizeof(typename Pixel::Bits)), y,
+              cudaBoundaryModeZero);
+}
+
+template <class Pixel>
+struct Volume {
+  cudaSurfaceObject_t surface;
+};
+
+template <class Pixel>
+FUNCTION vec4 load_voxel(Volume<Pixel> volume, int x, int y, int z) {
+  using Bits = typename Pixel::Bits;
+  return Pixel::decode(
+      surf3Dread<Bits>(volume.surface, x * int(sizeof(Bits)), y, z, cudaBoundaryModeZero));
+}
+
+template <class Pixel>
+FUNCTION void store_voxel(Volume<Pixel> volume, int x, int y, int z, vec4 value) {
+  surf3Dwrite(Pixel::encode(value), volume.surface, x * int(sizeof(typename Pixel::Bits)), y, z,
+              cudaBoundaryModeZero);
 }
 
 // Mathematics. --math chooses compiler flags here, so these need nothing more.

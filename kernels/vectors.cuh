@@ -99,6 +99,8 @@ TANDEM_UNARY(floor, floor(a[i]))
 TANDEM_UNARY(fract, fract(a[i]))
 TANDEM_UNARY(sqrt, sqrt(a[i]))
 TANDEM_UNARY(exp, exp(a[i]))
+TANDEM_UNARY(sin, sin(a[i]))
+TANDEM_UNARY(cos, cos(a[i]))
 
 template <class T, class Limit>
 T clamp(T value, Limit low, Limit high) {

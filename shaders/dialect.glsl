@@ -69,6 +69,8 @@ float shuffle(float value, uint lane) { return shuffle(vec4(value), lane).x; }
 // Images.
 #define load_pixel(image, x, y) imageLoad(image, ivec2(x, y))
 #define store_pixel(image, x, y, value) imageStore(image, ivec2(x, y), value)
+#define load_voxel(volume, x, y, z) imageLoad(volume, ivec3(x, y, z))
+#define store_voxel(volume, x, y, z, value) imageStore(volume, ivec3(x, y, z), value)
 
 // Mathematics. GLSL has no flag for precise trigonometry, and promises no accuracy for its own.
 #if TANDEM_PRECISE

@@ -10,6 +10,8 @@
   layout(std430, binding = slot) TANDEM_USE_##use buffer Buffer_##name { type name[]; };
 #define IMAGE(slot, format, name, use) \
   layout(format, binding = slot) uniform TANDEM_USE_##use image2D name;
+#define VOLUME(slot, format, name, use) \
+  layout(format, binding = slot) uniform TANDEM_USE_##use image3D name;
 #define ARGUMENT(type, name) type name;
 
 layout(local_size_x = BLOCK_X, local_size_y = BLOCK_Y, local_size_z = BLOCK_Z) in;

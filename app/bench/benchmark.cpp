@@ -50,7 +50,8 @@ Benchmark::Benchmark(Devices& devices, const std::vector<Request>& requests,
     : devices_(devices) {
   std::optional<DeviceTraits> gpu;
   for (const Route* route : routes) {
-    std::optional<std::string> obstacle = obstacle_to(*route, devices);
+    std::optional<std::string> obstacle =
+        obstacle_to(*route, devices, requests.size() == 1 ? requests.front().scene : nullptr);
     if (!obstacle) {
       const DeviceTraits own = open_route(*route, devices);
       if (!gpu) gpu = own;

@@ -10,6 +10,7 @@ constexpr const char* examples = R"(Examples:
   tandem --backend vk-cuda --set bodies=262144
   tandem render --steps 600 --size 1920x1080 --output galaxy.png
   tandem render --load position=bodies.npy --steps 10 --dump velocity=after.npy
+  tandem new ripples && tandem --scene ripples
   tandem verify --require cuda --junit results.xml
   tandem bench --json > today.json
   tandem threads --grid 2,2 --block 8,5
@@ -25,7 +26,9 @@ void add_backend_options(CLI::App& command, SceneOptions& options) {
 }
 
 void add_choice_options(CLI::App& command, SceneOptions& options) {
-  command.add_option("--scene", options.scene, "A scene from 'tandem list'")->type_name("NAME");
+  command
+      .add_option("--scene", options.scene, "A scene from 'tandem list', or a folder with your own")
+      ->type_name("NAME|DIR");
   add_backend_options(command, options);
 }
 
@@ -35,7 +38,7 @@ void add_scene_options(CLI::App& command, SceneOptions& options) {
   command.add_option("--set", options.settings, "Sets a parameter")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
-  command.add_option("--load", options.loads, "Loads a resource from .npy or PNG")
+  command.add_option("--load", options.loads, "Loads a resource from .npy, PNG or JPEG")
       ->type_name("NAME=FILE")
       ->allow_extra_args(false);
   command
@@ -72,7 +75,9 @@ int parse_and_run(int argc, const char* const* argv) {
   render_cli.add_option("--steps", render.steps, "How many steps to run")
       ->required()
       ->check(CLI::Range(0LL, 1LL << 53));
-  render_cli.add_option("--output", render.output, "Saves the final picture")
+  render_cli
+      .add_option("--output", render.output,
+                  "Saves the final picture, or every one if the name has %d or %04d")
       ->type_name("FILE.png");
   render_cli.add_option("--dump", render.dumps, "Saves a resource as .npy or PNG")
       ->type_name("NAME=FILE")
@@ -121,6 +126,10 @@ int parse_and_run(int argc, const char* const* argv) {
       *cli.add_subcommand("list", "Lists scenes, their parameters, backends and devices");
   list_cli.add_flag("--json", json, "Prints JSON");
 
+  std::string folder;
+  CLI::App& new_cli = *cli.add_subcommand("new", "Writes a small scene of your own to start from");
+  new_cli.add_option("DIR", folder, "The folder to put it in; no file is overwritten")->required();
+
   cli.footer(examples);
   try {
     cli.parse(argc, argv);
@@ -131,6 +140,7 @@ int parse_and_run(int argc, const char* const* argv) {
   if (verify_cli) return verify_command(options, verify);
   if (bench_cli) return bench_command(options, bench);
   if (threads_cli) return threads_command(options, threads);
+  if (new_cli) return new_command(folder);
   if (list_cli) return list_command(json);
   return window_command(options);
 }

@@ -40,6 +40,9 @@ int threads_command(const SceneOptions& options, const ThreadsOptions& threads);
 
 int list_command(bool json);
 
+/// Writes the starter scene into the folder.
+int new_command(const std::filesystem::path& folder);
+
 /// Parses the arguments, runs the command, and turns errors into messages and exit codes.
 int run_command_line(int argc, const char* const* argv);
 

@@ -3,38 +3,60 @@
 #include "commands/commands.hpp"
 #include "data/npy.hpp"
 #include "data/png.hpp"
+#include "data/sequence.hpp"
+#include "engine/loading.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
 namespace app {
+namespace {
+
+void require_output(const std::filesystem::path& path) {
+  if (file_type(path) == FileType::jpeg)
+    throw InputError(std::format("cannot write '{}': pictures are saved as PNG", path.string()));
+  require_writable(path);
+}
+
+bool is_png(const NamedFile& file) { return file_type(file.path) == FileType::png; }
+
+}  // namespace
 
 int render_command(const SceneOptions& options, const RenderOptions& render) {
   const Request request = options.request(*options.scenes().front());
   std::vector<NamedFile> dumps;
   for (const std::string& text : render.dumps)
-    require_writable(dumps.emplace_back(parse_named_file(text)).path);
-  if (!render.output.empty()) require_writable(render.output);
+    require_output(dumps.emplace_back(parse_named_file(text)).path);
+  const std::optional<Sequence> sequence = Sequence::parse(render.output);
+  const std::string last_picture = sequence ? sequence->name(render.steps) : render.output;
+  if (!last_picture.empty()) require_output(last_picture);
 
   Devices devices(options.devices);
-  Simulation simulation(
-      devices, configure(request, choose_route(options.backend_or_auto(), devices), devices));
+  const Route& route = choose_route(options.backend_or_auto(), devices, request.scene);
+  Simulation simulation(devices, configure(request, route, devices));
   for (const NamedFile& dump : dumps) {
     const Resource& resource = simulation.plan().resources[simulation.find_dumpable(dump.name)];
-    if (dump.is_png() && (resource.kind != Kind::image || resource.format.channels != 4)) {
+    const bool colours =
+        resource.kind == Kind::image && resource.shape.size() == 2 && resource.format.channels == 4;
+    if (is_png(dump) && !colours) {
       throw InputError(std::format(
           "'{}' is not a colour image, so it cannot be a PNG; dump it as .npy", dump.name));
     }
   }
 
-  for (std::uint64_t step = 0; step < render.steps; ++step) simulation.step();
-  // A frame may draw before it steps, so one more shows the final state.
+  // A frame may draw before it steps, so it takes one more to show the state.
+  for (std::uint64_t step = 1; step <= render.steps; ++step) {
+    simulation.step();
+    if (!sequence || step == render.steps) continue;
+    simulation.redraw();
+    write_png(sequence->name(step), simulation.read_picture());
+  }
   simulation.redraw();
   simulation.backend().finish();
 
-  if (!render.output.empty()) write_png(render.output, simulation.read_picture());
+  if (!last_picture.empty()) write_png(last_picture, simulation.read_picture());
   for (const NamedFile& dump : dumps) {
     Array array = simulation.read(dump.name);
-    if (dump.is_png()) {
+    if (is_png(dump)) {
       write_png(dump.path, convert(std::move(array), Scalar::u8, Bytes::colours));
     } else {
       const Scalar scalar = array.scalar == Scalar::f16 ? Scalar::f32 : array.scalar;

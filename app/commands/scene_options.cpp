@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "data/npy.hpp"
-#include "data/png.hpp"
+#include "engine/loading.hpp"
+#include "folder/open.hpp"
 #include "scenes/scenes.hpp"
 #include "support/text.hpp"
 
@@ -26,35 +26,33 @@ Extent parse_size(std::string_view text) {
           side(cross == std::string_view::npos ? "" : text.substr(cross + 1))};
 }
 
-Array load(const Scene& scene, const NamedFile& file) {
-  if (std::ranges::count(scene.loadable, file.name) == 0) {
-    throw InputError(std::format("{} cannot load '{}'; {}", scene.name, file.name,
-                                 scene.loadable.empty()
-                                     ? "its parameters alone decide it"
-                                     : "choose from: " + join(scene.loadable, ", ")));
-  }
-  Array array = file.is_png() ? read_png(file.path) : read_npy(file.path);
-  try {
-    Parameters trial(scene.parameters, DeviceClass::discrete);
-    scene.fit(file.name, array, trial);
-  } catch (const InputError& error) {
-    throw InputError(
-        std::format("cannot load '{}' as {}: {}", file.path.string(), file.name, error.what()));
-  }
-  return array;
-}
-
 }  // namespace
 
+std::optional<std::filesystem::path> SceneOptions::folder() const {
+  const bool built_in = std::ranges::count(built_in_scenes(), scene, &Scene::name) != 0;
+  return built_in ? std::nullopt : folder::scene_folder(scene);
+}
+
 std::vector<const Scene*> SceneOptions::scenes() const {
+  if (const auto path = folder()) {
+    if (!opened) {
+      opened = std::make_shared<Scene>(folder::open_scene(*path, opened_files, {.math = run.math}));
+      if (const Gap* gap = opened->broken_language())
+        std::cerr << "tandem: " << gap->reason << '\n';
+    }
+    return {opened.get()};
+  }
+  if (scene.find('/') != std::string::npos)
+    throw InputError(std::format("'{}' is neither a folder nor the scene.toml in one", scene));
   if (!scene.empty()) return {&find_named(built_in_scenes(), scene, "scene")};
   std::vector<const Scene*> all;
   for (const Scene& each : built_in_scenes()) all.push_back(&each);
   return all;
 }
 
-std::vector<const Route*> SceneOptions::routes(Devices& opened) const {
-  return backend.empty() ? all_routes() : std::vector{&choose_route(backend, opened)};
+std::vector<const Route*> SceneOptions::routes(Devices& open_devices) const {
+  if (backend.empty()) return all_routes();
+  return {&choose_route(backend, open_devices, opened.get())};
 }
 
 Request SceneOptions::request(const Scene& chosen) const {
@@ -66,13 +64,11 @@ Request SceneOptions::request(const Scene& chosen) const {
   State loaded;
   for (const std::string& text : loads) {
     const NamedFile file = parse_named_file(text);
-    loaded[file.name] = load(chosen, file);
+    loaded[file.name] = load_resource(chosen, file.name, file.path);
   }
   request.loaded = std::make_shared<State>(std::move(loaded));
   return request;
 }
-
-bool NamedFile::is_png() const { return path.extension() == ".png" || path.extension() == ".PNG"; }
 
 NamedFile parse_named_file(std::string_view text) {
   const std::size_t equals = text.find('=');

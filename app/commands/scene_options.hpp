@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "engine/simulation.hpp"
+#include "folder/files.hpp"
 
 namespace app {
 
@@ -18,8 +19,14 @@ struct SceneOptions {
   DeviceOptions devices;
   RunOptions run;
 
+  /// The scene from a folder once scenes() has opened it, and its files as they were then.
+  mutable std::shared_ptr<const Scene> opened;
+  mutable folder::Files opened_files;
+
+  /// The folder that `scene` names, unless a built-in scene has that name.
+  [[nodiscard]] std::optional<std::filesystem::path> folder() const;
   [[nodiscard]] std::vector<const Scene*> scenes() const;
-  [[nodiscard]] std::vector<const Route*> routes(Devices& opened) const;
+  [[nodiscard]] std::vector<const Route*> routes(Devices& open_devices) const;
   [[nodiscard]] std::string backend_or_auto() const { return backend.empty() ? "auto" : backend; }
 
   /// Checks all of the options and loads the files. No GPU is touched, so mistakes show at once.
@@ -29,8 +36,6 @@ struct SceneOptions {
 struct NamedFile {
   std::string name;
   std::filesystem::path path;
-
-  [[nodiscard]] bool is_png() const;
 };
 
 /// Parses "NAME=FILE".

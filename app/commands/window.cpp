@@ -17,7 +17,9 @@ int window_command(const SceneOptions& options) {
   Request request = options.request(scene);
   request.options.timed = true;
   if (options.size.empty()) request.viewport = {1110, 780};
-  return ui::Application(request, options.backend_or_auto(), options.devices).run() == 0 ? 0 : 1;
+  ui::Application application(request, options.backend_or_auto(), options.devices,
+                              options.opened_files);
+  return application.run() == 0 ? 0 : 1;
 }
 
 }  // namespace app

@@ -2,32 +2,40 @@
 
 #include <ranges>
 
+#include "compile/gl_log.hpp"
 #include "support/embedded.hpp"
 #include "support/text.hpp"
 
 namespace app {
 namespace {
 
-/// GL drivers have no #include, so includes are expanded here for all three compilers.
-void append_file(std::string& source, std::string_view path, std::string_view body,
-                 Language language) {
-  const auto mark_line = [&](int number) {
-    source += language == Language::gl ? std::format("#line {}\n", number)
-                                       : std::format("#line {} \"{}\"\n", number, path);
-  };
+std::string_view text_of(std::string_view path, const Plan& plan) {
+  if (const auto own = plan.sources.find(path); own != plan.sources.end()) return own->second;
   const auto file = embedded_files().find(path);
   if (file == embedded_files().end())
     throw InputError(std::format("there is no source file '{}'", path));
+  return file->second;
+}
+
+/// GL drivers have no #include, so includes are expanded here for all three compilers.
+void append_file(std::string& source, const Plan& plan, std::string_view path,
+                 std::string_view body, Language language) {
+  std::string name(path);
+  std::ranges::replace_if(name, [](char each) { return each == '"' || each == '\\'; }, '_');
+  const auto mark_line = [&](int number) {
+    source += std::format("{}#line {} \"{}\"\n", language == Language::gl ? gl_line_comment : "",
+                          number, name);
+  };
   mark_line(1);
   int number = 0;
-  for (const auto characters : std::views::split(file->second, '\n')) {
+  for (const auto characters : std::views::split(text_of(path, plan), '\n')) {
     const std::string_view line(characters.begin(), characters.end());
     ++number;
     constexpr std::string_view include = "#include \"";
     if (line == "#include TANDEM_BODY") {
-      append_file(source, body, {}, language);
+      append_file(source, plan, body, {}, language);
     } else if (line.starts_with(include)) {
-      append_file(source, line.substr(include.size(), line.rfind('"') - include.size()), body,
+      append_file(source, plan, line.substr(include.size(), line.rfind('"') - include.size()), body,
                   language);
     } else {
       (source += line) += '\n';
@@ -63,9 +71,13 @@ std::string describe(const Plan& plan, const Pass& pass, Language language) {
     const Binding& binding = pass.bindings[slot];
     const Resource& resource = plan.resources.at(binding.resource);
     const bool buffer = resource.kind == Kind::buffer;
-    text += std::format(" {}({}, {}, {}, {})", buffer ? "BUFFER" : "IMAGE", slot,
-                        buffer ? element_type(resource.format) : pixel_format(resource.format),
-                        binding.name, uses.at(static_cast<std::size_t>(binding.use)));
+    text +=
+        std::format(" {}({}, {}, {}, {})",
+                    buffer                 ? "BUFFER"
+                    : resource.is_volume() ? "VOLUME"
+                                           : "IMAGE",
+                    slot, buffer ? element_type(resource.format) : pixel_format(resource.format),
+                    binding.name, uses.at(static_cast<std::size_t>(binding.use)));
   }
   text += "\n#define TANDEM_ARGUMENTS";
   for (const Argument& argument : pass.arguments) {
@@ -89,9 +101,10 @@ std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& 
       target.math == Math::precise, kernel.pass.label);
   const bool cuda = target.language == Language::cuda;
   if (kernel.body.empty()) {
-    append_file(source, cuda ? kernel.native_cuda : kernel.native_glsl, {}, target.language);
+    if (!cuda) append_file(source, plan, "shaders/arguments.glsl", {}, target.language);
+    append_file(source, plan, cuda ? kernel.native_cuda : kernel.native_glsl, {}, target.language);
   } else {
-    append_file(source, cuda ? "kernels/entry.cu" : "shaders/entry.comp", kernel.body,
+    append_file(source, plan, cuda ? "kernels/entry.cu" : "shaders/entry.comp", kernel.body,
                 target.language);
   }
   return source;
@@ -100,7 +113,7 @@ std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& 
 DrawingSource drawing_source(const Plan& plan, const Drawing& drawing, Language language) {
   const auto stage = [&](const std::string& body) {
     std::string source = describe(plan, drawing.pass, language);
-    append_file(source, "shaders/draw.glsl", body, language);
+    append_file(source, plan, "shaders/draw.glsl", body, language);
     return source;
   };
   return {stage(drawing.vertex), stage(drawing.fragment)};

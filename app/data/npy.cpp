@@ -39,6 +39,7 @@ constexpr std::array number_types{number_type<_Float16>("f2", Scalar::f16),
                                   number_type<std::uint32_t>("u4", Scalar::u32),
                                   number_type<std::int32_t>("i4", Scalar::i32),
                                   number_type<double>("f8"),
+                                  number_type<std::uint8_t>("b1"),
                                   number_type<std::int8_t>("i1"),
                                   number_type<std::int16_t>("i2"),
                                   number_type<std::int64_t>("i8"),
@@ -58,7 +59,8 @@ std::string read_header_text(std::istream& file) {
   const std::string_view begins(start.data(), start.size());
   if (begins.starts_with("PK"))
     throw InputError("it is a .npz archive; save one array with numpy.save");
-  if (!file || !begins.starts_with(magic)) throw InputError("it is not a .npy file");
+  if (!file || !begins.starts_with(magic))
+    throw InputError("it is not a .npy file, nor named .png, .jpg or .jpeg");
   const int version = static_cast<unsigned char>(start[6]);
   if (version < 1 || version > 3)
     throw InputError(std::format("it has format version {}; expected 1 to 3", version));
@@ -107,9 +109,9 @@ std::size_t c_order_index(std::size_t index, const Shape& shape) {
   return result;
 }
 
-Array read_elements(std::istream& file, const Header& header) {
+Array read_elements(std::istream& file, const Header& header, Scalar otherwise) {
   const NumberType& type = *header.type;
-  Array array(type.stored_as.value_or(Scalar::f32), header.shape);
+  Array array(type.stored_as.value_or(otherwise), header.shape);
   const auto read = [&](std::span<std::byte> bytes) {
     if (!file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
       throw InputError("it could not be read to its end");
@@ -132,7 +134,7 @@ Array read_elements(std::istream& file, const Header& header) {
 
 }  // namespace
 
-Array read_npy(const std::filesystem::path& path) {
+Array read_npy(const std::filesystem::path& path, Scalar otherwise) {
   std::ifstream file = open_input(path);
   try {
     const Header header = parse_header(read_header_text(file));
@@ -145,7 +147,7 @@ Array read_npy(const std::filesystem::path& path) {
           std::format("it is truncated: shape {} needs {:.0f} bytes, but {} follow the header",
                       to_string(header.shape), claimed, present));
     }
-    return read_elements(file, header);
+    return read_elements(file, header, otherwise);
   } catch (const InputError& error) {
     throw InputError(std::format("cannot load '{}': {}", path.string(), error.what()));
   }

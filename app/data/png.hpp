@@ -6,7 +6,8 @@
 
 namespace app {
 
-/// Any PNG as height × width × 4 bytes. Throws an InputError that names the file.
+/// Any PNG as height × width × 4 bytes, or floats from 0 to 1 if it has 16 bits.
+/// Throws an InputError that names the file.
 Array read_png(const std::filesystem::path& path);
 
 /// `pixels` is height × width × 4 bytes.

@@ -43,7 +43,8 @@ std::vector<std::string> traceable_images(const Plan& plan) {
   for (ResourceId id = 0; id < plan.resources.size(); ++id) {
     const auto writes = [&](const Kernel& kernel) { return can_trace(kernel, id); };
     // Later images lie nearer to the picture.
-    if (plan.resources[id].kind == Kind::image && std::ranges::any_of(plan.kernels, writes))
+    const bool flat = plan.resources[id].kind == Kind::image && !plan.resources[id].is_volume();
+    if (flat && std::ranges::any_of(plan.kernels, writes))
       names.insert(names.begin(), plan.resources[id].name);
   }
   std::ranges::stable_partition(

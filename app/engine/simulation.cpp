@@ -19,6 +19,29 @@ struct Simulation::Instance {
     }
     return std::nullopt;
   }
+
+  /// Writes what is kept, loaded or made on the host. Returns whether that covers the state.
+  bool fill(const State& loaded, const Instance* previous) {
+    bool complete = true;
+    for (ResourceId id = 0; id < plan.resources.size(); ++id) {
+      const Resource& resource = plan.resources[id];
+      const auto file = loaded.find(resource.name);
+      if (const auto kept =
+              previous != nullptr ? previous->predecessor_of(resource) : std::nullopt) {
+        backend->write(id, previous->backend->read(*kept));
+      } else if (file != loaded.end() && file->second.scalar == resource.format.scalar) {
+        backend->write(id, file->second);
+      } else if (file != loaded.end()) {
+        const Bytes meaning = resource.kind == Kind::image ? Bytes::colours : Bytes::numbers;
+        backend->write(id, convert(file->second, resource.format.scalar, meaning));
+      } else if (resource.initial) {
+        backend->write(id, resource.initial());
+      } else if (resource.role == Role::state) {
+        complete = false;
+      }
+    }
+    return complete;
+  }
 };
 
 namespace {
@@ -61,6 +84,7 @@ Simulation::~Simulation() = default;
 
 std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuration& configuration,
                                                               Instance* previous) {
+  require_language(*configuration.route, *configuration.scene);
   auto made = std::make_unique<Instance>(open_route(*configuration.route, devices_));
   const State& loaded = *configuration.loaded;
   made->plan = configuration.scene->plan(
@@ -68,30 +92,34 @@ std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuratio
   attach(configuration.instruments, made->device, made->plan);
   require_loaded_shapes(made->plan, loaded);
   require_fits(made->plan, made->device);
-  made->backend = configuration.route->create(devices_, made->plan, configuration.options);
-
-  for (ResourceId id = 0; id < made->plan.resources.size(); ++id) {
-    const Resource& resource = made->plan.resources[id];
-    const auto file = loaded.find(resource.name);
-    if (const auto kept = previous != nullptr ? previous->predecessor_of(resource) : std::nullopt) {
-      made->backend->write(id, previous->backend->read(*kept));
-    } else if (file != loaded.end() && file->second.scalar == resource.format.scalar) {
-      made->backend->write(id, file->second);
-    } else if (file != loaded.end()) {
-      const Bytes meaning = resource.kind == Kind::image ? Bytes::colours : Bytes::numbers;
-      made->backend->write(id, convert(file->second, resource.format.scalar, meaning));
-    } else if (resource.initial) {
-      made->backend->write(id, resource.initial());
-    }
+  try {
+    made->backend = configuration.route->create(devices_, made->plan, configuration.options);
+  } catch (const CompileError& error) {
+    if (configuration.scene->origin) throw InputError(error.what());
+    throw;
   }
-  ++builds_;
+
+  const bool complete = made->fill(loaded, previous);
+  if (made->plan.start && !complete) {
+    Frame frame(made->plan, made->device.max_grid);
+    made->plan.start({configuration.parameters, configuration.scene->camera.value_or(Camera{})},
+                     frame);
+    made->backend->run(frame);
+    made->backend->finish();
+    // The start passes could read what was kept or loaded, but must not replace it.
+    made->fill(loaded, previous);
+  }
   return made;
 }
 
 void Simulation::reconfigure(const Configuration& configuration) {
   const Configuration& now = configuration_;
-  const bool new_scene = configuration.scene != now.scene;
-  Effect effect = new_scene || configuration.loaded != now.loaded
+  const bool edited =
+      configuration.scene != now.scene && configuration.scene->is_version_of(*now.scene);
+  const bool new_scene = configuration.scene != now.scene && !edited;
+  const bool new_camera = new_scene || configuration.scene->camera != now.scene->camera;
+  Effect effect = edited ? Effect::replan
+                  : new_scene || configuration.loaded != now.loaded
                       ? Effect::restart
                       : configuration.parameters.effect_of_change_from(now.parameters);
   if (configuration.route != now.route || configuration.viewport != now.viewport ||
@@ -101,7 +129,7 @@ void Simulation::reconfigure(const Configuration& configuration) {
   if (effect != Effect::live)
     instance_ = instantiate(configuration, effect == Effect::replan ? instance_.get() : nullptr);
   if (effect == Effect::restart) steps_ = 0;
-  if (new_scene) camera = configuration.scene->camera.value_or(Camera{});
+  if (new_camera) camera = configuration.scene->camera.value_or(Camera{});
   configuration_ = configuration;
 }
 

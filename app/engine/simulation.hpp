@@ -41,6 +41,8 @@ class Simulation {
   ~Simulation();
 
   /// Keeps the state bit for bit, unless the scene or a parameter that restarts it has changed.
+  /// Another version of the same scene keeps each resource whose name, format and shape are the
+  /// same.
   void reconfigure(const Configuration& configuration);
   void restart();
 

@@ -3,8 +3,28 @@
 #include <cmath>
 
 namespace app {
+namespace {
+
+/// A user's scene has no reference: the backends judge each other, and NaN would hide a difference.
+Case cross_check_case(const CrossCheck& check) {
+  const auto judge = [](const Trial& trial) {
+    double count = 0;
+    for (const auto& [name, array] : trial.after) {
+      for (const double value : to_doubles(array)) count += std::isfinite(value) ? 0 : 1;
+    }
+    return std::vector<Measure>{{"NaN or infinite values", count}};
+  };
+  return {.name = std::to_string(check.steps) + (check.steps == 1 ? " step" : " steps"),
+          .settings = check.settings,
+          .steps = check.steps,
+          .judge = judge,
+          .agreement = check.tolerance};
+}
+
+}  // namespace
 
 std::vector<Case> cases_of(const Scene& scene) {
+  if (scene.origin) return {cross_check_case(scene.origin->cross_check)};
   static const std::map<std::string, std::vector<Case> (*)()> cases{
       {"galaxy", galaxy_cases}, {"fluid", fluid_cases},     {"waves", waves_cases},
       {"lens", lens_cases},     {"fractal", fractal_cases},

@@ -44,6 +44,7 @@ struct DeviceTraits {
   std::size_t max_shared_bytes = 32768;
   std::size_t max_buffer_bytes = std::size_t{1} << 27;
   unsigned max_image_side = 16384;
+  unsigned max_volume_side = 2048;
   std::size_t memory_bytes = 0;  ///< 0 if the API cannot tell
   unsigned sm_count = 0;         ///< 0 if a kernel cannot tell which SM runs it
 };

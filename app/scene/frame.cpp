@@ -9,8 +9,7 @@
 namespace app {
 namespace {
 
-ArgumentWords pack(const Pass& pass, std::initializer_list<ArgumentValue> values,
-                   std::size_t reserved) {
+ArgumentWords pack(const Pass& pass, std::span<const ArgumentValue> values, std::size_t reserved) {
   ArgumentWords words{};
   const auto fits = [](const ArgumentValue& value, const Argument& argument) {
     return value.index() == static_cast<std::size_t>(argument.type);
@@ -34,7 +33,7 @@ ArgumentWords pack(const Pass& pass, std::initializer_list<ArgumentValue> values
 
 }  // namespace
 
-void Frame::dispatch(KernelId kernel, Size3 grid, std::initializer_list<ArgumentValue> arguments) {
+void Frame::dispatch(KernelId kernel, Size3 grid, std::span<const ArgumentValue> arguments) {
   if (!after.empty()) throw std::logic_error("a frame's dispatches must not be parted by a draw");
   const Kernel& described = plan_->kernels.at(kernel);
   const Size3 most = max_grid_;

@@ -34,10 +34,16 @@ class Frame {
   Frame(const Plan& plan, Size3 max_grid) : plan_(&plan), max_grid_(max_grid) {}
 
   /// A grid past the device's limit becomes several dispatches, which the dialect hides.
-  void dispatch(KernelId kernel, Size3 grid, std::initializer_list<ArgumentValue> arguments = {});
+  void dispatch(KernelId kernel, Size3 grid, std::span<const ArgumentValue> arguments);
+  void dispatch(KernelId kernel, Size3 grid, std::initializer_list<ArgumentValue> arguments = {}) {
+    dispatch(kernel, grid, std::span(arguments));
+  }
   /// Dispatches enough of the kernel's blocks to cover `threads`.
-  void cover(KernelId kernel, Size3 threads, std::initializer_list<ArgumentValue> arguments = {}) {
+  void cover(KernelId kernel, Size3 threads, std::span<const ArgumentValue> arguments) {
     dispatch(kernel, grid_covering(threads, plan_->kernels.at(kernel).block), arguments);
+  }
+  void cover(KernelId kernel, Size3 threads, std::initializer_list<ArgumentValue> arguments = {}) {
+    cover(kernel, threads, std::span(arguments));
   }
   void draw(DrawingId drawing, unsigned vertices,
             std::initializer_list<ArgumentValue> arguments = {});

@@ -15,7 +15,7 @@ std::size_t Resource::bytes() const {
 }
 
 Extent Resource::extent() const {
-  return {static_cast<unsigned>(shape.at(1)), static_cast<unsigned>(shape.at(0))};
+  return {static_cast<unsigned>(shape.back()), static_cast<unsigned>(shape.at(shape.size() - 2))};
 }
 
 std::size_t Pass::argument_words() const {
@@ -65,6 +65,11 @@ void require_fits(const Plan& plan, const DeviceTraits& device) {
       throw InputError(std::format("'{}' needs {}, but the largest storage buffer on {} is {}",
                                    resource.name, format_bytes(resource.bytes()), device.name,
                                    format_bytes(device.max_buffer_bytes)));
+    }
+    if (resource.is_volume() && std::ranges::max(resource.shape) > device.max_volume_side) {
+      throw InputError(std::format(
+          "'{}' has shape {}, but the largest 3D image on {} has {} voxels a side", resource.name,
+          to_string(resource.shape), device.name, device.max_volume_side));
     }
     if (resource.kind == Kind::image && std::ranges::max(resource.shape) > device.max_image_side) {
       throw InputError(std::format(

@@ -40,7 +40,8 @@ struct Resource {
   Kind kind = Kind::buffer;
   /// Buffers hold 1, 2 or 4 channels of f32, i32 or u32. Images take the formats named above.
   Format format;
-  /// Elements along each axis, slowest first and without the channels: {height, width} for images.
+  /// Elements along each axis, slowest first and without the channels: {height, width} for images,
+  /// or {depth, height, width} for 3D ones, which only kernels may touch.
   Shape shape;
   Role role = Role::scratch;
   /// Makes the first contents, in `format`. Without it they are zero.
@@ -49,7 +50,12 @@ struct Resource {
   /// `shape`, then the channels if there are several.
   [[nodiscard]] Shape array_shape() const;
   [[nodiscard]] std::size_t bytes() const;
+  /// Of an image, or of one slice of it.
   [[nodiscard]] Extent extent() const;
+  [[nodiscard]] bool is_volume() const { return kind == Kind::image && shape.size() == 3; }
+  [[nodiscard]] unsigned depth() const {
+    return is_volume() ? static_cast<unsigned>(shape.front()) : 1;
+  }
 };
 
 using ResourceId = std::size_t;
@@ -133,6 +139,9 @@ struct Work {
   std::string unit;
 };
 
+/// The texts of a user's source files, by absolute path.
+using Sources = std::map<std::string, std::string, std::less<>>;
+
 struct Plan {
   std::vector<Resource> resources;
   std::vector<Kernel> kernels;
@@ -142,6 +151,10 @@ struct Plan {
   Work work;
   /// Lists one frame's passes. A frame that does not advance must leave the state as it is.
   std::function<void(const FrameInput&, Frame&)> record;
+  /// Optional: lists the dispatches that make the first state, for a scene that makes it there.
+  std::function<void(const FrameInput&, Frame&)> start;
+  /// What kernels may name besides the program's own files.
+  Sources sources;
 
   ResourceId add(Resource resource);
   KernelId add(Kernel kernel);

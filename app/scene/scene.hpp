@@ -6,6 +6,7 @@
 
 #include "scene/camera.hpp"
 #include "scene/frame.hpp"
+#include "scene/origin.hpp"
 #include "scene/parameters.hpp"
 
 namespace app {
@@ -62,6 +63,28 @@ struct Scene {
   std::function<void(std::string_view resource, const Array&, Parameters&)> fit;
   /// Optional: lets the mouse change parameters. `picture` is the size of the displayed image.
   std::function<void(const Pointer&, Extent picture, Parameters&)> steer;
+  /// Of a scene from a folder.
+  std::optional<Origin> origin;
+
+  /// Why the scene cannot run as CUDA, or else as GLSL. Null if it can.
+  [[nodiscard]] const Gap* gap(bool cuda) const {
+    if (!origin) return nullptr;
+    const std::optional<Gap>& found = cuda ? origin->no_cuda : origin->no_glsl;
+    return found ? &*found : nullptr;
+  }
+
+  /// The gap that a compile error leaves, if there is one.
+  [[nodiscard]] const Gap* broken_language() const {
+    for (const Gap* each : {gap(true), gap(false)}) {
+      if (each != nullptr && each->broken) return each;
+    }
+    return nullptr;
+  }
+
+  /// Whether both were read from one folder.
+  [[nodiscard]] bool is_version_of(const Scene& other) const {
+    return origin && other.origin && origin->folder == other.origin->folder;
+  }
 };
 
 }  // namespace app

@@ -25,15 +25,17 @@ Extent picture_size(const Simulation& simulation) {
 }  // namespace
 
 Application::Application(const Request& request, const std::string& backend,
-                         const DeviceOptions& options)
+                         const DeviceOptions& options, folder::Files files)
     : windows_(with_panels(request.viewport), options.validate),
       devices_(windows_.attach(options)),
-      simulation_(devices_, configure(request, choose_route(backend, devices_), devices_)),
-      controls_{.wanted = simulation_.configuration()} {
+      simulation_(devices_,
+                  configure(request, choose_route(backend, devices_, request.scene), devices_)),
+      controls_{.wanted = simulation_.configuration()},
+      editor_({devices_, simulation_, controls_}, std::move(files)) {
   for (const Route& route : routes()) {
-    if (const auto obstacle = obstacle_to(route, devices_)) controls_.obstacles[&route] = *obstacle;
+    if (const auto obstacle = obstacle_to(route, devices_)) lacking_[&route] = *obstacle;
   }
-  controls_.pair = default_pair(devices_);
+  follow_languages();
   const Workbench bench{devices_, simulation_, controls_};
   tools_ = {nullptr,
             make_passes_tool(bench),
@@ -55,7 +57,8 @@ unsigned Application::run() {
     const Extent size = framebuffer_size(presenter_->window());
     const bool hidden = size.width == 0 || size.height == 0 ||
                         glfwGetWindowAttrib(presenter_->window(), GLFW_ICONIFIED) == GLFW_TRUE;
-    if (picture_stale_ || (tool() != nullptr && tool()->busy()) || ImGui::IsAnyItemActive())
+    if (picture_stale_ || editor_.busy() || (tool() != nullptr && tool()->busy()) ||
+        ImGui::IsAnyItemActive())
       frames_awake = 0;
     const bool settled = ++frames_awake > settling_frames &&
                          Clock::now() - std::max(woken, area_changed_) > settling;
@@ -99,6 +102,7 @@ void Application::frame() {
     ImGui::PopID();
     ImGui::End();
   }
+  editor_.draw(area);
   presenter_->present(controls_.vsync);
   keep_timings(simulation_.backend(), controls_.timings);
 }
@@ -165,11 +169,18 @@ void Application::carry_out_requests() {
       picture_stale_ = true;
     }
     follow_view();
+    for (const auto& path : windows_.take_dropped()) editor_.drop(path);
+    editor_.advance();
     reconfigure();
     advance_tool();
   } catch (const std::exception& error) {
-    std::cerr << "tandem: " << error.what() << '\n';
-    controls_.notice = {error.what(), true};
+    const Scene& running = *simulation_.configuration().scene;
+    if (controls_.wanted.scene != &running && controls_.wanted.scene->is_version_of(running)) {
+      editor_.report(error.what());
+    } else {
+      std::cerr << "tandem: " << error.what() << '\n';
+      controls_.notice = {error.what(), true};
+    }
     controls_.wanted = simulation_.configuration();
     if (!presenter_) attach_presenter();
     follow_view();
@@ -188,6 +199,11 @@ void Application::reconfigure() {
   simulation_.reconfigure(wanted);
   picture_stale_ = true;
   controls_.notice = {};
+  if (wanted.scene != before.scene) follow_languages();
+  if (wanted.scene != before.scene && wanted.scene->is_version_of(*before.scene)) {
+    std::cerr << "tandem: updated " << wanted.scene->name << '\n';
+    controls_.notice = {"Updated"};
+  }
   if (wanted.route != before.route || wanted.scene != before.scene) controls_.timings.clear();
   if (wanted.route != before.route) {
     try {
@@ -198,6 +214,16 @@ void Application::reconfigure() {
     }
   }
   show_title();
+}
+
+void Application::follow_languages() {
+  const Scene& scene = *simulation_.configuration().scene;
+  auto obstacles = lacking_;
+  for (const Route& route : routes()) {
+    if (const Gap* gap = scene.gap(route.cuda)) obstacles.try_emplace(&route, gap->summary());
+  }
+  if (std::exchange(controls_.obstacles, obstacles) != obstacles || controls_.pair[0] == nullptr)
+    controls_.pair = default_pair(devices_, &scene);
 }
 
 void Application::attach_presenter() {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "ui/editor.hpp"
 #include "ui/theme.hpp"
 #include "ui/tool.hpp"
 
@@ -10,8 +11,10 @@ namespace app::ui {
 /// The interactive program: one simulation, its panels, and the window that shows them.
 class Application {
  public:
-  /// The request's viewport is the picture's first size. GLFW must be running.
-  Application(const Request& request, const std::string& backend, const DeviceOptions& options);
+  /// The request's viewport is the picture's first size. If its scene is from a folder, `files`
+  /// are as it was read from them. GLFW must be running.
+  Application(const Request& request, const std::string& backend, const DeviceOptions& options,
+              folder::Files files);
 
   /// Returns when the user quits, with the number of complaints from validation.
   unsigned run();
@@ -33,6 +36,7 @@ class Application {
   void follow_size(Extent size);
   void carry_out_requests();
   void reconfigure();
+  void follow_languages();
   void attach_presenter();
   void show_title();
 
@@ -42,6 +46,9 @@ class Application {
   Theme theme_;
   std::unique_ptr<Presenter> presenter_;
   Controls controls_;
+  /// Why each route that this machine lacks is unavailable, whatever the scene.
+  std::map<const Route*, std::string> lacking_;
+  Editor editor_;
   /// In the order of View.
   std::array<std::unique_ptr<Tool>, views.size()> tools_;
   View view_ = View::scene;

@@ -34,6 +34,8 @@ inline constexpr std::array<ViewInfo, 6> views{
 struct Controls {
   /// The configuration that the user wants, which may be ahead of the simulation's.
   Configuration wanted;
+  /// The newest version of the scene from a folder, if one is open.
+  const Scene* own_scene = nullptr;
   View view = View::scene;
   /// The backends that the tools compare.
   RoutePair pair{};

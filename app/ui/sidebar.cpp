@@ -83,6 +83,12 @@ void scene(Controls& controls, DeviceClass device) {
     tooltip(each.summary);
   }
   ImGui::PopStyleVar();
+  if (const Scene* own = controls.own_scene) {
+    const bool chosen = own->is_version_of(*controls.wanted.scene);
+    if (grid_button(own->name + "###own", 0, 1, chosen) && !chosen)
+      controls.choose_scene(*own, device);
+    tooltip(own->summary + "\n\nSaving any of its files updates it");
+  }
 
   const Scene& chosen = *controls.wanted.scene;
   Parameters& values = controls.wanted.parameters;

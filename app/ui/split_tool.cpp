@@ -48,7 +48,8 @@ class SplitTool final : public Tool {
     Simulation& leader = bench.simulation;
     const RoutePair& pair = bench.controls.pair;
     const Route* left = leader.configuration().route;
-    if (!twin_ && (route_ == nullptr || route_ == left))
+    if (bench.controls.obstacles.contains(route_) ||
+        (!twin_ && (route_ == nullptr || route_ == left)))
       route_ = pair[1] != left ? pair[1] : pair[0];
     if (std::exchange(start_over_, false) || !twin_ || !twin_->in_step() ||
         twin_->simulation().configuration().route != route_) {

@@ -77,6 +77,11 @@ GLFWwindow* Windows::get(Api api) {
                                   api == Api::gl ? "OpenGL 4.5" : "Vulkan",
                                   cause != nullptr ? cause : "GLFW gives no reason"));
   }
+  glfwSetWindowUserPointer(window.get(), this);
+  glfwSetDropCallback(window.get(), [](GLFWwindow* target, int count, const char** paths) {
+    auto& dropped = static_cast<Windows*>(glfwGetWindowUserPointer(target))->dropped_;
+    dropped.insert(dropped.end(), paths, paths + count);
+  });
   return window.get();
 }
 

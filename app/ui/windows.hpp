@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 
 #include "backends/routes/routes.hpp"
@@ -33,6 +34,9 @@ class Windows {
   GLFWwindow* get(Api api);
   void show(GLFWwindow* window);
 
+  /// The files that were dropped on either window since the last call.
+  std::vector<std::filesystem::path> take_dropped() { return std::exchange(dropped_, {}); }
+
   /// `options`, with GL on this object's window and Vulkan able to present.
   DeviceOptions attach(DeviceOptions options);
 
@@ -45,6 +49,7 @@ class Windows {
   bool debug_context_;
   std::map<Api, std::unique_ptr<GLFWwindow, Destroy>> windows_;
   GLFWwindow* visible_ = nullptr;
+  std::vector<std::filesystem::path> dropped_;
 };
 
 Extent framebuffer_size(GLFWwindow* window);

@@ -9,6 +9,8 @@
 namespace app {
 namespace {
 
+constexpr const char* depths_check = "1 to 4 frames in flight";
+
 /// What later backends must agree with.
 struct Witness {
   std::string backend;
@@ -33,11 +35,15 @@ std::vector<Measure> compare(const std::string& title, const Case& test, const W
                      pictures.difference);
   }
   double worst = 0;
+  std::string worst_name = "state";
   for (const auto& [name, array] : own.state) {
     const double difference = relative_l2(to_doubles(array), to_doubles(first.state.at(name)));
-    if (!(difference <= worst) && !std::isnan(worst)) worst = difference;
+    if (!(difference <= worst) && !std::isnan(worst)) {
+      worst = difference;
+      if (!(worst <= test.agreement)) worst_name = std::format("state '{}'", name);
+    }
   }
-  if (!own.state.empty()) pictures.measures.push_back({"state", worst, test.agreement});
+  if (!own.state.empty()) pictures.measures.push_back({worst_name, worst, test.agreement});
   pictures.measures.front().name.insert(0, std::format("against {}: ", first.backend));
   return pictures.measures;
 }
@@ -63,7 +69,7 @@ void verify_switching(const Verifier& verifier, const Scene& scene, const Case& 
 /// Mid-run pictures too, since a stale slot of a ring would show only there.
 void verify_depths(const Verifier& verifier, const Scene& scene, const Case& test,
                    const Route& route) {
-  verifier.check(scene.name, "1 to 4 frames in flight", route.name, [&] {
+  verifier.check(scene.name, depths_check, route.name, [&] {
     Request request = request_for(scene, test);
     std::vector<std::pair<std::vector<Array>, State>> runs;
     for (unsigned depth = 1; depth <= 4; ++depth) {
@@ -109,10 +115,39 @@ void verify_case(const Verifier& verifier, const Scene& scene, const Case& test)
   }
 }
 
-void verify_scene(const Verifier& verifier, const Scene& scene) {
+void verify_scene(const Verifier& all, const Scene& scene) {
+  Verifier verifier{all.devices, all.report};
+  for (const Route* route : all.routes) {
+    if (const Gap* gap = scene.gap(route->cuda)) {
+      if (!gap->broken)
+        all.report.add({scene.name, "has a source", route->name, Outcome::skipped, gap->reason});
+    } else {
+      verifier.routes.push_back(route);
+    }
+  }
+  // Even where no backend of that language can run.
+  for (const bool cuda : {true, false}) {
+    if (const Gap* gap = scene.gap(cuda); gap != nullptr && gap->broken)
+      all.report.add(
+          {scene.name, "compiles", cuda ? "CUDA" : "GLSL", Outcome::failed, gap->reason});
+  }
+  if (verifier.routes.empty() && !all.routes.empty())
+    all.report.add({scene.name, "can run", "any", Outcome::failed, "nothing was verified"});
+
   const std::vector<Case> cases = cases_of(scene);
   for (const Case& test : cases) verify_case(verifier, scene, test);
-  for (const Route* route : verifier.routes) verify_depths(verifier, scene, cases.front(), *route);
+  if (scene.origin && verifier.routes.size() == 1) {
+    all.report.add({scene.name, "backends agree", "all", Outcome::skipped,
+                    "only one backend ran, and the scene has no reference"});
+  }
+  for (const Route* route : verifier.routes) {
+    if (!scene.origin || scene.origin->cross_check.repeatable) {
+      verify_depths(verifier, scene, cases.front(), *route);
+    } else {
+      all.report.add({scene.name, depths_check, route->name, Outcome::skipped,
+                      "the scene says that it is not repeatable"});
+    }
+  }
   if (verifier.routes.size() > 1) verify_switching(verifier, scene, cases.front());
 }
 

@@ -1,7 +1,5 @@
 // Writes one vertex per invocation. kernels/waves/waves.cu is the same program in CUDA C++.
 
-#include "shaders/arguments.glsl"
-
 // No flag decides how exact these are, so the source does.
 #if TANDEM_PRECISE
 #include "shaders/trigonometry.glsl"

@@ -28,6 +28,26 @@ cudaChannelFormatDesc channels_of(Format format) {
           format.scalar == Scalar::u8 ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindFloat};
 }
 
+/// Copies a whole image between its array and tightly packed memory, on the host or the device.
+void copy_image(const Resource& image, cudaArray_t array, void* packed, cudaMemcpyKind kind,
+                cudaStream_t stream) {
+  const auto [width, height] = image.extent();
+  const cudaPitchedPtr rows{.ptr = packed,
+                            .pitch = image.bytes() / image.depth() / height,
+                            .xsize = width,
+                            .ysize = height};
+  // With an array on either side, the extent counts elements rather than bytes.
+  cudaMemcpy3DParms copy{.extent = {width, height, image.depth()}, .kind = kind};
+  if (kind == cudaMemcpyDeviceToHost) {
+    copy.srcArray = array;
+    copy.dstPtr = rows;
+  } else {
+    copy.srcPtr = rows;
+    copy.dstArray = array;
+  }
+  check(cudaMemcpy3DAsync(&copy, stream));
+}
+
 }  // namespace
 
 DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics) {
@@ -45,14 +65,18 @@ DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics) {
           .max_shared_bytes = get(cudaDevAttrMaxSharedMemoryPerBlock),
           .max_buffer_bytes = graphics.max_buffer_bytes,
           .max_image_side = std::min(graphics.max_image_side, get(cudaDevAttrMaxSurface2DHeight)),
+          .max_volume_side = std::min(graphics.max_volume_side, get(cudaDevAttrMaxSurface3DDepth)),
           .memory_bytes = graphics.memory_bytes,
           .sm_count = get(cudaDevAttrMultiProcessorCount)};
 }
 
+int architecture_of(int ordinal) {
+  return static_cast<int>(10 * attribute(cudaDevAttrComputeCapabilityMajor, ordinal) +
+                          attribute(cudaDevAttrComputeCapabilityMinor, ordinal));
+}
+
 std::vector<std::string> compile_kernels(const Plan& plan, int ordinal, Math math) {
-  const auto architecture =
-      static_cast<int>(10 * attribute(cudaDevAttrComputeCapabilityMajor, ordinal) +
-                       attribute(cudaDevAttrComputeCapabilityMinor, ordinal));
+  const int architecture = architecture_of(ordinal);
   std::vector<std::future<std::string>> jobs;
   jobs.reserve(plan.kernels.size());
   for (const Kernel& kernel : plan.kernels) {
@@ -109,7 +133,10 @@ void Executor::allocate(ResourceId id) {
   }
   const cudaChannelFormatDesc channels = channels_of(resource.format);
   const Extent extent = resource.extent();
-  check(cudaMallocArray(storage.array.put(), &channels, extent.width, extent.height,
+  // A depth of 0 makes a 2D array.
+  check(
+      cudaMalloc3DArray(storage.array.put(), &channels,
+                        {extent.width, extent.height, resource.is_volume() ? resource.depth() : 0},
                         cudaArraySurfaceLoadStore));
   const cudaResourceDesc description{.resType = cudaResourceTypeArray,
                                      .res = {.array = {storage.array.get()}}};
@@ -117,12 +144,10 @@ void Executor::allocate(ResourceId id) {
   bind(id, storage.surface.get());
 
   // Arrays have no memset.
-  const std::size_t row = resource.bytes() / extent.height;
   tandem::UniqueMemory zeros;
   check(cudaMalloc(zeros.put(), resource.bytes()));
   check(cudaMemsetAsync(zeros.get(), 0, resource.bytes(), stream()));
-  check(cudaMemcpy2DToArrayAsync(storage.array.get(), 0, 0, zeros.get(), row, row, extent.height,
-                                 cudaMemcpyDeviceToDevice, stream()));
+  copy_image(resource, storage.array.get(), zeros.get(), cudaMemcpyDeviceToDevice, stream());
   finish();
 }
 
@@ -180,10 +205,8 @@ void Executor::read(ResourceId id, std::span<std::byte> bytes) {
     check(cudaMemcpyAsync(bytes.data(), storage.memory.get(), bytes.size(), cudaMemcpyDeviceToHost,
                           stream()));
   } else {
-    const std::size_t rows = plan_.resources[id].extent().height;
-    const std::size_t row = bytes.size() / rows;
-    check(cudaMemcpy2DFromArrayAsync(bytes.data(), row, storage.array.get(), 0, 0, row, rows,
-                                     cudaMemcpyDeviceToHost, stream()));
+    copy_image(plan_.resources[id], storage.array.get(), bytes.data(), cudaMemcpyDeviceToHost,
+               stream());
   }
   finish();
 }
@@ -194,10 +217,8 @@ void Executor::write(ResourceId id, std::span<const std::byte> bytes) {
     check(cudaMemcpyAsync(storage.memory.get(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice,
                           stream()));
   } else {
-    const std::size_t rows = plan_.resources[id].extent().height;
-    const std::size_t row = bytes.size() / rows;
-    check(cudaMemcpy2DToArrayAsync(storage.array.get(), 0, 0, bytes.data(), row, row, rows,
-                                   cudaMemcpyHostToDevice, stream()));
+    copy_image(plan_.resources[id], storage.array.get(), const_cast<std::byte*>(bytes.data()),
+               cudaMemcpyHostToDevice, stream());
   }
   finish();
 }

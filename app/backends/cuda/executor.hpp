@@ -13,6 +13,9 @@ namespace app::cuda {
 /// CUDA's limits on device `ordinal`, narrowed to those of the graphics device that shares with it.
 DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics);
 
+/// The compute capability, such as 90.
+int architecture_of(int ordinal);
+
 /// A module image for each of the plan's kernels.
 std::vector<std::string> compile_kernels(const Plan& plan, int ordinal, Math math);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include "compile/gl_log.hpp"
 #include "support/errors.hpp"
 
 namespace app::gl {
@@ -46,7 +47,8 @@ DeviceTraits query_traits() {
       .max_shared_bytes = limit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE),
       .max_buffer_bytes = limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE),
       .max_image_side = static_cast<unsigned>(
-          std::min(limit(GL_MAX_TEXTURE_SIZE), limit(GL_MAX_RENDERBUFFER_SIZE)))};
+          std::min(limit(GL_MAX_TEXTURE_SIZE), limit(GL_MAX_RENDERBUFFER_SIZE))),
+      .max_volume_side = static_cast<unsigned>(limit(GL_MAX_3D_TEXTURE_SIZE))};
   if (GLAD_GL_KHR_shader_subgroup != 0 &&
       (limit(GL_SUBGROUP_SUPPORTED_STAGES_KHR) & GL_COMPUTE_SHADER_BIT) != 0 &&
       (limit(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & GL_SUBGROUP_FEATURE_SHUFFLE_BIT_KHR) != 0) {
@@ -69,14 +71,15 @@ void APIENTRY on_debug_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GL
   }
 }
 
-void require_status(const std::string& label, GLuint name, GLenum status, auto get, auto get_log) {
+/// The log, unless `status` is true.
+std::optional<std::string> failure(GLuint name, GLenum status, auto get, auto get_log) {
   GLint value = 0;
   get(name, status, &value);
-  if (value == GL_TRUE) return;
+  if (value == GL_TRUE) return std::nullopt;
   get(name, GL_INFO_LOG_LENGTH, &value);
   std::string log(static_cast<std::size_t>(value), '\0');
   get_log(name, value, &value, log.data());
-  throw CompileError(label, log.substr(0, static_cast<std::size_t>(value)));
+  return log.substr(0, static_cast<std::size_t>(value));
 }
 
 }  // namespace
@@ -119,21 +122,43 @@ GLuint Device::drawing_program(const std::string& label, const DrawingSource& so
   return program(label, {{GL_VERTEX_SHADER, source.vertex}, {GL_FRAGMENT_SHADER, source.fragment}});
 }
 
-GLuint Device::program(const std::string& label, const std::map<GLenum, std::string>& sources) {
-  if (const auto linked = programs_.find(sources); linked != programs_.end())
-    return linked->second.name();
-  Object program(GL_PROGRAM);
+Device::Linking::Linking(const Shaders& sources) {
   for (const auto& [type, source] : sources) {
-    const Object shader(type);
+    const GLuint shader = shaders.emplace_back(type).name();
     const char* text = source.c_str();
-    glShaderSource(shader.name(), 1, &text, nullptr);
-    glCompileShader(shader.name());
-    require_status(label, shader.name(), GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
-    glAttachShader(program.name(), shader.name());
+    glShaderSource(shader, 1, &text, nullptr);
+    glCompileShader(shader);
+    glAttachShader(program.name(), shader);
   }
   glLinkProgram(program.name());
-  require_status(label, program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
-  return programs_.emplace(sources, std::move(program)).first->second.name();
+}
+
+bool Device::prepare_compute_program(const std::string& source) {
+  const Shaders sources{{GL_COMPUTE_SHADER, source}};
+  if (programs_.contains(sources) || GLAD_GL_ARB_parallel_shader_compile == 0) return true;
+  make_current();
+  glMaxShaderCompilerThreadsARB(~0U);  // as many as the driver likes
+  GLint finished = GL_FALSE;
+  glGetProgramiv(linking_.try_emplace(sources, sources).first->second.program.name(),
+                 GL_COMPLETION_STATUS_ARB, &finished);
+  check_errors();
+  return finished == GL_TRUE;
+}
+
+GLuint Device::program(const std::string& label, const Shaders& sources) {
+  if (const auto linked = programs_.find(sources); linked != programs_.end())
+    return linked->second.name();
+  const auto started = linking_.extract(sources);
+  Linking linking = started ? std::move(started.mapped()) : Linking(sources);
+  for (const Object& shader : linking.shaders) {
+    if (const auto log =
+            failure(shader.name(), GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog))
+      throw CompileError(label, with_file_names(*log, sources.at(shader.target())));
+  }
+  if (const auto log =
+          failure(linking.program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog))
+    throw CompileError(label, with_file_names(*log, sources.begin()->second));
+  return programs_.emplace(sources, std::move(linking.program)).first->second.name();
 }
 
 }  // namespace app::gl

@@ -38,13 +38,28 @@ class Device {
   GLuint compute_program(const std::string& label, const std::string& source);
   GLuint drawing_program(const std::string& label, const DrawingSource& source);
 
+  /// Starts on what compute_program() will return. Tells whether the driver has finished, or cannot
+  /// work in the background.
+  bool prepare_compute_program(const std::string& source);
+
  private:
-  GLuint program(const std::string& label, const std::map<GLenum, std::string>& sources);
+  using Shaders = std::map<GLenum, std::string>;
+
+  /// A program whose outcome nobody has asked for yet, since asking waits for it.
+  struct Linking {
+    explicit Linking(const Shaders& sources);
+
+    Object program{GL_PROGRAM};
+    std::vector<Object> shaders;
+  };
+
+  GLuint program(const std::string& label, const Shaders& sources);
 
   std::unique_ptr<Context> context_;
   DeviceTraits traits_;
   std::optional<tandem::Uuid> uuid_;
-  std::map<std::map<GLenum, std::string>, Object> programs_;
+  std::map<Shaders, Object> programs_;
+  std::map<Shaders, Linking> linking_;
 };
 
 /// The best device that EGL offers without a display, or the one with `uuid`.

@@ -17,6 +17,7 @@ void check_errors(std::source_location place) {
 Object::Object(GLenum target) : target_(target) {
   switch (target) {
     case GL_BUFFER: glCreateBuffers(1, &name_); break;
+    case GL_TEXTURE_3D:
     case GL_TEXTURE_2D: glCreateTextures(target, 1, &name_); break;
     case GL_RENDERBUFFER: glCreateRenderbuffers(1, &name_); break;
     case GL_FRAMEBUFFER: glCreateFramebuffers(1, &name_); break;
@@ -31,6 +32,7 @@ Object::~Object() {
   if (name_ == 0) return;
   switch (target_) {
     case GL_BUFFER: glDeleteBuffers(1, &name_); break;
+    case GL_TEXTURE_3D:
     case GL_TEXTURE_2D: glDeleteTextures(1, &name_); break;
     case GL_RENDERBUFFER: glDeleteRenderbuffers(1, &name_); break;
     case GL_FRAMEBUFFER: glDeleteFramebuffers(1, &name_); break;

@@ -13,7 +13,7 @@ void check_errors(std::source_location place = std::source_location::current());
 /// Move-only owner of a GL name. Its context must be current when it is created and destroyed.
 class Object {
  public:
-  /// `target` is GL_BUFFER, GL_TEXTURE_2D, GL_RENDERBUFFER, GL_FRAMEBUFFER, GL_VERTEX_ARRAY,
+  /// `target` is GL_BUFFER, GL_TEXTURE_2D or 3D, GL_RENDERBUFFER, GL_FRAMEBUFFER, GL_VERTEX_ARRAY,
   /// GL_TIMESTAMP, GL_PROGRAM or a shader type.
   explicit Object(GLenum target);
   Object(Object&& other) noexcept : target_(other.target_), name_(std::exchange(other.name_, 0)) {}

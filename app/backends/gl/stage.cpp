@@ -38,6 +38,17 @@ void clear_colour(GLuint framebuffer) {
   glClearNamedFramebufferfv(framebuffer, GL_COLOR, 0, black.data());
 }
 
+Object create_volume(const Resource& volume) {
+  Object texture(GL_TEXTURE_3D);
+  const PixelFormat format = pixel_format(volume.format);
+  const auto [width, height] = size_of(volume);
+  glTextureStorage3D(texture.name(), 1, format.internal, width, height,
+                     static_cast<GLsizei>(volume.depth()));
+  check_errors();
+  glClearTexImage(texture.name(), 0, format.channels, format.type, nullptr);
+  return texture;
+}
+
 /// Names the commands in its scope for Nsight and RenderDoc.
 struct Label {
   explicit Label(const Pass& pass) {
@@ -87,6 +98,8 @@ Stage::Storage Stage::create(ResourceId id, unsigned slot, const Importer& impor
                            nullptr);
     return storage;
   }
+
+  if (resource.is_volume()) return {create_volume(resource)};
 
   const Traffic& traffic = placement().traffic(id);
   const bool shaders_touch =
@@ -207,7 +220,8 @@ void Stage::bind(const Pass& pass, bool sampled) {
       glBindTextureUnit(slot, name);
     } else {
       constexpr std::array<GLenum, 3> uses{GL_READ_ONLY, GL_WRITE_ONLY, GL_READ_WRITE};
-      glBindImageTexture(slot, name, 0, GL_FALSE, 0, uses.at(static_cast<std::size_t>(binding.use)),
+      glBindImageTexture(slot, name, 0, resource.is_volume() ? GL_TRUE : GL_FALSE, 0,
+                         uses.at(static_cast<std::size_t>(binding.use)),
                          pixel_format(resource.format).internal);
     }
   }
@@ -254,6 +268,16 @@ void Stage::read(ResourceId id, std::span<std::byte> bytes) {
   glMemoryBarrier(transfer_barrier);
   if (resource.kind == Kind::buffer) {
     glGetNamedBufferSubData(object(id).name(), 0, std::ssize(bytes), bytes.data());
+  } else if (resource.is_volume()) {
+    // By the slice, since a call's size is only an int.
+    const PixelFormat format = pixel_format(resource.format);
+    const auto [width, height] = size_of(resource);
+    const std::size_t slice = bytes.size() / resource.depth();
+    for (unsigned z = 0; z < resource.depth(); ++z) {
+      glGetTextureSubImage(object(id).name(), 0, 0, 0, static_cast<GLint>(z), width, height, 1,
+                           format.channels, format.type, static_cast<GLsizei>(slice),
+                           &bytes[z * slice]);
+    }
   } else {
     const PixelFormat format = pixel_format(resource.format);
     const auto [width, height] = size_of(resource);
@@ -280,8 +304,14 @@ void Stage::write(ResourceId id, std::span<const std::byte> bytes) {
   } else {
     const PixelFormat format = pixel_format(resource.format);
     const auto [width, height] = size_of(resource);
-    glTextureSubImage2D(object(id).name(), 0, 0, 0, width, height, format.channels, format.type,
-                        bytes.data());
+    if (resource.is_volume()) {
+      glTextureSubImage3D(object(id).name(), 0, 0, 0, 0, width, height,
+                          static_cast<GLsizei>(resource.depth()), format.channels, format.type,
+                          bytes.data());
+    } else {
+      glTextureSubImage2D(object(id).name(), 0, 0, 0, width, height, format.channels, format.type,
+                          bytes.data());
+    }
   }
   check_errors();
 }

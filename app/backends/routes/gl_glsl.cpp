@@ -7,15 +7,27 @@
 namespace app {
 namespace {
 
+std::string source_of(const Plan& plan, const Kernel& kernel, const gl::Device& device,
+                      const RunOptions& options) {
+  const DeviceTraits& traits = device.traits();
+  return kernel_source(plan, kernel,
+                       {Language::gl, options.math, traits.subgroups, traits.warp_size});
+}
+
+bool prepare(Devices& devices, const Plan& plan, const RunOptions& options) {
+  bool ready = true;
+  for (const Kernel& kernel : plan.kernels)
+    ready &= devices.gl().prepare_compute_program(source_of(plan, kernel, devices.gl(), options));
+  return ready;
+}
+
 class GlGlsl final : public Backend {
  public:
   GlGlsl(gl::Device& device, const Plan& plan, const RunOptions& options)
       : stage_(device, plan, Placement(plan, Memory::graphics), options) {
-    const Target target{Language::gl, options.math, device.traits().subgroups,
-                        device.traits().warp_size};
     for (const Kernel& kernel : plan.kernels) {
       programs_.push_back(
-          device.compute_program(kernel.pass.label, kernel_source(plan, kernel, target)));
+          device.compute_program(kernel.pass.label, source_of(plan, kernel, device, options)));
     }
   }
 
@@ -48,7 +60,8 @@ Route gl_glsl_route() {
           .create = [](Devices& devices, const Plan& plan,
                        const RunOptions& options) -> std::unique_ptr<Backend> {
             return std::make_unique<GlGlsl>(devices.gl(), plan, options);
-          }};
+          },
+          .prepare = prepare};
 }
 
 }  // namespace app

@@ -26,13 +26,23 @@ DeviceTraits open_route(const Route& route, Devices& devices) {
   }
 }
 
-std::optional<std::string> obstacle_to(const Route& route, Devices& devices) {
+std::optional<std::string> obstacle_to(const Route& route, Devices& devices, const Scene* scene) {
+  if (const Gap* gap = scene != nullptr ? scene->gap(route.cuda) : nullptr) return gap->summary();
   try {
     open_route(route, devices);
     return std::nullopt;
   } catch (const Unavailable& error) {
     return error.what();
   }
+}
+
+void require_language(const Route& route, const Scene& scene) {
+  const Gap* gap = scene.gap(route.cuda);
+  if (gap == nullptr) return;
+  const std::string message =
+      std::format("{} cannot run {}: {}", route.name, scene.name, gap->summary());
+  if (gap->broken) throw InputError(message);
+  throw Unavailable(message);
 }
 
 void require_route_name(std::string_view name) {
@@ -42,10 +52,11 @@ void require_route_name(std::string_view name) {
   }
 }
 
-const Route& choose_route(std::string_view name, Devices& devices) {
+const Route& choose_route(std::string_view name, Devices& devices, const Scene* scene) {
   require_route_name(name);
   if (name != "auto") {
     const Route& route = find_named(routes(), name, "backend");
+    if (scene != nullptr) require_language(route, *scene);
     if (const auto obstacle = obstacle_to(route, devices))
       throw Unavailable(std::format("{} cannot run here: {}", name, *obstacle));
     return route;
@@ -53,7 +64,7 @@ const Route& choose_route(std::string_view name, Devices& devices) {
   std::string passed_over;
   for (const char* candidate : {"gl-cuda", "vk-cuda", "gl-glsl", "vk-glsl"}) {
     const Route& route = find_named(routes(), candidate, "backend");
-    if (const auto obstacle = obstacle_to(route, devices)) {
+    if (const auto obstacle = obstacle_to(route, devices, scene)) {
       passed_over += std::format("\n  not {}: {}", candidate, *obstacle);
       continue;
     }
@@ -61,6 +72,8 @@ const Route& choose_route(std::string_view name, Devices& devices) {
                              open_route(route, devices).name, passed_over);
     return route;
   }
+  if (scene != nullptr && scene->broken_language() != nullptr)
+    throw InputError("no backend can run the scene here" + passed_over);
   throw Unavailable("no backend can run here" + passed_over);
 }
 

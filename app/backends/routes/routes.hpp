@@ -2,6 +2,7 @@
 
 #include "backends/backend.hpp"
 #include "backends/devices.hpp"
+#include "scene/scene.hpp"
 
 namespace app {
 
@@ -19,6 +20,9 @@ struct Route {
   DeviceTraits (*open)(Devices&) = nullptr;
   /// The plan must outlive the backend.
   std::unique_ptr<Backend> (*create)(Devices&, const Plan&, const RunOptions&) = nullptr;
+  /// Where a driver compiles the kernels: starts that without waiting, and tells whether it has
+  /// ended, well or badly. Null where the disk cache is all that create() needs.
+  bool (*prepare)(Devices&, const Plan&, const RunOptions&) = nullptr;
 };
 
 /// In the order that the UI lists them.
@@ -28,11 +32,16 @@ std::vector<const Route*> all_routes();
 /// The route's device. Throws Unavailable with the reason.
 DeviceTraits open_route(const Route& route, Devices& devices);
 
-/// Why the route cannot run here, if it cannot.
-std::optional<std::string> obstacle_to(const Route& route, Devices& devices);
+/// Why the route cannot run here, or cannot run the scene, if it cannot.
+std::optional<std::string> obstacle_to(const Route& route, Devices& devices,
+                                       const Scene* scene = nullptr);
+
+/// Throws Unavailable if the scene has no source in the route's language, or an InputError if that
+/// does not compile.
+void require_language(const Route& route, const Scene& scene);
 
 /// The route called `name`, which must work. "auto" takes the first that does, and says so.
-const Route& choose_route(std::string_view name, Devices& devices);
+const Route& choose_route(std::string_view name, Devices& devices, const Scene* scene = nullptr);
 
 /// Throws an InputError that lists the choices unless `name` is "auto" or a route.
 void require_route_name(std::string_view name);

@@ -39,6 +39,13 @@ class VkGlsl final : public Backend {
   std::vector<const vulkan::Pipeline*> pipelines_;
 };
 
+bool prepare(Devices& devices, const Plan& plan, const RunOptions& options) {
+  bool ready = true;
+  for (const Kernel& kernel : plan.kernels)
+    ready &= devices.vulkan().pipelines().prepare(plan, kernel, options.math);
+  return ready;
+}
+
 }  // namespace
 
 Route vk_glsl_route() {
@@ -49,7 +56,8 @@ Route vk_glsl_route() {
           .create = [](Devices& devices, const Plan& plan,
                        const RunOptions& options) -> std::unique_ptr<Backend> {
             return std::make_unique<VkGlsl>(devices.vulkan(), plan, options);
-          }};
+          },
+          .prepare = prepare};
 }
 
 }  // namespace app

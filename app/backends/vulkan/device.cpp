@@ -46,6 +46,7 @@ DeviceTraits query_traits(const Adapter& adapter) {
                           .get<Sms>()
                           .shaderSMCount;
   }
+  traits.max_volume_side = limits.maxImageDimension3D;
   const vk::PhysicalDeviceMemoryProperties memory = adapter.physical.getMemoryProperties();
   for (const vk::MemoryHeap& heap : std::span(memory.memoryHeaps.data(), memory.memoryHeapCount)) {
     if (heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal)

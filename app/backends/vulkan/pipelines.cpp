@@ -58,7 +58,18 @@ std::string Pipelines::source_of(const Plan& plan, const Kernel& kernel, Math ma
 const Pipeline& Pipelines::compute(const Plan& plan, const Kernel& kernel, Math math) {
   const std::string source = source_of(plan, kernel, math);
   if (const auto built = built_.find(source); built != built_.end()) return built->second;
-  return built_.emplace(source, build(plan, kernel, source, {})).first->second;
+  const auto job = building_.extract(source);
+  return built_.emplace(source, job ? job.mapped().get() : build(plan, kernel, source, {}))
+      .first->second;
+}
+
+bool Pipelines::prepare(const Plan& plan, const Kernel& kernel, Math math) {
+  const std::string source = source_of(plan, kernel, math);
+  if (built_.contains(source)) return true;
+  std::future<Pipeline>& job = building_[source];
+  if (!job.valid())
+    job = std::async(std::launch::async, [=, this] { return build(plan, kernel, source, {}); });
+  return job.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
 std::optional<unsigned> Pipelines::registers(const Plan& plan, const Kernel& kernel,

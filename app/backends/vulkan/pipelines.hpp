@@ -2,6 +2,7 @@
 
 #include <vulkan/vulkan_raii.hpp>
 
+#include <future>
 #include <map>
 #include <optional>
 
@@ -32,6 +33,9 @@ class Pipelines {
   const Pipeline& compute(const Plan& plan, const Kernel& kernel, Math math);
   const Pipeline& drawing(const Plan& plan, const Drawing& drawing, bool target_has_depth);
 
+  /// Has another thread build what compute() will return. Tells whether it has finished.
+  bool prepare(const Plan& plan, const Kernel& kernel, Math math);
+
   /// Needs VK_KHR_pipeline_executable_properties, and a driver that counts them.
   [[nodiscard]] std::optional<unsigned> registers(const Plan& plan, const Kernel& kernel,
                                                   Math math) const;
@@ -46,6 +50,7 @@ class Pipelines {
   const vk::raii::Device& device_;
   const DeviceTraits& traits_;
   std::map<std::string, Pipeline> built_;
+  std::map<std::string, std::future<Pipeline>> building_;
 };
 
 }  // namespace app::vulkan

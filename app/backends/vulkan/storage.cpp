@@ -8,14 +8,15 @@ constexpr auto general = vk::ImageLayout::eGeneral;
 constexpr auto colour = vk::ImageAspectFlagBits::eColor;
 constexpr auto device_local = vk::MemoryPropertyFlagBits::eDeviceLocal;
 
-/// Host-visible memory through which a resource moves in parts, of whole rows if it is an image.
+/// Host-visible memory through which a resource moves in parts, of whole rows if it is an image
+/// and of whole slices if it is a 3D one.
 class Storage::Staging {
  public:
   Staging(Device& device, const Resource& resource)
       : queue_(device.queue()), total_(resource.bytes()) {
     constexpr std::size_t most = std::size_t{16} << 20;
-    const std::size_t unit = resource.kind == Kind::image ? total_ / resource.extent().height : 1;
-    part_ = std::min(total_, most / unit * unit);
+    const std::size_t unit = resource.kind == Kind::image ? total_ / resource.shape.front() : 1;
+    part_ = std::clamp(most / unit * unit, unit, total_);
     using enum vk::MemoryPropertyFlagBits;
     buffer_ = device.handle().createBuffer(
         {.size = part_,
@@ -77,12 +78,13 @@ Storage::Storage(Device& device, const Resource& resource, const Traffic& traffi
   }
 
   using enum vk::ImageUsageFlagBits;
-  vk::ImageCreateInfo info{.imageType = vk::ImageType::e2D,
-                           .format = pixel_format(resource.format),
-                           .extent = {resource.extent().width, resource.extent().height, 1},
-                           .mipLevels = 1,
-                           .arrayLayers = 1,
-                           .usage = eSampled | eTransferSrc | eTransferDst};
+  vk::ImageCreateInfo info{
+      .imageType = resource.is_volume() ? vk::ImageType::e3D : vk::ImageType::e2D,
+      .format = pixel_format(resource.format),
+      .extent = {resource.extent().width, resource.extent().height, resource.depth()},
+      .mipLevels = 1,
+      .arrayLayers = 1,
+      .usage = eSampled | eTransferSrc | eTransferDst};
   if (traffic.compute()) info.usage |= eStorage;
   if (traffic.drawn_to) info.usage |= eColorAttachment;
   image_ = lender.image ? lender.image(info) : create_image(info);
@@ -106,18 +108,22 @@ vk::Image Storage::create_image(const vk::ImageCreateInfo& info) {
 vk::raii::ImageView Storage::prepare(vk::Image image, vk::Format format,
                                      vk::ImageAspectFlags aspect) {
   device_.queue().record_transition(image, aspect, vk::ImageLayout::eUndefined, general);
-  return device_.handle().createImageView({.image = image,
-                                           .viewType = vk::ImageViewType::e2D,
-                                           .format = format,
-                                           .subresourceRange = {aspect, 0, 1, 0, 1}});
+  return device_.handle().createImageView(
+      {.image = image,
+       .viewType = resource_.is_volume() ? vk::ImageViewType::e3D : vk::ImageViewType::e2D,
+       .format = format,
+       .subresourceRange = {aspect, 0, 1, 0, 1}});
 }
 
 vk::BufferImageCopy Storage::rows(std::size_t offset, std::size_t size) const {
   const Extent extent = resource_.extent();
-  const std::size_t row = resource_.bytes() / extent.height;
+  const std::size_t unit = resource_.bytes() / resource_.shape.front();
+  const auto first = static_cast<std::int32_t>(offset / unit);
+  const auto count = static_cast<std::uint32_t>(size / unit);
+  const bool slices = resource_.is_volume();
   return {.imageSubresource = {colour, 0, 0, 1},
-          .imageOffset = {0, static_cast<std::int32_t>(offset / row), 0},
-          .imageExtent = {extent.width, static_cast<std::uint32_t>(size / row), 1}};
+          .imageOffset = {0, slices ? 0 : first, slices ? first : 0},
+          .imageExtent = {extent.width, slices ? extent.height : count, slices ? count : 1}};
 }
 
 void Storage::read(std::span<std::byte> bytes) const {

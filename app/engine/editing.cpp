@@ -1,0 +1,54 @@
+#include "engine/editing.hpp"
+
+#include <algorithm>
+
+#include "support/errors.hpp"
+
+namespace app {
+namespace {
+
+/// Whether `change` went through.
+bool attempt(const std::function<void()>& change) {
+  try {
+    change();
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+Configuration with_version(const Configuration& running, const Scene& version) {
+  Configuration next = running;
+  next.scene = &version;
+  next.parameters = Parameters(version.parameters, DeviceClass::discrete);
+  for (const Parameter& parameter : running.scene->parameters) {
+    const double value = running.parameters[parameter.name];
+    if (value != parameter.initial) attempt([&] { next.parameters.set(parameter.name, value); });
+  }
+  State loaded;
+  for (const auto& [name, array] : *running.loaded) {
+    if (std::ranges::count(version.loadable, name) != 0 &&
+        attempt([&] { version.fit(name, array, next.parameters); }))
+      loaded[name] = array;
+  }
+  next.loaded = std::make_shared<State>(std::move(loaded));
+  return next;
+}
+
+Configuration with_loaded(const Configuration& running, const std::string& name, Array array) {
+  Configuration next = running;
+  running.scene->fit(name, array, next.parameters);
+  State loaded;
+  loaded[name] = std::move(array);
+  for (const auto& [other, earlier] : *running.loaded) {
+    Parameters fitted = next.parameters;
+    running.scene->fit(other, earlier, fitted);
+    if (fitted == next.parameters) loaded.try_emplace(other, earlier);
+  }
+  next.loaded = std::make_shared<State>(std::move(loaded));
+  return next;
+}
+
+}  // namespace app

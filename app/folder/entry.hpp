@@ -1,0 +1,50 @@
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace app::folder {
+
+using Names = std::vector<std::string>;
+
+/// The choice that the fewest typing mistakes would turn into `word`. There must be one.
+const std::string& nearest(std::string_view word, const Names& choices);
+
+/// A value in scene.toml. Whatever is wrong with it throws an InputError with the file and line.
+class Entry {
+ public:
+  /// The node must outlive the entry.
+  Entry(const toml::node& node, std::string key) : node_(&node), key_(std::move(key)) {}
+
+  [[nodiscard]] const std::string& key() const { return key_; }
+  [[nodiscard]] bool is_text() const { return node_->is_string(); }
+  [[nodiscard]] bool is_list() const { return node_->is_array(); }
+  [[noreturn]] void refuse(std::string_view why) const;
+
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] bool flag() const;
+  [[nodiscard]] double number(double least = -1e38, double most = 1e38) const;
+  [[nodiscard]] unsigned whole(unsigned least, unsigned most) const;
+  /// The place of this text among `choices`, which are each a `what`.
+  [[nodiscard]] std::size_t choice(const Names& choices, std::string_view what) const;
+  /// A lone value counts as a list of one.
+  [[nodiscard]] std::vector<Entry> items() const;
+
+  /// Of a table, in the file's order.
+  [[nodiscard]] std::vector<Entry> members() const;
+  void allow_only(const Names& keys) const;
+  [[nodiscard]] std::optional<Entry> find(std::string_view key) const;
+  [[nodiscard]] Entry operator[](std::string_view key) const;
+
+ private:
+  [[noreturn]] void expected(std::string_view what) const;
+  [[nodiscard]] const toml::table& table() const;
+
+  const toml::node* node_;
+  std::string key_;
+};
+
+}  // namespace app::folder

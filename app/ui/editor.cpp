@@ -1,0 +1,128 @@
+#include "ui/editor.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include "engine/editing.hpp"
+#include "engine/loading.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets.hpp"
+
+namespace app::ui {
+
+Editor::Editor(const Workbench& workbench, folder::Files files) : bench_(workbench) {
+  const Scene* scene = bench_.simulation.configuration().scene;
+  if (!scene->origin) return;
+  bench_.controls.own_scene = scene;
+  if (const Gap* gap = scene->broken_language()) problem_ = {gap->reason};
+  watch(scene->origin->folder, std::move(files));
+}
+
+void Editor::watch(const std::filesystem::path& path, folder::Files files) {
+  watcher_.emplace(path, std::move(files), glfwPostEmptyEvent);
+}
+
+void Editor::drop(const std::filesystem::path& path) {
+  if (const auto scene_folder = folder::scene_folder(path)) {
+    watch(*scene_folder, {});
+    replacing_ = bench_.controls.wanted.scene;
+    bench_.controls.own_scene = nullptr;
+    return;
+  }
+  Configuration& wanted = bench_.controls.wanted;
+  auto [name, array] = load_any_resource(*wanted.scene, path);
+  wanted = with_loaded(wanted, name, std::move(array));
+}
+
+void Editor::report(const std::string& error) {
+  std::cerr << "tandem: " << error << '\n';
+  problem_ = {error, true};
+  bench_.controls.notice = {};
+}
+
+void Editor::receive(folder::Revision revision) {
+  plan_.reset();
+  if (!revision.scene) return report(revision.error);
+  versions_.push_back(std::move(revision.scene));
+  bench_.controls.own_scene = versions_.back().get();
+  tried_ = nullptr;
+}
+
+void Editor::advance() {
+  if (!watcher_) return;
+  const DeviceTraits& device = bench_.simulation.device();
+  const Configuration& wanted = bench_.controls.wanted;
+  if (auto revision = watcher_->take(
+          {Language::vulkan, wanted.options.math, device.subgroups, device.warp_size}))
+    receive(std::move(*revision));
+
+  // A version that one backend refused gets another chance on the next.
+  const Scene* newest = bench_.controls.own_scene;
+  const bool due = newest != nullptr && tried_ != wanted.route &&
+                   (opening() || (newest != wanted.scene && newest->is_version_of(*wanted.scene)));
+  try {
+    if (due) return try_newest();
+  } catch (const std::runtime_error& error) {
+    tried_ = wanted.route;
+    report(error.what());
+  }
+  plan_.reset();
+}
+
+Configuration Editor::next_configuration(const Scene& newest) const {
+  const Configuration& wanted = bench_.controls.wanted;
+  const Gap* gap = newest.gap(wanted.route->cuda);
+  if (!newest.is_version_of(*wanted.scene)) {
+    const Route& route =
+        gap != nullptr ? choose_route("auto", bench_.devices, &newest) : *wanted.route;
+    return configure({&newest, {}, wanted.viewport, wanted.options}, route, bench_.devices);
+  }
+  if (gap != nullptr) throw std::runtime_error(gap->reason);
+  return with_version(wanted, newest);
+}
+
+void Editor::try_newest() {
+  const Scene& newest = *bench_.controls.own_scene;
+  const Configuration next = next_configuration(newest);
+  if (!plan_) {
+    const DeviceTraits& device = bench_.simulation.device();
+    plan_ = newest.plan({next.parameters, device, next.viewport, *next.loaded});
+    attach(next.instruments, device, *plan_);
+    require_fits(*plan_, device);
+  }
+  const Route& route = *next.route;
+  if (route.prepare != nullptr && !route.prepare(bench_.devices, *plan_, next.options)) return;
+
+  plan_.reset();
+  tried_ = next.route;
+  replacing_ = nullptr;
+  bench_.controls.wanted = next;
+  problem_ = {};
+  if (const Gap* gap = newest.broken_language()) {
+    report(gap->reason);
+    problem_.error = false;
+  }
+}
+
+void Editor::draw(const PictureArea& area) const {
+  const Scene* shown = bench_.controls.wanted.scene;
+  if (problem_.text.empty() || !(opening() || shown->origin)) return;
+  const float width = ImGui::GetIO().DisplaySize.x - em(sidebar_width + 2);
+  const float height = area.bottom_right.y - area.top_left.y;
+  ImGui::SetNextWindowPos({em(sidebar_width + 1), em(1)});
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(height / 2, em(6))});
+  ImGui::SetNextWindowBgAlpha(0.93F);
+  ImGui::Begin("problem", nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
+  if (problem_.error) {
+    text("The last good version is still running", colours::error);
+  } else {
+    text("This version runs in only one language", colours::warning);
+  }
+  ImGui::PushTextWrapPos();
+  text(problem_.text);
+  ImGui::PopTextWrapPos();
+  ImGui::End();
+}
+
+}  // namespace app::ui
