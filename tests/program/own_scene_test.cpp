@@ -1,0 +1,78 @@
+#include <gmock/gmock.h>
+
+#include "data/png.hpp"
+#include "program/process.hpp"
+#include "support/files.hpp"
+
+namespace app {
+namespace {
+
+using testing::HasSubstr;
+
+class OwnScene : public testing::Test {
+ protected:
+  Finished run(const Words& words) { return Process(tandem_command(words), folder.path()).wait(); }
+
+  void copy_native_with(const std::string& file, const std::string& from, const std::string& to) {
+    std::filesystem::copy(TANDEM_SOURCE "/tests/scenes/native", folder.path());
+    std::string text = read_file(folder / file);
+    folder.write(file, text.replace(text.find(from), from.size(), to));
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(OwnScene, NewWritesNothingWhereAFileExists) {
+  folder.write("shade.kernel", "mine");
+  const Finished result = run({"new", "."});
+  EXPECT_EQ(result.code, 2);
+  EXPECT_THAT(result.err, HasSubstr("shade.kernel"));
+  EXPECT_EQ(read_file(folder / "shade.kernel"), "mine");
+  EXPECT_FALSE(exists(folder / "scene.toml"));
+}
+
+TEST_F(OwnScene, EachFrameOfASequenceIsThePictureAfterThatManySteps) {
+  ASSERT_EQ(run({"new", "my pönd"}).code, 0);
+  const auto render = [&](const char* steps, const char* output) {
+    const Finished result = run(
+        {"render", "--scene", "my pönd", "--size", "64x48", "--steps", steps, "--output", output});
+    EXPECT_EQ(result.code, 0) << result.err;
+  };
+  render("3", "%03d.png");
+  render("2", "two.png");
+  EXPECT_EQ(read_png(folder / "002.png"), read_png(folder / "two.png"));
+  EXPECT_NE(read_png(folder / "001.png"), read_png(folder / "003.png"));
+  EXPECT_FALSE(exists(folder / "004.png"));
+}
+
+TEST_F(OwnScene, ABackendWithoutItsLanguageCannotRun) {
+  copy_native_with("scene.toml", "glsl =", "#");
+  const Finished result = run({"render", "--scene", ".", "--backend", "vk-glsl", "--steps", "1"});
+  EXPECT_EQ(result.code, 3);
+  EXPECT_THAT(result.err, HasSubstr("no GLSL source"));
+}
+
+TEST_F(OwnScene, VerifyFailsOnAnArgumentBlockThatDiffers) {
+  copy_native_with("settle.cu", "float gain", "int gain");
+  const Finished result = run({"verify", "--scene", "."});
+  EXPECT_EQ(result.code, 1);
+  EXPECT_THAT(result.out, HasSubstr("the field 'gain'"));
+}
+
+TEST_F(OwnScene, VerifyFailsWhereBackendsDisagree) {
+  copy_native_with("settle.comp", "  imageStore",
+                   "#ifdef VULKAN\nlevel[y * side + x] *= 1.001;\n#endif\nimageStore");
+  const Finished result = run({"verify", "--scene", "."});
+  EXPECT_EQ(result.code, 1);
+  EXPECT_THAT(result.out, testing::ContainsRegex("state 'level' [0-9.e-]+ EXCEEDS"));
+}
+
+TEST_F(OwnScene, TheGlDriverNamesTheUsersLine) {
+  copy_native_with("settle.comp", "  imageStore", "#ifndef VULKAN\nmisspelt;\n#endif\nimageStore");
+  const Finished result = run({"render", "--scene", ".", "--backend", "gl-glsl", "--steps", "1"});
+  EXPECT_EQ(result.code, 2);
+  EXPECT_THAT(result.err, HasSubstr("settle.comp:18:"));
+}
+
+}  // namespace
+}  // namespace app
