@@ -25,6 +25,8 @@ dependencies:
   - cli11=2.7
   - nlohmann_json=3.12
   - libpng=1.6
+  - libjpeg-turbo=3.2
+  - tomlplusplus=3.3
   - zlib=1.3
   - gtest=1.18
   - font-ttf-ubuntu=0.83

@@ -19,12 +19,12 @@ ArgumentWords pack(const Pass& pass, std::span<const ArgumentValue> values, std:
     throw std::logic_error(std::format(
         "the arguments of '{}' differ from its declaration, or are too many", pass.label));
   }
-  std::uint32_t* next = words.data();
+  std::byte* next = std::as_writable_bytes(std::span(words)).data();
   for (const ArgumentValue& value : values) {
     std::visit(
         [&](const auto& typed) {
           std::memcpy(next, &typed, sizeof typed);
-          next += sizeof typed / 4;
+          next += sizeof typed;
         },
         value);
   }
