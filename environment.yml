@@ -26,6 +26,7 @@ dependencies:
   - nlohmann_json=3.12
   - libpng=1.6
   - libjpeg-turbo=3.2
+  - libexif=0.6
   - tomlplusplus=3.3
   - zlib=1.3
   - gtest=1.18

@@ -7,6 +7,7 @@ foreach(package glad glfw3 imgui CLI11 nlohmann_json tomlplusplus libjpeg-turbo)
 endforeach()
 # These ship no CMake package.
 find_path(GLM_INCLUDE_DIR glm/glm.hpp REQUIRED)
+find_library(EXIF_LIBRARY exif REQUIRED)
 find_library(IMPLOT_LIBRARY implot REQUIRED)
 find_library(SHADERC_LIBRARY NAMES shaderc_shared shaderc REQUIRED)
 find_file(TANDEM_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf REQUIRED
@@ -35,7 +36,7 @@ target_compile_definitions(tandem_app PUBLIC
 target_link_libraries(tandem_app PUBLIC
   tandem::interop CUDA::nvrtc CUDA::nvtx3 Vulkan::Vulkan OpenGL::EGL glad::glad glfw imgui::imgui
   ${IMPLOT_LIBRARY} ${SHADERC_LIBRARY} PNG::PNG CLI11::CLI11 nlohmann_json::nlohmann_json
-  tomlplusplus::tomlplusplus libjpeg-turbo::turbojpeg)
+  tomlplusplus::tomlplusplus libjpeg-turbo::turbojpeg ${EXIF_LIBRARY})
 
 add_executable(tandem main.cpp)
 target_link_libraries(tandem PRIVATE tandem_app)

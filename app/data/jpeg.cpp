@@ -1,5 +1,6 @@
 #include "data/jpeg.hpp"
 
+#include <libexif/exif-data.h>
 #include <turbojpeg.h>
 
 #include <memory>
@@ -8,6 +9,37 @@
 #include "support/files.hpp"
 
 namespace app {
+namespace {
+
+/// Cameras store the sensor's rows, and a tag from 1 to 8 that says which way is up.
+unsigned orientation_of(const unsigned char* file, std::size_t size) {
+  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
+      exif_data_new_from_data(file, static_cast<unsigned>(size)), exif_data_unref);
+  if (!exif) throw std::bad_alloc();
+  const ExifEntry* tag = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
+  return tag != nullptr && tag->size >= 2
+             ? exif_get_short(tag->data, exif_data_get_byte_order(exif.get()))
+             : 1;
+}
+
+Array upright(Array stored, unsigned orientation) {
+  if (orientation < 2 || orientation > 8) return stored;
+  const std::size_t height = stored.shape[0];
+  const std::size_t width = stored.shape[1];
+  const bool transposed = orientation >= 5;
+  const bool flip_x = orientation == 2 || orientation == 3 || orientation >= 7;
+  const bool flip_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+  Array turned(Scalar::u8, transposed ? Shape{width, height, 4} : stored.shape);
+  for (std::size_t i = 0; i < width * height; ++i) {
+    const std::size_t x = flip_x ? width - 1 - i % width : i % width;
+    const std::size_t y = flip_y ? height - 1 - i / width : i / width;
+    turned.as<std::uint32_t>()[transposed ? x * height + y : y * width + x] =
+        stored.as<std::uint32_t>()[i];
+  }
+  return turned;
+}
+
+}  // namespace
 
 Array read_jpeg(const std::filesystem::path& path) {
   // A block of 8x8 pixels takes at least one bit.
@@ -34,7 +66,7 @@ Array read_jpeg(const std::filesystem::path& path) {
     // To libjpeg, a truncated file is only worth a warning.
     check(tjDecompress2(decoder.get(), bytes, file.size(), pixels.as<unsigned char>().data(), width,
                         0, height, TJPF_RGBA, TJFLAG_STOPONWARNING));
-    return pixels;
+    return upright(std::move(pixels), orientation_of(bytes, file.size()));
   } catch (const InputError& error) {
     throw InputError(std::format("cannot load '{}' as a JPEG: {}", path.string(), error.what()));
   }

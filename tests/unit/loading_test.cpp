@@ -66,9 +66,13 @@ std::string encode_png(int type, int bits, int interlace) {
 }
 
 /// A flat orange picture of 32x16 pixels.
-std::string encode_jpeg(int subsampling, int flags) {
+std::string encode_jpeg(int subsampling, int flags, bool black_top_right = false) {
   std::vector<unsigned char> pixels;
   for (int i = 0; i < 32 * 16; ++i) pixels.insert(pixels.end(), {200, 100, 50});
+  if (black_top_right) {
+    for (std::ptrdiff_t row = 0; row < 8; ++row)
+      std::fill_n(pixels.begin() + 3 * (32 * row + 24), 3 * 8, 0);
+  }
   const std::unique_ptr<void, decltype(&tjDestroy)> encoder(tjInitCompress(), tjDestroy);
   unsigned long size = tjBufSize(32, 16, subsampling);
   std::vector<unsigned char> file(size);
@@ -136,6 +140,25 @@ TEST_F(Loading, JpegsAreColourGreyOrProgressive) {
   EXPECT_THAT(first_pixel(TJSAMP_420, 0), near({200, 100, 50, 255}));
   EXPECT_THAT(first_pixel(TJSAMP_444, TJFLAG_PROGRESSIVE), near({200, 100, 50, 255}));
   EXPECT_THAT(first_pixel(TJSAMP_GRAY, 0), near({124, 124, 124, 255}));
+}
+
+TEST_F(Loading, AJpegIsTurnedUprightByItsExifTag) {
+  using namespace std::string_literals;
+  // For tags 1 to 8, where the stored top right corner belongs: 0 is the top left, 1 the top right,
+  // 2 the bottom left and 3 the bottom right.
+  constexpr std::array<std::size_t, 8> corners{1, 0, 2, 3, 2, 3, 1, 0};
+  for (std::size_t tag = 1; tag <= 8; ++tag) {
+    const std::string exif = "\xff\xe1\0\x22"s +
+                             "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0"s +
+                             static_cast<char>(tag) + std::string(6, '\0');
+    const Array pixels =
+        read_jpeg(folder.write("a.jpg", encode_jpeg(TJSAMP_444, 0, true).insert(2, exif)));
+    ASSERT_EQ(pixels.shape, (tag < 5 ? Shape{16, 32, 4} : Shape{32, 16, 4}));
+    const std::size_t corner = corners.at(tag - 1);
+    const std::size_t row = corner / 2 * (pixels.shape[0] - 1);
+    EXPECT_LT(pixels.at(4 * (row * pixels.shape[1] + corner % 2 * (pixels.shape[1] - 1))), 10)
+        << tag;
+  }
 }
 
 TEST_F(Loading, ATruncatedOrBoastfulJpegIsRefused) {
