@@ -1,12 +1,13 @@
 #include "compile/shared_memory.hpp"
 
 #include "compile/compilers.hpp"
+#include "compile/spirv_reader.hpp"
 
 namespace app {
 namespace {
 
 // From the SPIR-V specification.
-constexpr std::size_t header_words = 5;
+
 constexpr std::uint32_t workgroup_storage = 4;
 enum class Op : std::uint16_t {
   type_int = 21,
@@ -23,14 +24,16 @@ enum class Op : std::uint16_t {
 
 std::size_t glsl_shared_bytes(const Plan& plan, const Kernel& kernel, const DeviceTraits& device) {
   const Target target{Language::vulkan, Math::fast, device.subgroups, device.warp_size};
-  const std::vector<std::uint32_t> words =
-      compile_spirv(kernel.pass.label, kernel_source(plan, kernel, target), ShaderStage::compute);
+  return shared_bytes(
+      compile_spirv(kernel.pass.label, kernel_source(plan, kernel, target), ShaderStage::compute));
+}
+
+std::size_t shared_bytes(std::span<const std::uint32_t> spirv) {
   std::map<std::uint32_t, std::size_t> numbers;  // types' sizes and constants' values, by id
   std::map<std::uint32_t, std::size_t> unused;
   std::size_t bytes = 0;
-  for (std::size_t at = header_words; at < words.size(); at += words[at] >> 16U) {
-    const std::span operands = std::span(words).subspan(at + 1);
-    switch (static_cast<Op>(words[at] & 0xFFFFU)) {
+  for_each_instruction(spirv, [&](std::uint32_t op, std::span<const std::uint32_t> operands) {
+    switch (static_cast<Op>(op)) {
       case Op::type_int:
       case Op::type_float: numbers[operands[0]] = operands[1] / 8; break;
       case Op::type_vector: numbers[operands[0]] = numbers[operands[1]] * operands[2]; break;
@@ -46,7 +49,7 @@ std::size_t glsl_shared_bytes(const Plan& plan, const Kernel& kernel, const Devi
         if (const auto array = unused.extract(operands[2])) bytes += array.mapped();
         break;
     }
-  }
+  });
   return bytes;
 }
 

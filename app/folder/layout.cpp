@@ -1,5 +1,6 @@
 #include "folder/layout.hpp"
 
+#include "compile/spirv_reader.hpp"
 #include "support/text.hpp"
 
 namespace app::folder {
@@ -36,9 +37,7 @@ struct Module {
   };
 
   explicit Module(std::span<const std::uint32_t> code) {
-    constexpr std::size_t header_words = 5;
-    for (code = code.subspan(header_words); !code.empty(); code = code.subspan(code[0] >> 16))
-      note(code[0] & 0xffff, code.subspan(1, (code[0] >> 16) - 1));
+    for_each_instruction(code, [this](std::uint32_t op, auto words) { note(op, words); });
   }
 
   void note(std::uint32_t op, std::span<const std::uint32_t> words) {

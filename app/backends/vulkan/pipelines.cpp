@@ -3,6 +3,7 @@
 #include <format>
 
 #include "compile/compilers.hpp"
+#include "compile/shared_memory.hpp"
 #include "scene/frame.hpp"
 
 namespace app::vulkan {
@@ -90,7 +91,15 @@ std::optional<unsigned> Pipelines::registers(const Plan& plan, const Kernel& ker
 Pipeline Pipelines::build(const Plan& plan, const Kernel& kernel, const std::string& source,
                           vk::PipelineCreateFlags flags) const {
   Pipeline pipeline = lay_out(plan, kernel.pass, vk::PipelineBindPoint::eCompute);
-  const vk::raii::ShaderModule shader = compile(device_, kernel.pass, source, ShaderStage::compute);
+  const std::vector<std::uint32_t> code =
+      compile_spirv(kernel.pass.label, source, ShaderStage::compute);
+  // GL and CUDA refuse this themselves; Vulkan leaves it undefined.
+  if (const std::size_t bytes = shared_bytes(code); bytes > traits_.max_shared_bytes) {
+    throw CompileError(kernel.pass.label,
+                       std::format("it has {} bytes of shared memory, but the limit on {} is {}",
+                                   bytes, traits_.name, traits_.max_shared_bytes));
+  }
+  const vk::raii::ShaderModule shader(device_, vk::ShaderModuleCreateInfo{}.setCode(code));
   vk::PipelineShaderStageCreateInfo stage{
       .stage = vk::ShaderStageFlagBits::eCompute, .module = shader, .pName = "main"};
   // Before SPIR-V 1.6, this flag alone gives every subgroup the size that the device reports.
