@@ -1,3 +1,4 @@
+#include <chrono>
 #include <format>
 
 #include "commands/commands.hpp"
@@ -43,6 +44,7 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
     }
   }
 
+  const auto start = std::chrono::steady_clock::now();
   // A frame may draw before it steps, so it takes one more to show the state.
   for (std::uint64_t step = 1; step <= render.steps; ++step) {
     simulation.step();
@@ -52,6 +54,11 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
   }
   simulation.redraw();
   simulation.backend().finish();
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+  if (render.steps > 1) {
+    std::cerr << std::format("tandem: {} steps in {:.2f} s, {:.1f} us each\n", render.steps,
+                             took.count(), 1e6 * took.count() / static_cast<double>(render.steps));
+  }
 
   if (!last_picture.empty()) write_png(last_picture, simulation.read_picture());
   for (const NamedFile& dump : dumps) {

@@ -9,5 +9,5 @@ void main() {
 
   // A sprite's light is spread over its area, however large it is drawn.
   float density = body_light * pow(pixels_per_unit / max(radius, wanted), 2.0);
-  peak = density * (body.r < 0.0 ? vec4(0.0, 0.0, 0.0, -60.0 * body.r) : vec4(3.6 * body.rgb, 0.0));
+  peak = density * (body.r < 0.0 ? vec4(0.0, 0.0, 0.0, -60.0 * body.r) : vec4(4.6 * body.rgb, 0.0));
 }
