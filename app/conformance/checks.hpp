@@ -6,7 +6,7 @@
 namespace app::conformance {
 
 /// One way of sharing, under test.
-struct Session {
+struct Rig {
   const Verifier& verifier;
   std::string backend;
   Sharing& sharing;
@@ -18,16 +18,16 @@ struct Session {
 };
 
 /// Checks every kind and format in both directions, and returns its rows of the matrix.
-std::string check_matrix(const Session& session);
+std::string check_matrix(const Rig& rig);
 std::string matrix_heading();
 
 /// Checks that no frame is stale or torn, and that this check notices a missing wait.
-void check_stamps(const Session& session);
+void check_stamps(const Rig& rig);
 
 /// Checks that creating and destroying resources leaks nothing and closes nothing unrelated.
-void check_lifetimes(const Session& session, unsigned cycles);
+void check_lifetimes(const Rig& rig, unsigned cycles);
 
 /// Checks a failed import and a lost signal, which only the Vulkan half can meet.
-void check_failures(const Session& session);
+void check_failures(const Rig& rig);
 
 }  // namespace app::conformance

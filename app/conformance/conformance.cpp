@@ -38,11 +38,11 @@ void verify_conformance(const Verifier& verifier, std::string_view backend,
     }
     try {
       const Kernels kernels(sharing->cuda_ordinal());
-      const Session session{verifier, way.backend, *sharing, kernels};
-      matrix += check_matrix(session);
-      check_stamps(session);
-      check_lifetimes(session, way.cycles);
-      if (way.open == open_vulkan_export) check_failures(session);
+      const Rig rig{verifier, way.backend, *sharing, kernels};
+      matrix += check_matrix(rig);
+      check_stamps(rig);
+      check_lifetimes(rig, way.cycles);
+      if (way.open == open_vulkan_export) check_failures(rig);
     } catch (const std::runtime_error& error) {
       verifier.report.add({"interop", "conformance", way.backend, Outcome::failed, error.what()});
     }

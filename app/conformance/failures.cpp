@@ -48,12 +48,12 @@ std::vector<Measure> lose_signals(const interop::Context& context, cudaStream_t 
 
 }  // namespace
 
-void check_failures(const Session& session) {
-  interop::ContextInfo info = context_info(session.verifier.devices);
+void check_failures(const Rig& rig) {
+  interop::ContextInfo info = context_info(rig.verifier.devices);
   info.timeout = std::chrono::milliseconds(100);
-  session.check("failed imports", [&] { return fail_imports(interop::Context(info)); });
-  session.check("a signal that never comes",
-                [&] { return lose_signals(interop::Context(info), session.kernels.stream()); });
+  rig.check("failed imports", [&] { return fail_imports(interop::Context(info)); });
+  rig.check("a signal that never comes",
+            [&] { return lose_signals(interop::Context(info), rig.kernels.stream()); });
 }
 
 }  // namespace app::conformance

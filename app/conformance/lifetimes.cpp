@@ -24,28 +24,28 @@ Spec spec_for(unsigned cycle, unsigned growth) {
   return {{.shape = Shape::plane}, format_named("RGBA8"), {side, side}};
 }
 
-void use(const Session& session, Subject& subject, const Spec& spec) {
+void use(const Rig& rig, Subject& subject, const Spec& spec) {
   subject.upload();
-  subject.visit(session.kernels.stream(), [&](const auto& access, const auto& resource) {
-    session.kernels.exchange(access, resource, spec, nullptr, nullptr);
+  subject.visit(rig.kernels.stream(), [&](const auto& access, const auto& resource) {
+    rig.kernels.exchange(access, resource, spec, nullptr, nullptr);
   });
 }
 
-void run_cycles(const Session& session, unsigned count) {
+void run_cycles(const Rig& rig, unsigned count) {
   for (unsigned cycle = 0; cycle < count; ++cycle) {
-    std::unique_ptr<Subject> subject = session.sharing.create(spec_for(cycle, 0));
+    std::unique_ptr<Subject> subject = rig.sharing.create(spec_for(cycle, 0));
     const Spec resized = spec_for(cycle, 31);
-    subject = session.sharing.create(resized);
-    use(session, *subject, resized);
+    subject = rig.sharing.create(resized);
+    use(rig, *subject, resized);
   }
-  session.sharing.finish();
+  rig.sharing.finish();
 }
 
-std::vector<Measure> measure_growth(const Session& session, unsigned cycles) {
-  run_cycles(session, 20);  // Drivers fill their pools.
+std::vector<Measure> measure_growth(const Rig& rig, unsigned cycles) {
+  run_cycles(rig, 20);  // Drivers fill their pools.
   const double memory = free_mebibytes();
   const std::ptrdiff_t descriptors = count_open_descriptors();
-  run_cycles(session, cycles);
+  run_cycles(rig, cycles);
   // The free memory is the whole GPU's. Leaking any one of the resources would cost 1 MiB a cycle.
   return {{"MiB lost", memory - free_mebibytes(), 64},
           {"descriptors gained", static_cast<double>(count_open_descriptors() - descriptors)}};
@@ -53,11 +53,11 @@ std::vector<Measure> measure_growth(const Session& session, unsigned cycles) {
 
 /// New descriptors take the lowest free numbers: those that the imports have just used up. Closing
 /// one of those again at teardown would hit a bystander.
-std::vector<Measure> measure_bystanders(const Session& session) {
+std::vector<Measure> measure_bystanders(const Rig& rig) {
   double closed = 0;
   for (const unsigned cycle : {0U, 1U}) {
-    std::unique_ptr<Subject> subject = session.sharing.create(spec_for(cycle, 0));
-    use(session, *subject, spec_for(cycle, 0));
+    std::unique_ptr<Subject> subject = rig.sharing.create(spec_for(cycle, 0));
+    use(rig, *subject, spec_for(cycle, 0));
     std::array<int, 16> bystanders{};
     std::ranges::generate(bystanders, open_unrelated_descriptor);
     subject.reset();
@@ -68,10 +68,9 @@ std::vector<Measure> measure_bystanders(const Session& session) {
 
 }  // namespace
 
-void check_lifetimes(const Session& session, unsigned cycles) {
-  session.check(std::to_string(cycles) + " resize cycles",
-                [&] { return measure_growth(session, cycles); });
-  session.check("unrelated descriptors", [&] { return measure_bystanders(session); });
+void check_lifetimes(const Rig& rig, unsigned cycles) {
+  rig.check(std::to_string(cycles) + " resize cycles", [&] { return measure_growth(rig, cycles); });
+  rig.check("unrelated descriptors", [&] { return measure_bystanders(rig); });
 }
 
 }  // namespace app::conformance

@@ -66,7 +66,7 @@ Size3 odd_size(const Kind& kind) {
 
 class Cells {
  public:
-  explicit Cells(const Session& session) : session_(session) {}
+  explicit Cells(const Rig& rig) : session_(rig) {}
 
   /// Returns the cell's mark, and adds what went wrong to `faults`.
   char run(const Spec& spec, std::vector<std::string>& faults) {
@@ -107,7 +107,7 @@ class Cells {
             std::memcmp(staging, writes ? second : first, spec.bytes()) == 0};
   }
 
-  const Session& session_;
+  const Rig& session_;
   Patterns patterns_;
   PinnedBytes seen_{staging_bytes};
 };
@@ -148,20 +148,20 @@ std::string matrix_heading() {
          std::format(row_format, "", "encoding", across_formats(encoding));
 }
 
-std::string check_matrix(const Session& session) {
+std::string check_matrix(const Rig& rig) {
   std::string rows;
-  session.check("every kind and format", [&] {
-    Cells cells(session);
+  rig.check("every kind and format", [&] {
+    Cells cells(rig);
     std::vector<std::string> faulty_kinds;
     std::size_t count = 0;
-    for (const Kind& kind : session.sharing.kinds()) {
+    for (const Kind& kind : rig.sharing.kinds()) {
       std::vector<std::string> faults;
       const auto mark = [&](const tandem::Format& format) {
-        if (!session.sharing.offers(kind.shape, format)) return '.';
+        if (!rig.sharing.offers(kind.shape, format)) return '.';
         ++count;
         return cells.run({kind, format, odd_size(kind)}, faults);
       };
-      rows += std::format(row_format, session.backend, kind.name,
+      rows += std::format(row_format, rig.backend, kind.name,
                           kind.shape == Shape::buffer ? std::string(1, mark(format_named("R8")))
                                                       : across_formats(mark));
       if (faults.empty()) continue;

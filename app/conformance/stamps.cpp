@@ -69,28 +69,28 @@ std::unique_ptr<Subject> create_slot(Sharing& sharing) {
 }
 
 /// How many bytes graphics must clear to pause for about 4 ms.
-std::size_t measure_long_pause(const Session& session) {
+std::size_t measure_long_pause(const Rig& rig) {
   constexpr std::size_t trial = 16 * ballast_bytes;
-  const std::unique_ptr<Subject> slot = create_slot(session.sharing);
+  const std::unique_ptr<Subject> slot = create_slot(rig.sharing);
   std::chrono::duration<double, std::milli> took{};
   for (int round = 0; round < 2; ++round) {  // The first one warms up.
-    slot->visit(session.kernels.stream(), [](const auto&, const auto&) {});
+    slot->visit(rig.kernels.stream(), [](const auto&, const auto&) {});
     const auto start = std::chrono::steady_clock::now();
     slot->download(0, trial);
-    session.sharing.finish();
+    rig.sharing.finish();
     took = std::chrono::steady_clock::now() - start;
   }
   return ballast_bytes * static_cast<std::size_t>(std::ceil(16 * 4 / took.count()));
 }
 
 /// The producer is delayed for the first half of the frames, and the consumer for the second.
-Tally run_frames(const Session& session, unsigned frames, Removed removed) {
-  Sharing& sharing = session.sharing;
-  const std::size_t long_pause = measure_long_pause(session);
+Tally run_frames(const Rig& rig, unsigned frames, Removed removed) {
+  Sharing& sharing = rig.sharing;
+  const std::size_t long_pause = measure_long_pause(rig);
   std::ranges::fill(sharing.staging(), std::byte{0});
   std::vector<std::unique_ptr<Subject>> ring(sharing.ring_size());
   for (auto& slot : ring) slot = create_slot(sharing);
-  const Producer producer(session.kernels, removed);
+  const Producer producer(rig.kernels, removed);
   for (unsigned frame = 0; frame < frames; ++frame) {
     // Now and then the pause outlasts a GPU time slice, so that the other side gets to run in it.
     const bool long_one = frame % (frames / 20) == 5;
@@ -98,7 +98,7 @@ Tally run_frames(const Session& session, unsigned frames, Removed removed) {
     const std::size_t bytes = long_one ? long_pause : std::size_t{1} << 20;
     const bool producer_delayed = frame < frames / 2;
     Subject& subject = *ring[frame % ring.size()];
-    subject.visit(session.kernels.stream(), [&](const tandem::Access& access, const auto& shared) {
+    subject.visit(rig.kernels.stream(), [&](const tandem::Access& access, const auto& shared) {
       const auto words = access.span<unsigned>(static_cast<const tandem::SharedBuffer&>(shared));
       producer.stamp(access.stream(), words.data(), frame + 1, producer_delayed ? cycles : 0);
     });
@@ -111,17 +111,17 @@ Tally run_frames(const Session& session, unsigned frames, Removed removed) {
 
 }  // namespace
 
-void check_stamps(const Session& session) {
-  session.check("10000 stamped frames", [&] {
-    const Tally tally = run_frames(session, 10'000, Removed::nothing);
+void check_stamps(const Rig& rig) {
+  rig.check("10000 stamped frames", [&] {
+    const Tally tally = run_frames(rig, 10'000, Removed::nothing);
     return std::vector<Measure>{{"stale", static_cast<double>(tally.stale)},
                                 {"torn", static_cast<double>(tally.torn)}};
   });
   for (const Removed removed : {Removed::producers_wait, Removed::consumers_wait}) {
     const char* side = removed == Removed::producers_wait ? "CUDA" : "graphics";
-    session.check(std::format("stamps, {} unwaited", side), [&] {
+    rig.check(std::format("stamps, {} unwaited", side), [&] {
       constexpr unsigned frames = 200;
-      const Tally tally = run_frames(session, frames, removed);
+      const Tally tally = run_frames(rig, frames, removed);
       return std::vector<Measure>{{std::format("{} stale and {} torn of {}; faults missed",
                                                tally.stale, tally.torn, frames),
                                    tally.stale + tally.torn == 0 ? 1.0 : 0.0}};
