@@ -66,7 +66,7 @@ Size3 odd_size(const Kind& kind) {
 
 class Cells {
  public:
-  explicit Cells(const Rig& rig) : session_(rig) {}
+  explicit Cells(const Rig& rig) : rig_(rig) {}
 
   /// Returns the cell's mark, and adds what went wrong to `faults`.
   char run(const Spec& spec, std::vector<std::string>& faults) {
@@ -86,7 +86,7 @@ class Cells {
 
  private:
   std::pair<bool, bool> exchange(const Spec& spec) {
-    Sharing& sharing = session_.sharing;
+    Sharing& sharing = rig_.sharing;
     const bool reads = spec.kind.usage != Usage::write_discard;
     const bool writes = spec.kind.usage != Usage::read_only;
     const std::byte* first = patterns_.next(spec.format);
@@ -96,18 +96,18 @@ class Cells {
 
     const std::unique_ptr<Subject> subject = sharing.create(spec);
     subject->upload();
-    subject->visit(session_.kernels.stream(), [&](const auto& access, const auto& resource) {
-      session_.kernels.exchange(access, resource, spec, reads ? seen_.data() : nullptr,
-                                writes ? second : nullptr);
+    subject->visit(rig_.kernels.stream(), [&](const auto& access, const auto& resource) {
+      rig_.kernels.exchange(access, resource, spec, reads ? seen_.data() : nullptr,
+                            writes ? second : nullptr);
     });
     subject->download(0, 0);
     sharing.finish();
-    check(cudaStreamSynchronize(session_.kernels.stream()));
+    check(cudaStreamSynchronize(rig_.kernels.stream()));
     return {!reads || std::memcmp(seen_.data(), first, spec.bytes()) == 0,
             std::memcmp(staging, writes ? second : first, spec.bytes()) == 0};
   }
 
-  const Rig& session_;
+  const Rig& rig_;
   Patterns patterns_;
   PinnedBytes seen_{staging_bytes};
 };

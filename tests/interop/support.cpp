@@ -13,7 +13,6 @@ thread_local std::size_t allocations = 0;
   throw std::bad_alloc();
 }
 
-// Not inlined, or GCC takes free() for the partner of its own operator new.
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 [[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
   std::free(memory);
