@@ -86,10 +86,11 @@ double time_workload(Simulation& simulation, double seconds) {
 }
 
 double time_dispatches(Backend& backend, Frame frame, double seconds) {
-  // One frame at a time, or the next one's time slice for graphics lands inside this one's timer.
+  // On a ring, the next frame's time slice for graphics would land inside this one's timer, so
+  // frames go one at a time. Elsewhere that would bring such a slice in, so they stay queued.
   const auto run = [&] {
     backend.run(frame);
-    backend.finish();
+    if (backend.stage().placement().slots() > 1) backend.finish();
   };
   const double once = median_timing(backend, 0, run).compute;
   if (once > 500 * seconds) return once;
