@@ -7,18 +7,7 @@ namespace app {
 namespace {
 
 // From the SPIR-V specification.
-
 constexpr std::uint32_t workgroup_storage = 4;
-enum class Op : std::uint16_t {
-  type_int = 21,
-  type_float = 22,
-  type_vector = 23,
-  type_array = 28,
-  type_pointer = 32,
-  constant = 43,
-  variable = 59,
-  access_chain = 65,
-};
 
 }  // namespace
 
@@ -32,8 +21,8 @@ std::size_t shared_bytes(std::span<const std::uint32_t> spirv) {
   std::map<std::uint32_t, std::size_t> numbers;  // types' sizes and constants' values, by id
   std::map<std::uint32_t, std::size_t> unused;
   std::size_t bytes = 0;
-  for_each_instruction(spirv, [&](std::uint32_t op, std::span<const std::uint32_t> operands) {
-    switch (static_cast<Op>(op)) {
+  for_each_instruction(spirv, [&](Op op, std::span<const std::uint32_t> operands) {
+    switch (op) {
       case Op::type_int:
       case Op::type_float: numbers[operands[0]] = operands[1] / 8; break;
       case Op::type_vector: numbers[operands[0]] = numbers[operands[1]] * operands[2]; break;
@@ -48,6 +37,7 @@ std::size_t shared_bytes(std::span<const std::uint32_t> spirv) {
       case Op::access_chain:
         if (const auto array = unused.extract(operands[2])) bytes += array.mapped();
         break;
+      default: break;
     }
   });
   return bytes;

@@ -15,19 +15,6 @@ std::string type_name(const Argument& argument) {
 /// The few facts about a SPIR-V module's interface that the check needs.
 struct Module {
   // Numbers from the SPIR-V specification.
-  enum Op : std::uint32_t {
-    name = 5,
-    member_name = 6,
-    execution_mode = 16,
-    type_int = 21,
-    type_float = 22,
-    type_image = 25,
-    type_struct = 30,
-    type_pointer = 32,
-    variable = 59,
-    decorate = 71,
-    member_decorate = 72
-  };
   enum : std::uint32_t { push_constant = 9, local_size = 17, binding = 33, offset = 35 };
 
   struct Member {
@@ -37,26 +24,27 @@ struct Module {
   };
 
   explicit Module(std::span<const std::uint32_t> code) {
-    for_each_instruction(code, [this](std::uint32_t op, auto words) { note(op, words); });
+    for_each_instruction(code, [this](Op op, auto words) { note(op, words); });
   }
 
-  void note(std::uint32_t op, std::span<const std::uint32_t> words) {
+  void note(Op op, std::span<const std::uint32_t> words) {
     const auto text = [&](std::size_t at) { return reinterpret_cast<const char*>(&words[at]); };
-    if (op == name) names[words[0]] = text(1);
-    if (op == member_name) members[words[0]][words[1]].name = text(2);
-    if (op == execution_mode && words[1] == local_size) block = {words[2], words[3], words[4]};
-    if (op == type_int && words[1] == 32) types[words[0]] = "int";
-    if (op == type_float && words[1] == 32) types[words[0]] = "float";
-    if (op == type_image) types[words[0]] = std::format("image{}D", words[2] + 1);
-    if (op == type_struct) {
+    if (op == Op::name) names[words[0]] = text(1);
+    if (op == Op::member_name) members[words[0]][words[1]].name = text(2);
+    if (op == Op::execution_mode && words[1] == local_size) block = {words[2], words[3], words[4]};
+    if (op == Op::type_int && words[1] == 32) types[words[0]] = "int";
+    if (op == Op::type_float && words[1] == 32) types[words[0]] = "float";
+    if (op == Op::type_image) types[words[0]] = std::format("image{}D", words[2] + 1);
+    if (op == Op::type_struct) {
       types[words[0]] = "buffer";
       for (std::uint32_t i = 1; i < words.size(); ++i) members[words[0]][i - 1].type = words[i];
     }
-    if (op == type_pointer) pointees[words[0]] = words[2];
-    if (op == variable) pointees[words[1]] = pointees[words[0]];
-    if (op == variable && words[2] == push_constant) arguments = pointees[words[0]];
-    if (op == decorate && words[1] == binding) slots[words[0]] = words[2];
-    if (op == member_decorate && words[2] == offset) members[words[0]][words[1]].offset = words[3];
+    if (op == Op::type_pointer) pointees[words[0]] = words[2];
+    if (op == Op::variable) pointees[words[1]] = pointees[words[0]];
+    if (op == Op::variable && words[2] == push_constant) arguments = pointees[words[0]];
+    if (op == Op::decorate && words[1] == binding) slots[words[0]] = words[2];
+    if (op == Op::member_decorate && words[2] == offset)
+      members[words[0]][words[1]].offset = words[3];
   }
 
   std::map<std::uint32_t, std::string> names;
