@@ -42,7 +42,8 @@ Application::Application(const Request& request, const std::string& backend,
             make_split_tool(bench),
             make_threads_tool(bench),
             make_experiments_tool(bench),
-            make_benchmark_tool(bench)};
+            make_benchmark_tool(bench),
+            make_doctor_tool(bench)};
   attach_presenter();
   show_title();
 }

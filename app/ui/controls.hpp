@@ -11,7 +11,7 @@ struct Notice {
   bool error = false;
 };
 
-enum class View { scene, passes, split, threads, experiments, benchmark };
+enum class View { scene, passes, split, threads, experiments, benchmark, doctor };
 
 struct ViewInfo {
   View view;
@@ -21,14 +21,16 @@ struct ViewInfo {
 };
 
 /// In the order of View.
-inline constexpr std::array<ViewInfo, 6> views{
+inline constexpr std::array<ViewInfo, 7> views{
     {{View::scene, "Scene", 0, "The scene alone"},
      {View::passes, "Passes", 'P', "The scene's kernels: figures, block sizes and overlays"},
      {View::split, "Split", 'C', "Compares two backends, stepping from the same state"},
      {View::threads, "Threads", 'T', "Any grid and block, as CUDA and GLSL see them"},
      {View::experiments, "Experiments", 'E', "Divergence, coalescing, banks and occupancy"},
      {View::benchmark, "Benchmark", 'B',
-      "Measures every scene on every backend, in under a minute"}}};
+      "Measures every scene on every backend, in under a minute"},
+     {View::doctor, "Doctor", 'H',
+      "This machine's health: which backends work, and why others do not"}}};
 
 /// What the panels show and change. The window acts on it between frames.
 struct Controls {

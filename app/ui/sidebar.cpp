@@ -29,8 +29,13 @@ void playback(Controls& controls) {
 }
 
 void view_buttons(Controls& controls) {
+  constexpr std::size_t first_row = 4;  // the short names
   for (std::size_t index = 0; const ViewInfo& info : views) {
-    if (grid_button(info.name, index++, 3, info.view == controls.view)) controls.view = info.view;
+    const bool first = index < first_row;
+    if (grid_button(info.name, first ? index : index - first_row,
+                    first ? first_row : views.size() - first_row, info.view == controls.view))
+      controls.view = info.view;
+    ++index;
     tooltip(std::format("{} ({})", info.help, info.key == 0 ? "Esc" : std::string(1, info.key)));
   }
 }

@@ -46,6 +46,7 @@ std::unique_ptr<Tool> make_passes_tool(const Workbench& workbench);
 std::unique_ptr<Tool> make_split_tool(const Workbench& workbench);
 std::unique_ptr<Tool> make_experiments_tool(const Workbench& workbench);
 std::unique_ptr<Tool> make_benchmark_tool(const Workbench& workbench);
+std::unique_ptr<Tool> make_doctor_tool(const Workbench& workbench);
 
 /// A list of the routes that can run.
 void route_combo(const char* id, const Route*& route, const Controls& controls,
