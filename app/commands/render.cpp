@@ -6,6 +6,8 @@
 #include "data/png.hpp"
 #include "data/sequence.hpp"
 #include "engine/loading.hpp"
+#include "engine/recovery.hpp"
+#include "faults/relaunch.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
@@ -33,6 +35,10 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
 
   Devices devices(options.devices);
   const Route& route = choose_route(options.backend_or_auto(), devices, request.scene);
+  const FaultHandler recovery([&](const Fault& fault) {
+    if (options.backend_or_auto() == "auto")
+      carry_on_elsewhere(fault, route, aftermath().lost_backends);
+  });
   Simulation simulation(devices, configure(request, route, devices));
   for (const NamedFile& dump : dumps) {
     const Resource& resource = simulation.plan().resources[simulation.find_dumpable(dump.name)];

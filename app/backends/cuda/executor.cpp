@@ -48,6 +48,13 @@ void copy_image(const Resource& image, cudaArray_t array, void* packed, cudaMemc
   check(cudaMemcpy3DAsync(&copy, stream));
 }
 
+tandem::UniqueStream stream_on(int ordinal) {
+  tandem::UniqueStream stream;
+  check(cudaSetDevice(ordinal));
+  check(cudaStreamCreateWithFlags(stream.put(), cudaStreamNonBlocking));
+  return stream;
+}
+
 }  // namespace
 
 DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics) {
@@ -102,10 +109,10 @@ ArgumentBlock::ArgumentBlock(const Kernel& kernel, const Dispatch& dispatch,
 Executor::Executor(int ordinal, const Stage& stage)
     : plan_(stage.plan()),
       options_(stage.options()),
+      stream_(stream_on(ordinal)),
       storage_(plan_.resources.size()),
-      handles_(plan_.resources.size()) {
-  check(cudaSetDevice(ordinal));
-  check(cudaStreamCreateWithFlags(stream_.put(), cudaStreamNonBlocking));
+      handles_(plan_.resources.size()),
+      faults_(plan_, ordinal, stream()) {
   const std::vector<std::string> modules = compile_kernels(plan_, ordinal, stage.options().math);
   for (KernelId id = 0; id < modules.size(); ++id) {
     auto& library = libraries_.emplace_back();
@@ -169,6 +176,7 @@ void Executor::launch(std::span<const Dispatch> dispatches) {
     const nvtx3::scoped_range range(kernel.pass.label);
     ArgumentBlock arguments(kernel, dispatch, handles_);
     void* parameter = arguments.bytes().data();
+    faults_.announce(dispatch.kernel);
     check(cudaLaunchKernel(kernels_[dispatch.kernel], to_dim3(dispatch.grid), to_dim3(kernel.block),
                            &parameter, 0, stream()));
   }
@@ -225,6 +233,9 @@ void Executor::write(ResourceId id, std::span<const std::byte> bytes) {
 
 void Executor::finish() { check(cudaStreamSynchronize(stream())); }
 
-void Executor::drain() noexcept { tandem::discard(cudaStreamSynchronize(stream())); }
+void Executor::drain() noexcept {
+  tandem::discard(cudaStreamSynchronize(stream()));
+  faults_.check();
+}
 
 }  // namespace app::cuda

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "backends/backend.hpp"
+#include "backends/cuda/fault_watch.hpp"
 
 namespace app::cuda {
 
@@ -83,6 +84,7 @@ class Executor {
   std::vector<std::uint64_t> handles_;
   std::deque<Stopwatch> running_;
   std::vector<Stopwatch> idle_;
+  FaultWatch faults_;
 };
 
 /// One copy of a plan's shared resources, as the interop library's buffers and images.

@@ -40,6 +40,9 @@ std::optional<std::string> obstacle_to(const Route& route, Devices& devices,
 /// does not compile.
 void require_language(const Route& route, const Scene& scene);
 
+/// What "auto" tries, in order.
+inline constexpr std::array automatic_routes{"gl-cuda", "vk-cuda", "gl-glsl", "vk-glsl"};
+
 /// The route called `name`, which must work. "auto" takes the first that does, and says so.
 const Route& choose_route(std::string_view name, Devices& devices, const Scene* scene = nullptr);
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <tandem/handle.hpp>
+
+#include "faults/watchdog.hpp"
+#include "scene/plan.hpp"
+
+namespace app::cuda {
+
+/// Notices that a kernel has faulted or the context is gone, and names the pass where it can.
+class FaultWatch {
+ public:
+  /// The plan and the stream must outlive it.
+  FaultWatch(const Plan& plan, int ordinal, cudaStream_t stream);
+
+  /// Call it before each launch.
+  void announce(KernelId id);
+  void check() const noexcept { watchdog_.check(); }
+
+ private:
+  [[nodiscard]] std::optional<Fault> probe() const;
+
+  const Plan& plan_;
+  int ordinal_;
+  cudaStream_t stream_;
+  /// Host memory, which outlives the context: the stream counts the kernel it has reached from 1.
+  tandem::CudaHandle<void*, cudaFreeHost> reached_;
+  Watchdog watchdog_;
+};
+
+}  // namespace app::cuda

@@ -1,0 +1,23 @@
+#include "engine/recovery.hpp"
+
+#include <algorithm>
+
+#include "faults/relaunch.hpp"
+
+namespace app {
+
+void carry_on_elsewhere(const Fault& fault, const Route& failed,
+                        std::vector<std::string> lost_before, const std::string& session) {
+  Aftermath next{fault.reason, std::move(lost_before), session};
+  for (const Route& route : routes()) {
+    if (&route == &failed || (fault.cuda && route.cuda)) next.lost_backends.push_back(route.name);
+  }
+  const auto lost = [&](std::string_view name) {
+    return std::ranges::count(next.lost_backends, name) != 0;
+  };
+  if (std::ranges::all_of(automatic_routes, lost)) return;
+  std::cerr << "tandem: the state is lost with the device; starting over on another backend\n";
+  relaunch(next);
+}
+
+}  // namespace app
