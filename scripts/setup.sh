@@ -1,9 +1,24 @@
 # shellcheck shell=bash
 # Shared by ./run, ./check and scripts/lint: installs environments, builds, and picks drivers.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-deps=$root/.deps
+preset=pinned
+build_dir=$root/build
 
 say() { echo "tandem: $*" >&2; }
+
+# conda's compilers cannot be installed in a path with a space. For such a checkout, .deps is a link
+# into the user's cache.
+deps=$(realpath -m "$root/.deps")
+if [[ $deps == *[[:space:]]* ]]; then
+  deps=${XDG_CACHE_HOME:-$HOME/.cache}/tandem-deps/$(cksum <<<"$root" | cut -d ' ' -f 1)
+  if [[ $deps == *[[:space:]]* || -e $root/.deps ]]; then
+    say "conda's compilers cannot work in a path with a space; make '$root/.deps' a link to a folder whose path has none"
+    exit 1
+  fi
+  say "this path has a space, so .deps will be a link to $deps"
+  mkdir -p "$deps"
+  ln -sfn "$deps" "$root/.deps"
+fi
 
 # install_prefix NAME SPEC: makes .deps/NAME match SPEC. A copy of the spec marks it complete.
 install_prefix() {
@@ -22,18 +37,14 @@ install_prefix() {
 
 # build TARGET: quiet when there is nothing to do.
 build() {
-  if [[ $root == *[[:space:]]* ]]; then
-    say "conda's compilers cannot work in a path with a space; move '$root'"
-    exit 1
-  fi
   install_prefix env environment.yml
-  local PATH=$deps/env/bin:$PATH log=$root/build/configure.log
-  if [[ ! $root/build/build.ninja -nt $deps/env/.spec ]]; then
+  local PATH=$deps/env/bin:$PATH log=$build_dir/configure.log
+  if [[ ! $build_dir/build.ninja -nt $deps/env/.spec ]]; then
     say "configuring"
-    mkdir -p "$root/build"
-    cmake -S "$root" --preset pinned --fresh >"$log" 2>&1 || { cat "$log" >&2; exit 1; }
+    mkdir -p "$build_dir"
+    cmake -S "$root" --preset "$preset" --fresh >"$log" 2>&1 || { cat "$log" >&2; exit 1; }
   fi
-  ninja -C "$root/build" "$1" | sed -u '/^ninja: \(Entering\|no work\)/d; /Re-checking globbed/d' >&2
+  ninja -C "$build_dir" "$1" | sed -u '/^ninja: \(Entering\|no work\)/d; /Re-checking globbed/d' >&2
 }
 
 use_software_gl() {
@@ -50,7 +61,7 @@ use_software_vk() {
 # Prints the APIs that have no working driver. Starting a driver is slow, so the answer is kept
 # until the drivers' manifests, their variables or the boot change.
 apis_without_driver() {
-  local cache=$root/build/drivers key api status missing=()
+  local cache=$build_dir/drivers key api status missing=()
   key=$({
     cat /proc/sys/kernel/random/boot_id
     ls -lL {/etc,/usr/share,/usr/local/share}/{vulkan/icd.d,glvnd/egl_vendor.d} || true
@@ -59,7 +70,7 @@ apis_without_driver() {
   if [[ ! -f $cache || $(head -n 1 "$cache") != "$key" ]]; then
     for api in gl vk; do
       status=0
-      "$root/build/tandem" render --backend $api-glsl --scene galaxy --set bodies=1 --size 16x16 \
+      "$build_dir/tandem" render --backend $api-glsl --scene galaxy --set bodies=1 --size 16x16 \
         --steps 0 >/dev/null 2>&1 || status=$?
       [[ $status == 0 ]] || missing+=("$api")
     done

@@ -1,0 +1,9 @@
+# The toolchain in .deps/env. Where the checkout's path has a space, .deps links to a path that has
+# none, and conda's compilers work only by that name.
+file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}/../.deps/env" TANDEM_ENVIRONMENT)
+set(CMAKE_PREFIX_PATH ${TANDEM_ENVIRONMENT})
+set(CUDAToolkit_ROOT ${TANDEM_ENVIRONMENT})
+set(CMAKE_CXX_COMPILER ${TANDEM_ENVIRONMENT}/bin/g++)
+set(CMAKE_CXX_COMPILER_LAUNCHER ${TANDEM_ENVIRONMENT}/bin/ccache)
+set(CMAKE_CUDA_COMPILER ${TANDEM_ENVIRONMENT}/bin/nvcc)
+set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
