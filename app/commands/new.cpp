@@ -2,9 +2,11 @@
 #include <cstdio>
 #include <cstring>
 #include <iomanip>
+#include <ranges>
 
 #include "commands/commands.hpp"
 #include "support/embedded.hpp"
+#include "support/held_signals.hpp"
 #include "support/text.hpp"
 
 namespace app {
@@ -27,9 +29,32 @@ void create_file(const fs::path& path, std::string_view text) {
   throw std::runtime_error(message);
 }
 
+/// All of the files and the folders above them, or none.
+void create_all(const fs::path& folder, const std::map<fs::path, std::string_view>& files) {
+  const HeldSignals held;
+  std::vector<fs::path> made;
+  std::error_code error;
+  try {
+    for (fs::path path; const fs::path& part : folder) {
+      path /= part;
+      if (fs::create_directory(path, error)) made.push_back(path);
+      if (error)
+        throw InputError(std::format("cannot create '{}': {}", path.string(), error.message()));
+    }
+    for (const auto& [path, text] : files) {
+      create_file(path, text);
+      made.push_back(path);
+    }
+  } catch (const std::runtime_error&) {
+    for (const fs::path& path : std::views::reverse(made)) fs::remove(path, error);
+    throw;
+  }
+}
+
 }  // namespace
 
 int new_command(const fs::path& folder) {
+  if (folder.empty()) throw InputError("the folder's name is empty; write . for this one");
   constexpr std::string_view starter = "assets/starter/";
   std::map<fs::path, std::string_view> files;
   for (const auto& [name, text] : embedded_files()) {
@@ -40,18 +65,7 @@ int new_command(const fs::path& folder) {
     if (fs::exists(fs::symlink_status(path, error)))
       throw InputError(std::format("'{}' exists, so nothing was written", path.string()));
   }
-  fs::create_directories(folder, error);
-  if (error)
-    throw InputError(std::format("cannot create '{}': {}", folder.string(), error.message()));
-
-  for (auto next = files.begin(); next != files.end(); ++next) {
-    try {
-      create_file(next->first, next->second);
-    } catch (const std::runtime_error&) {
-      for (auto made = files.begin(); made != next; ++made) fs::remove(made->first, error);
-      throw;
-    }
-  }
+  create_all(folder, files);
   for (const auto& [path, text] : files) std::cout << path.string() << '\n';
   // A bare name might be a built-in scene's.
   std::cerr << "tandem: run it, then edit it while it runs: tandem --scene "

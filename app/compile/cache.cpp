@@ -4,6 +4,7 @@
 #include <format>
 #include <optional>
 
+#include "support/errors.hpp"
 #include "support/files.hpp"
 
 namespace app {
@@ -13,6 +14,15 @@ namespace fs = std::filesystem;
 
 std::string digest(std::string_view bytes) {
   return std::format("{:016x}", std::hash<std::string_view>{}(bytes));
+}
+
+/// Empty if it cannot be read. The user or another instance may remove it at any moment.
+std::string read_entry(const fs::path& path) {
+  try {
+    return read_file(path);
+  } catch (const InputError&) {
+    return {};
+  }
 }
 
 }  // namespace
@@ -31,13 +41,11 @@ std::string compile_cached(const std::string& key, const std::function<std::stri
   const fs::path path = *folder / name;
 
   // An entry is the digest of its key and binary together, then the binary.
-  std::error_code absent;
-  if (fs::is_regular_file(path, absent) && std::ifstream(path)) {
-    const std::string entry = read_file(path);
-    std::string binary = entry.substr(std::min(name.size(), entry.size()));
-    if (entry.starts_with(digest(key + binary))) return binary;
-  }
-  std::string binary = compile();
+  const std::string entry = read_entry(path);
+  std::string binary = entry.substr(std::min(name.size(), entry.size()));
+  if (entry.starts_with(digest(key + binary))) return binary;
+
+  binary = compile();
   try {
     fs::create_directories(*folder);
     write_file(path, [&](std::ostream& file) { file << digest(key + binary) << binary; });

@@ -1,24 +1,112 @@
 #include "support/files.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 #include <format>
+#include <optional>
+#include <random>
 #include <sstream>
 
 #include "support/errors.hpp"
+#include "support/held_signals.hpp"
 
 namespace app {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+void check(bool succeeded) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category());
+}
+
+std::string cannot_write(const fs::path& path, std::string_view why) {
+  return std::format("cannot write '{}': {}", path.string(), why);
+}
+
+/// A pipe, or a device such as /dev/stdout: renaming over it would replace it.
+bool is_stream(const fs::path& path) { return fs::exists(path) && !fs::is_regular_file(path); }
+
+/// What a link points to is replaced, and the link stays.
+fs::path target_of(const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); }
+
+/// A file that takes its target's place when it is whole, and otherwise leaves no trace. Where the
+/// file system allows, it has no name while it is written, so that even SIGKILL leaves nothing.
+/// Whenever it has one, signals wait.
+class Draft {
+ public:
+  explicit Draft(fs::path target) : target_(std::move(target)) {
+    check(access(target_.c_str(), W_OK) == 0 || errno == ENOENT);
+    if (stat(target_.c_str(), &replaced_.emplace()) != 0) replaced_.reset();
+    const mode_t mode = replaced_ ? 0600 : 0666;
+    if (access("/proc/self/fd", X_OK) == 0)
+      file_ = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    if (file_ >= 0) return;
+    take_name([&](const char* name) {
+      return file_ = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+    });
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    close(file_);
+    if (!name_.empty()) unlink(name_.c_str());
+  }
+
+  [[nodiscard]] fs::path path() const {
+    return name_.empty() ? fs::path(std::format("/proc/self/fd/{}", file_)) : name_;
+  }
+
+  void publish() {
+    if (replaced_) {
+      // Only root may give a file away, and some file systems have neither owners nor modes.
+      std::ignore = fchown(file_, replaced_->st_uid, replaced_->st_gid) == 0 ||
+                    fchown(file_, geteuid(), replaced_->st_gid) == 0;
+      std::ignore = fchmod(file_, replaced_->st_mode & ACCESSPERMS);
+    }
+    if (name_.empty()) {
+      take_name([&](const char* name) {
+        return linkat(AT_FDCWD, path().c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW);
+      });
+    }
+    if (HeldSignals::any_waiting())
+      throw std::system_error(std::make_error_code(std::errc::interrupted));
+    fs::rename(name_, target_);
+    name_.clear();
+  }
+
+ private:
+  void take_name(const std::function<int(const char*)>& create) {
+    held_.emplace();
+    // Random, since processes in different containers may share both a folder and an id.
+    std::random_device random;
+    fs::path name = target_.parent_path() / std::format(".tandem-{:x}{:x}", random(), random());
+    check(create(name.c_str()) >= 0);
+    name_ = std::move(name);
+  }
+
+  std::optional<HeldSignals> held_;
+  fs::path target_;
+  std::optional<struct stat> replaced_;
+  fs::path name_;
+  int file_ = -1;
+};
+
+}  // namespace
+
 std::ifstream open_input(const fs::path& path) {
-  if (fs::is_directory(path))
-    throw InputError(std::format("cannot read '{}': it is a directory", path.string()));
+  const auto refuse = [&](std::string_view why) {
+    throw InputError(std::format("cannot read '{}': {}", path.string(), why));
+  };
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) refuse("it is a directory");
+  if (fs::is_character_file(path, ignored)) refuse("it is a device, which may never end");
   std::ifstream file(path, std::ios::binary);
-  if (!file)
-    throw InputError(std::format("cannot read '{}': {}", path.string(), std::strerror(errno)));
+  if (!file) refuse(std::strerror(errno));
   return file;
 }
 
@@ -29,12 +117,14 @@ std::string read_file(const fs::path& path) {
 }
 
 void require_writable(const fs::path& path) {
-  if (fs::is_directory(path))
-    throw InputError(std::format("cannot write '{}': it is a directory", path.string()));
-  const fs::path decides = fs::exists(path) ? path : fs::absolute(path).parent_path();
-  if (access(decides.c_str(), W_OK) != 0) {
-    throw InputError(std::format("cannot write '{}': {}", path.string(), std::strerror(errno)));
-  }
+  const auto refuse = [&](std::string_view why) { throw InputError(cannot_write(path, why)); };
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) refuse("it is a directory");
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) refuse(std::strerror(errno));
+  if (is_stream(path)) return;
+  // Even a file that exists is replaced by way of its folder.
+  if (access((target_of(path).parent_path() / ".").c_str(), W_OK) != 0)
+    refuse(std::strerror(errno));
 }
 
 void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
@@ -42,22 +132,15 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
     std::ofstream file(destination, std::ios::binary);
     if (file) write(file);
     file.close();
-    if (!file)
-      throw std::runtime_error(
-          std::format("cannot write '{}': {}", path.string(), std::strerror(errno)));
+    check(!file.fail());
   };
-  // Renaming over a pipe or a device such as /dev/stdout would replace it.
-  if (fs::exists(path) && !fs::is_regular_file(path)) return write_to(path);
-
-  const fs::path target = fs::weakly_canonical(path);
-  const fs::path partial = std::format("{}.{}.part", target.string(), gettid());
   try {
-    write_to(partial);
-    fs::rename(partial, target);
-  } catch (...) {
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    throw;
+    if (is_stream(path)) return write_to(path);
+    Draft draft(target_of(path));
+    write_to(draft.path());
+    draft.publish();
+  } catch (const std::system_error& error) {
+    throw std::runtime_error(cannot_write(path, error.code().message()));
   }
 }
 
