@@ -114,7 +114,8 @@ void compile(const Plan& plan, const Target& glsl, Origin& origin) {
 }  // namespace
 
 std::optional<fs::path> scene_folder(const fs::path& path) {
-  if (fs::is_directory(path)) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) {
     if (fs::exists(path / scene_file)) return fs::canonical(path);
     throw InputError(
         std::format("'{}' has no {}; 'tandem new' writes one", path.string(), scene_file));

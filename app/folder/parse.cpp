@@ -11,6 +11,7 @@ namespace {
 
 constexpr unsigned newest_format = 1;
 constexpr unsigned most_repeats = 10000;
+constexpr unsigned most_verified_steps = 1000000;
 
 /// Words that a scene might well choose as a name, but that C++, GLSL or the dialect has taken.
 constexpr std::string_view taken_words =
@@ -75,7 +76,7 @@ class Parser {
     if (!file.find("format")) file.refuse("the file must begin with 'format = 1'");
     if (const auto summary = file.find("summary")) scene_.summary = summary->text();
     const auto time_step = file.find("time_step");
-    for (Value& value : supplied_values(time_step ? time_step->number() : 1.0 / 60))
+    for (Value& value : supplied_values(time_step ? time_step->number(-1e6, 1e6) : 1.0 / 60))
       offer(file, std::move(value));
 
     const auto members = [&](std::string_view key) {
@@ -346,7 +347,7 @@ class Parser {
   void read_verify(const Entry& entry) {
     entry.allow_only({"steps", "tolerance", "repeatable", "set"});
     CrossCheck& check = scene_.cross_check;
-    if (const auto steps = entry.find("steps")) check.steps = steps->whole(0, INT_MAX);
+    if (const auto steps = entry.find("steps")) check.steps = steps->whole(0, most_verified_steps);
     if (const auto tolerance = entry.find("tolerance")) check.tolerance = tolerance->number(0);
     if (const auto repeatable = entry.find("repeatable")) check.repeatable = repeatable->flag();
     if (const auto set = entry.find("set")) {

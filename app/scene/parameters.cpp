@@ -27,7 +27,8 @@ Setting parse_setting(std::string_view text, const std::vector<Parameter>& table
   if (equals == std::string_view::npos)
     throw InputError(std::format("expected NAME=VALUE, not '{}'", text));
   const Parameter& parameter = find_named(table, text.substr(0, equals), "parameter");
-  const std::string_view digits = text.substr(equals + 1);
+  std::string_view digits = text.substr(equals + 1);
+  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
   double value = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
   if (error != std::errc{} || end != digits.end()) {
