@@ -41,9 +41,3 @@ target_link_libraries(tandem_app PUBLIC
 add_executable(tandem main.cpp)
 target_link_libraries(tandem PRIVATE tandem_app)
 set_target_properties(tandem PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
-if(TANDEM_INSTALL)
-  # The installed program finds its libraries where the build found them.
-  set_target_properties(tandem PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS tandem RUNTIME COMPONENT program)
-endif()

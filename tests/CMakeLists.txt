@@ -1,8 +1,10 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-# Tests keep their compiled kernels apart from the user's.
-set(test_environment XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+# Tests keep their compiled kernels and their settings apart from the user's. This follows the word
+# ENVIRONMENT; it takes a second property because gtest_discover_tests cannot pass a list.
+set(test_environment XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache
+  ENVIRONMENT_MODIFICATION XDG_CONFIG_HOME=set:${CMAKE_CURRENT_BINARY_DIR}/config)
 
 foreach(kind unit program)
   file(GLOB sources CONFIGURE_DEPENDS ${kind}/*.cpp)
@@ -28,5 +30,24 @@ foreach(scene IN LISTS scenes folders ITEMS threads)
   set_tests_properties(verify.${name} PROPERTIES
     ENVIRONMENT ${test_environment} FAIL_REGULAR_EXPRESSION "validation off;glsl +skip +(no|EGL|Vulkan|the)")
 endforeach()
+
+set(check_layers -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} ${check_layers})
+
+# The same check must find each fault in a tangled tree.
+set(tangle ${CMAKE_CURRENT_BINARY_DIR}/tangle)
+file(WRITE ${tangle}/app/scene/up.hpp "#include \"../ui/private.hpp\"\n")
+file(WRITE ${tangle}/app/ui/private.hpp "#include \"core/back.hpp\"\n")
+file(WRITE ${tangle}/app/unknown/new.cpp "")
+file(WRITE ${tangle}/interop/src/core/back.hpp "#include <scene/up.hpp>\n")
+add_test(NAME layers.tangled COMMAND ${CMAKE_COMMAND} -DROOT=${tangle} ${check_layers})
+set_tests_properties(layers.tangled PROPERTIES PASS_REGULAR_EXPRESSION
+  "not in a lower layer.*private to the library.*new.cpp is in no layer.*back.hpp includes app/")
+
+if(TANDEM_INSTALL AND TANDEM_BUNDLE)
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${CMAKE_COMMAND}
+    ${PROJECT_BINARY_DIR} ${TANDEM_BUNDLE})
+  set_tests_properties(install PROPERTIES RESOURCE_LOCK install_manifest)
+endif()
 
 add_subdirectory(interop)

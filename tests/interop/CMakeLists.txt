@@ -47,6 +47,7 @@ if(TANDEM_INSTALL)
         -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} "-DCMAKE_PREFIX_PATH=${prefixes}"
         -DCUDAToolkit_ROOT=${CUDAToolkit_ROOT})
   endforeach()
+  set_tests_properties(interop.consumer_installed PROPERTIES RESOURCE_LOCK install_manifest)
 endif()
 
 # A benchmark, run by hand.
