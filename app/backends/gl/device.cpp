@@ -96,6 +96,8 @@ Device::Device(std::unique_ptr<Context> context, DriverLog* log) : context_(std:
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     glDebugMessageCallback(on_debug_message, log);
   }
+  // As many as the driver likes. Only once: NVIDIA's waits here for every compile under way.
+  if (GLAD_GL_ARB_parallel_shader_compile != 0) glMaxShaderCompilerThreadsARB(~0U);
   traits_ = query_traits();
   if (GLAD_GL_EXT_memory_object != 0)
     glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid_.emplace().data());
@@ -137,7 +139,6 @@ bool Device::prepare_compute_program(const std::string& source) {
   const Shaders sources{{GL_COMPUTE_SHADER, source}};
   if (programs_.contains(sources) || GLAD_GL_ARB_parallel_shader_compile == 0) return true;
   make_current();
-  glMaxShaderCompilerThreadsARB(~0U);  // as many as the driver likes
   GLint finished = GL_FALSE;
   glGetProgramiv(linking_.try_emplace(sources, sources).first->second.program.name(),
                  GL_COMPLETION_STATUS_ARB, &finished);

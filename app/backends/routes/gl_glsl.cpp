@@ -59,6 +59,7 @@ Route gl_glsl_route() {
           .open = [](Devices& devices) { return devices.gl().traits(); },
           .create = [](Devices& devices, const Plan& plan,
                        const RunOptions& options) -> std::unique_ptr<Backend> {
+            prepare(devices, plan, options);  // all kernels at once
             return std::make_unique<GlGlsl>(devices.gl(), plan, options);
           },
           .prepare = prepare};
