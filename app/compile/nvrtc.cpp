@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "compile/cache.hpp"
 #include "compile/compilers.hpp"
+#include "compile/once.hpp"
 #include "support/text.hpp"
 
 namespace app {
@@ -50,7 +50,7 @@ std::string compile_cuda(const std::string& label, const std::string& source, in
   int minor = 0;
   check(nvrtcVersion(&major, &minor));
 
-  return compile_cached(
+  return compile_once(
       std::format("nvrtc {}.{} {}\n{}", major, minor, join(options, " "), source), [&] {
         nvrtcProgram program = nullptr;
         check(nvrtcCreateProgram(&program, source.c_str(), label.c_str(), 0, nullptr, nullptr));

@@ -3,8 +3,8 @@
 #include <cstring>
 #include <format>
 
-#include "compile/cache.hpp"
 #include "compile/compilers.hpp"
+#include "compile/once.hpp"
 
 namespace app {
 
@@ -13,12 +13,13 @@ std::vector<std::uint32_t> compile_spirv(const std::string& label, const std::st
   constexpr std::array kinds{shaderc_vertex_shader, shaderc_fragment_shader,
                              shaderc_compute_shader};
   const auto index = static_cast<std::size_t>(stage);
-  const std::string bytes = compile_cached(std::format("shaderc {}\n{}", index, source), [&] {
+  const std::string bytes = compile_once(std::format("shaderc {}\n{}", index, source), [&] {
     // Unoptimised: drivers optimise SPIR-V themselves.
     shaderc::CompileOptions options;
     options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
-    const auto result =
-        shaderc::Compiler().CompileGlslToSpv(source, kinds.at(index), label.c_str(), options);
+    // Kept, since the last one to go takes glslang's slow tables of built-ins with it.
+    static const shaderc::Compiler compiler;
+    const auto result = compiler.CompileGlslToSpv(source, kinds.at(index), label.c_str(), options);
     if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
       throw CompileError(label, result.GetErrorMessage());
     }

@@ -55,6 +55,7 @@ Route vk_glsl_route() {
           .open = [](Devices& devices) { return devices.vulkan().traits(); },
           .create = [](Devices& devices, const Plan& plan,
                        const RunOptions& options) -> std::unique_ptr<Backend> {
+            prepare(devices, plan, options);  // all kernels at once
             return std::make_unique<VkGlsl>(devices.vulkan(), plan, options);
           },
           .prepare = prepare};

@@ -56,21 +56,24 @@ std::string Pipelines::source_of(const Plan& plan, const Kernel& kernel, Math ma
                        {Language::vulkan, math, traits_.subgroups, traits_.warp_size});
 }
 
-const Pipeline& Pipelines::compute(const Plan& plan, const Kernel& kernel, Math math) {
+const Job<Pipeline>& Pipelines::start(const Plan& plan, const Kernel& kernel, Math math) {
   const std::string source = source_of(plan, kernel, math);
-  if (const auto built = built_.find(source); built != built_.end()) return built->second;
-  const auto job = building_.extract(source);
-  return built_.emplace(source, job ? job.mapped().get() : build(plan, kernel, source, {}))
-      .first->second;
+  if (const auto job = kernels_.find(source); job != kernels_.end()) return job->second;
+  const auto make = [=, this] { return build(plan, kernel, source, {}); };
+  return kernels_.try_emplace(source, make, Urgency::ahead).first->second;
+}
+
+const Pipeline& Pipelines::compute(const Plan& plan, const Kernel& kernel, Math math) {
+  try {
+    return start(plan, kernel, math).get();
+  } catch (...) {
+    kernels_.erase(source_of(plan, kernel, math));  // it may have been a passing lack of memory
+    throw;
+  }
 }
 
 bool Pipelines::prepare(const Plan& plan, const Kernel& kernel, Math math) {
-  const std::string source = source_of(plan, kernel, math);
-  if (built_.contains(source)) return true;
-  std::future<Pipeline>& job = building_[source];
-  if (!job.valid())
-    job = std::async(std::launch::async, [=, this] { return build(plan, kernel, source, {}); });
-  return job.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  return start(plan, kernel, math).ready();
 }
 
 std::optional<unsigned> Pipelines::registers(const Plan& plan, const Kernel& kernel,
@@ -117,7 +120,7 @@ const Pipeline& Pipelines::drawing(const Plan& plan, const Drawing& drawing,
   const std::string key =
       std::format("{} {} {}\n{}{}", static_cast<int>(format), static_cast<int>(drawing.primitive),
                   target_has_depth, source.vertex, source.fragment);
-  if (const auto built = built_.find(key); built != built_.end()) return built->second;
+  if (const auto built = drawings_.find(key); built != drawings_.end()) return built->second;
 
   Pipeline pipeline = lay_out(plan, drawing.pass, vk::PipelineBindPoint::eGraphics);
   const vk::raii::ShaderModule vertex =
@@ -169,7 +172,7 @@ const Pipeline& Pipelines::drawing(const Plan& plan, const Drawing& drawing,
                                                              .pColorBlendState = &blend,
                                                              .pDynamicState = &dynamic,
                                                              .layout = pipeline.layout});
-  return built_.emplace(key, std::move(pipeline)).first->second;
+  return drawings_.emplace(key, std::move(pipeline)).first->second;
 }
 
 }  // namespace app::vulkan

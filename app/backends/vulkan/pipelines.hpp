@@ -2,11 +2,11 @@
 
 #include <vulkan/vulkan_raii.hpp>
 
-#include <future>
 #include <map>
 #include <optional>
 
 #include "compile/source.hpp"
+#include "support/parallel.hpp"
 
 namespace app::vulkan {
 
@@ -42,6 +42,7 @@ class Pipelines {
 
  private:
   [[nodiscard]] std::string source_of(const Plan& plan, const Kernel& kernel, Math math) const;
+  const Job<Pipeline>& start(const Plan& plan, const Kernel& kernel, Math math);
   [[nodiscard]] Pipeline build(const Plan& plan, const Kernel& kernel, const std::string& source,
                                vk::PipelineCreateFlags flags) const;
   [[nodiscard]] Pipeline lay_out(const Plan& plan, const Pass& pass,
@@ -49,8 +50,8 @@ class Pipelines {
 
   const vk::raii::Device& device_;
   const DeviceTraits& traits_;
-  std::map<std::string, Pipeline> built_;
-  std::map<std::string, std::future<Pipeline>> building_;
+  std::map<std::string, Pipeline> drawings_;
+  std::map<std::string, Job<Pipeline>> kernels_;
 };
 
 }  // namespace app::vulkan
