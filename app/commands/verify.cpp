@@ -1,54 +1,106 @@
 #include "commands/commands.hpp"
 #include "conformance/conformance.hpp"
+#include "faults/fault.hpp"
+#include "scenes/scenes.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "verify/scenes.hpp"
 #include "verify/threads.hpp"
 
 namespace app {
+namespace {
+
+struct Suites {
+  std::vector<const Scene*> scenes;
+  bool threads = false;
+  bool conformance = false;
+};
+
+Suites choose_suites(const SceneOptions& options) {
+  if (options.scene == "threads") return {.threads = true};
+  if (options.scene == "conformance") return {.conformance = true};
+  const bool unknown = !options.scene.empty() && !options.folder() &&
+                       options.scene.find('/') == std::string::npos &&
+                       std::ranges::count(built_in_scenes(), options.scene, &Scene::name) == 0;
+  if (unknown) {
+    throw InputError(std::format("unknown scene '{}'; choose from: {}, threads, conformance",
+                                 options.scene, join(built_in_scenes(), ", ", &Scene::name)));
+  }
+  return {options.scenes(), options.scene.empty(), options.scene.empty()};
+}
+
+/// Reports on each, and returns those that can run.
+std::vector<const Route*> try_routes(const std::vector<const Route*>& asked, Devices& devices,
+                                     bool require_cuda, Report& report) {
+  std::vector<const Route*> working;
+  for (const Route* route : asked) {
+    Result result{"all", can_run_check, route->name};
+    report.begin(result);
+    if (const auto obstacle = obstacle_to(*route, devices)) {
+      result.outcome = require_cuda && route->cuda ? Outcome::failed : Outcome::skipped;
+      result.detail = *obstacle;
+    } else {
+      working.push_back(route);
+      const bool checked = route->draws == Api::gl || devices.vulkan_validated();
+      result.detail = std::format("{}; validation {}", open_route(*route, devices).name,
+                                  checked ? "on" : "off, since its layer is not installed");
+    }
+    report.add(result);
+  }
+  if (working.empty())
+    report.add({"all", can_run_check, "any", Outcome::failed, "nothing was verified"});
+  return working;
+}
+
+/// Every kernel starts compiling first, so that the GPU seldom waits for one.
+void verify_kernels(const Verifier& verifier, const Suites& suites) {
+  std::deque<SceneSuite> scenes;
+  for (const Scene* scene : suites.scenes) scenes.emplace_back(verifier, *scene, cases_of(*scene));
+  CompileAhead ahead(verifier.devices);
+  for (SceneSuite& scene : scenes) scene.compile(ahead);
+  if (suites.threads) compile_threads(verifier, ahead);
+
+  for (; !scenes.empty(); scenes.pop_front()) scenes.front().run();
+  if (suites.threads) verify_threads(verifier);
+}
+
+void conclude(Report& report, const std::string& junit) {
+  report.wait();
+  std::cout << '\n' << report.summary() << '\n';
+  if (!junit.empty()) write_file(junit, [&](std::ostream& xml) { report.write_junit(xml); });
+}
+
+}  // namespace
 
 int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
-  const bool only_conformance = options.scene == "conformance";
-  const bool only_threads = options.scene == "threads";
-  const auto scenes =
-      only_conformance || only_threads ? std::vector<const Scene*>{} : options.scenes();
+  const Suites suites = choose_suites(options);
   if (!verify.junit.empty()) require_writable(verify.junit);
   DeviceOptions validated = options.devices;
   validated.validate = true;
   Devices devices(validated);
+  const std::vector<const Route*> asked = options.routes(devices);
+  const std::string only_backend = options.backend.empty() ? "" : asked.front()->name;
+  if (verify.require_cuda && !only_backend.empty() && !asked.front()->cuda)
+    throw InputError(std::format("--require cuda cannot be met by {}", only_backend));
+
   Report report(std::cout);
-  Verifier verifier{devices, report};
-
-  for (const Route* route : options.routes(devices)) {
-    if (const auto obstacle = obstacle_to(*route, devices)) {
-      report.add({"all", "can run", route->name,
-                  verify.require_cuda && route->cuda ? Outcome::failed : Outcome::skipped,
-                  *obstacle});
-      continue;
-    }
-    verifier.routes.push_back(route);
-    const bool checked = route->draws == Api::gl || devices.vulkan_validated();
-    report.add({"all", "can run", route->name, Outcome::passed,
-                std::format("{}; validation {}", open_route(*route, devices).name,
-                            checked ? "on" : "off, since its layer is not installed")});
-  }
-  if (verifier.routes.empty())
-    report.add({"all", "can run", "any", Outcome::failed, "nothing was verified"});
-  if (verify.require_cuda && !options.backend.empty() && !verifier.routes.front()->cuda) {
-    throw InputError(
-        std::format("--require cuda cannot be met by {}", verifier.routes.front()->name));
-  }
-
-  for (const Scene* scene : scenes) verify_scene(verifier, *scene);
-  if (only_threads || options.scene.empty()) verify_threads(verifier);
-  if (only_conformance || options.scene.empty()) {
-    verify_conformance(verifier, options.backend.empty() ? "" : verifier.routes.front()->name,
+  const FaultHandler last_words([&](const Fault& fault) {
+    report.interrupt(fault.reason);
+    conclude(report, verify.junit);
+  });
+  const Verifier verifier{devices, report, try_routes(asked, devices, verify.require_cuda, report)};
+  verify_kernels(verifier, suites);
+  if (suites.conformance) {
+    verify_conformance(verifier, only_backend,
                        verify.require_cuda ? Outcome::failed : Outcome::skipped, std::cout);
   }
-
-  std::cout << report.summary() << '\n';
-  if (!verify.junit.empty())
-    write_file(verify.junit, [&](std::ostream& xml) { report.write_junit(xml); });
-  return report.count(Outcome::failed) == 0 && devices.log().count() == 0 ? 0 : 1;
+  // Those from opening a device, or from compiling ahead, belong to no other check.
+  if (const unsigned complaints = devices.log().count(); complaints != 0) {
+    report.add({"all", "validation", "any", Outcome::failed,
+                std::format("{} messages in all; see stderr", complaints)});
+  }
+  conclude(report, verify.junit);
+  return report.count(Outcome::failed) == 0 ? 0 : 1;
 }
 
 }  // namespace app

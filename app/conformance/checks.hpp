@@ -13,7 +13,7 @@ struct Rig {
   const Kernels& kernels;
 
   void check(const std::string& name, const std::function<std::vector<Measure>()>& measure) const {
-    verifier.check("interop", name, backend, measure);
+    verifier.check("conformance", name, backend, measure);
   }
 };
 

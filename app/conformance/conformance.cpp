@@ -22,10 +22,11 @@ void verify_conformance(const Verifier& verifier, std::string_view backend,
                         {"gl-cuda-ext", open_gl_import, 250}};
   std::erase_if(ways, [&](const Way& way) { return !backend.empty() && way.backend != backend; });
   if (ways.empty()) {
-    verifier.report.add({"interop", "conformance", std::string(backend), Outcome::skipped,
+    verifier.report.add({"conformance", "sharing", std::string(backend), Outcome::skipped,
                          "this backend shares nothing through the interop library"});
   }
 
+  verifier.report.wait();  // other threads would disturb the count of descriptors
   std::string matrix;
   for (const Way& way : ways) {
     std::unique_ptr<Sharing> sharing;
@@ -33,7 +34,7 @@ void verify_conformance(const Verifier& verifier, std::string_view backend,
       tandem::cuda_devices();  // a missing CUDA driver is the more useful reason
       sharing = way.open(verifier.devices);
     } catch (const std::runtime_error& error) {
-      verifier.report.add({"interop", "conformance", way.backend, when_unavailable, error.what()});
+      verifier.report.add({"conformance", "sharing", way.backend, when_unavailable, error.what()});
       continue;
     }
     try {
@@ -44,10 +45,11 @@ void verify_conformance(const Verifier& verifier, std::string_view backend,
       check_lifetimes(rig, way.cycles);
       if (way.open == open_vulkan_export) check_failures(rig);
     } catch (const std::runtime_error& error) {
-      verifier.report.add({"interop", "conformance", way.backend, Outcome::failed, error.what()});
+      verifier.report.add({"conformance", "sharing", way.backend, Outcome::failed, error.what()});
     }
   }
-  if (!matrix.empty()) out << '\n' << matrix_heading() << matrix << '\n';
+  verifier.report.wait();
+  if (!matrix.empty()) out << '\n' << matrix_heading() << matrix;
 }
 
 }  // namespace app

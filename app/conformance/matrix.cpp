@@ -170,7 +170,7 @@ std::string check_matrix(const Rig& rig) {
     }
     if (!faulty_kinds.empty()) throw std::runtime_error(join(faulty_kinds, "; "));
     return std::vector<Measure>{
-        {std::format("inexact of {} cells", count), static_cast<double>(faulty_kinds.size())}};
+        {std::format("{} combinations; inexact", count), static_cast<double>(faulty_kinds.size())}};
   });
   return rows;
 }

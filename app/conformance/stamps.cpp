@@ -118,13 +118,14 @@ void check_stamps(const Rig& rig) {
                                 {"torn", static_cast<double>(tally.torn)}};
   });
   for (const Removed removed : {Removed::producers_wait, Removed::consumers_wait}) {
-    const char* side = removed == Removed::producers_wait ? "CUDA" : "graphics";
-    rig.check(std::format("stamps, {} unwaited", side), [&] {
+    const char* side = removed == Removed::producers_wait ? "CUDA's" : "graphics'";
+    rig.check(std::format("without {} wait", side), [&] {
       constexpr unsigned frames = 200;
       const Tally tally = run_frames(rig, frames, removed);
-      return std::vector<Measure>{{std::format("{} stale and {} torn of {}; faults missed",
-                                               tally.stale, tally.torn, frames),
-                                   tally.stale + tally.torn == 0 ? 1.0 : 0.0}};
+      return std::vector<Measure>{
+          {std::format("caught, as it must be: {} stale and {} torn of {}; missed", tally.stale,
+                       tally.torn, frames),
+           tally.stale + tally.torn == 0 ? 1.0 : 0.0}};
     });
   }
 }

@@ -34,6 +34,7 @@ struct Case {
   unsigned steps = 1;
   Extent viewport{321, 203};
   Math math = Math::fast;
+  /// Called on several threads at once.
   std::function<std::vector<Measure>(const Trial&)> judge;
   /// The relative L2 difference allowed between two backends' state resources.
   double agreement = 1e-4;
@@ -53,6 +54,7 @@ std::vector<Case> fractal_cases();
 
 /// ‖actual − expected‖ / ‖expected‖, or ‖actual‖ where nothing is expected.
 double relative_l2(std::span<const double> actual, std::span<const double> expected);
+double relative_l2(const Array& actual, const Array& expected);
 
 std::vector<double> to_doubles(const Array& array);
 

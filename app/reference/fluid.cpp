@@ -5,6 +5,7 @@
 #include <complex>
 #include <format>
 #include <memory>
+#include <mutex>
 #include <numbers>
 #include <random>
 
@@ -176,6 +177,11 @@ Array striped_dye(dvec2 shift = {}) {
   });
 }
 
+struct Reference {
+  std::once_flag made;
+  std::optional<Field> field;
+};
+
 /// A mean flow and a divergent swell that cross many cells in a step, with noise in every mode.
 Case rough_flow(unsigned size, Math math = Math::fast, unsigned steps = 1) {
   const auto load = [size] {
@@ -188,15 +194,14 @@ Case rough_flow(unsigned size, Math math = Math::fast, unsigned steps = 1) {
     return State{{"velocity", array_of(size, size, flow_at)}, {"dye", striped_dye()}};
   };
   // Every backend starts from the same field, so they can share the slow reference.
-  const auto judge = [size,
-                      expected = std::make_shared<std::optional<Field>>()](const Trial& trial) {
-    if (!*expected) {
-      Field& field = expected->emplace(trial.before.at("velocity"));
+  const auto judge = [size, load, reference = std::make_shared<Reference>()](const Trial& trial) {
+    std::call_once(reference->made, [&] {
+      Field& field = reference->field.emplace(load().at("velocity"));
       for (unsigned step = 0; step < trial.steps; ++step) take_step(field, trial.parameters);
-    }
+    });
     const Field actual(trial.after.at("velocity"));
     std::vector<Measure> measures{
-        {"velocity", relative_l2(actual.values, (*expected)->values), 1e-5}};
+        {"velocity", relative_l2(actual.values, reference->field.value().values), 1e-5}};
     // Beyond that it would take most of the run, and the first measure bounds it.
     if (size <= 2048) measures.push_back(divergence_of(actual));
     return measures;
@@ -228,10 +233,7 @@ Case known_flow(std::string name, double dt, double viscosity, double limit,
           .judge =
               [=](const Trial& trial) {
                 const auto error = [&](const char* resource, const Array& expected) {
-                  return Measure{
-                      resource,
-                      relative_l2(to_doubles(trial.after.at(resource)), to_doubles(expected)),
-                      limit};
+                  return Measure{resource, relative_l2(trial.after.at(resource), expected), limit};
                 };
                 std::vector<Measure> measures{error("velocity", velocity(trial.steps))};
                 if (dye) measures.push_back(error("dye", dye(trial.steps)));

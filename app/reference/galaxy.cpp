@@ -6,6 +6,7 @@
 #include <random>
 
 #include "reference/case.hpp"
+#include "support/parallel.hpp"
 
 namespace app {
 namespace {
@@ -41,12 +42,13 @@ std::vector<Measure> judge_accelerations(const Trial& trial) {
   const Rows velocity = rows_of(trial.after.at("velocity"));
   // Every body up to 2,048; past that, an odd stride that reaches every lane and tile.
   const std::size_t stride = bodies.size() <= 2048 ? 1 : bodies.size() / 300 | 1U;
-  std::vector<dvec3> expected;
-  std::vector<dvec3> actual;
-  for (std::size_t i = (bodies.size() - 1) % stride; i < bodies.size(); i += stride) {
-    expected.push_back(acceleration(bodies, i, trial.parameters["softening"]));
-    actual.push_back(dvec3(velocity[i]) / trial.parameters["dt"]);
-  }
+  std::vector<dvec3> expected((bodies.size() - 1) / stride + 1);
+  std::vector<dvec3> actual(expected.size());
+  in_parallel(expected.size(), [&](std::size_t sample) {
+    const std::size_t i = bodies.size() - 1 - sample * stride;
+    expected[sample] = acceleration(bodies, i, trial.parameters["softening"]);
+    actual[sample] = dvec3(velocity[i]) / trial.parameters["dt"];
+  });
   dvec3 momentum(0);
   double scale = std::numeric_limits<double>::min();
   for (std::size_t i = 0; i < bodies.size(); ++i) {
@@ -81,6 +83,19 @@ Array array_of(const std::vector<glm::vec4>& rows) {
   return array;
 }
 
+/// Sprites of many colours and sizes; every tenth is dust.
+Array random_looks(unsigned count) {
+  std::minstd_rand random(count);
+  std::uniform_real_distribution<float> light(0, 2);
+  std::uniform_real_distribution<float> radius(0.01F, 0.1F);
+  std::vector<glm::vec4> looks(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    looks[i] = i % 10 == 0 ? glm::vec4(-1, -1, -1, 0.04F)
+                           : glm::vec4{light(random), light(random), light(random), radius(random)};
+  }
+  return array_of(looks);
+}
+
 /// Bodies at rest, with masses over two decades.
 Case cloud(unsigned count, Math math = Math::fast) {
   return {.name = std::format("{} {}{}", count, count == 1 ? "body" : "bodies",
@@ -96,7 +111,10 @@ Case cloud(unsigned count, Math math = Math::fast) {
                   body = {normal(random), normal(random), normal(random),
                           std::pow(10.0F, exponent(random)) / static_cast<float>(count)};
                 }
-                return State{{"position", array_of(bodies)}};
+                State state{{"position", array_of(bodies)}};
+                // Or each backend would spend a second on spirals, only to take their looks.
+                if (count >= 1000000) state["look"] = random_looks(count);
+                return state;
               },
           .math = math,
           .judge = judge_accelerations,

@@ -73,8 +73,7 @@ Case loaded() {
           .steps = 2,
           .judge = [](const Trial& trial) -> std::vector<Measure> {
             return {last_step(trial, fast_limit),
-                    {"loaded", relative_l2(to_doubles(trial.before.at("vertices")),
-                                           to_doubles(ramp().at("vertices")))}};
+                    {"loaded", relative_l2(trial.before.at("vertices"), ramp().at("vertices"))}};
           }};
 }
 

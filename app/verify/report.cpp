@@ -4,6 +4,8 @@
 #include <array>
 #include <format>
 
+#include "support/text.hpp"
+
 namespace app {
 namespace {
 
@@ -21,15 +23,57 @@ std::string escape_xml(std::string_view text) {
   return escaped;
 }
 
+constexpr std::string_view row_format = "{:<11} {:<26} {:<15} {:<7} {}\n";
+
+/// Enough to go on through a slow reference.
+std::size_t most_unfinished() { return std::size_t{4} * core_count(); }
+
+std::string row_of(const Result& result) {
+  constexpr std::array words{"pass", "FAIL", "skip"};
+  return std::format(row_format, result.suite, result.check, result.backend,
+                     words.at(static_cast<std::size_t>(result.outcome)), result.detail);
+}
+
 }  // namespace
 
 void Report::add(Result result) {
-  constexpr std::string_view row = "{:<9} {:<26} {:<15} {:<7} {}\n";
-  constexpr std::array words{"pass", "FAIL", "skip"};
-  if (results_.empty()) table_ << std::format(row, "SUITE", "CHECK", "BACKEND", "RESULT", "DETAIL");
-  table_ << std::format(row, result.suite, result.check, result.backend,
-                        words.at(static_cast<std::size_t>(result.outcome)), result.detail)
-         << std::flush;
+  running_.reset();
+  if (unfinished_.empty()) return print(std::move(result));
+  add_later([result] { return result; });
+}
+
+void Report::add_later(std::function<Result()> finish) {
+  running_.reset();
+  unfinished_.emplace_back(std::move(finish));
+  print_until(most_unfinished());
+}
+
+void Report::begin(Result running) {
+  print_until(most_unfinished());  // what is ready need not wait for a long check
+  running_ = std::move(running);
+}
+
+void Report::interrupt(const std::string& reason) {
+  Result result = running_.value_or(Result{"all", "between checks", "any"});
+  result.outcome = Outcome::failed;
+  result.detail = reason + "; no later check ran";
+  add(std::move(result));
+  wait();
+}
+
+void Report::print_until(std::size_t most) {
+  while (!unfinished_.empty() && (unfinished_.size() > most || unfinished_.front().ready())) {
+    print(unfinished_.front().get());
+    unfinished_.pop_front();
+  }
+}
+
+void Report::print(Result result) {
+  if (results_.empty()) {
+    table_ << std::format(row_format, "SUITE", "CHECK", "BACKEND", "RESULT",
+                          "DETAIL (each error <= its limit, or 0)");
+  }
+  table_ << row_of(result) << std::flush;
   results_.push_back(std::move(result));
 }
 
@@ -38,8 +82,21 @@ std::size_t Report::count(Outcome outcome) const {
 }
 
 std::string Report::summary() const {
-  return std::format("{} passed, {} failed, {} skipped", count(Outcome::passed),
-                     count(Outcome::failed), count(Outcome::skipped));
+  std::string text;
+  std::vector<std::string> absent;
+  for (const Result& result : results_) {
+    if (result.outcome == Outcome::failed) text += row_of(result);
+    if (result.outcome == Outcome::skipped && result.check == can_run_check)
+      absent.push_back(result.backend);
+  }
+  if (!text.empty()) text = "Failed:\n" + text + '\n';
+  if (!absent.empty()) {
+    text +=
+        std::format("Not verified, since they cannot run here: {}. 'tandem doctor' says more.\n",
+                    join(absent, ", "));
+  }
+  return text + std::format("{} passed, {} failed, {} skipped", count(Outcome::passed),
+                            count(Outcome::failed), count(Outcome::skipped));
 }
 
 void Report::write_junit(std::ostream& xml) const {

@@ -7,6 +7,10 @@
 namespace app {
 namespace {
 
+// Of one, two and three dimensions. No block is a multiple of 32.
+constexpr std::array grids{Size3{5}, Size3{3, 4}, Size3{3, 2, 5}};
+constexpr std::array blocks{Size3{77}, Size3{11, 7}, Size3{5, 3, 7}};
+
 Size3 coordinates_of(std::size_t index, Size3 size) {
   return {static_cast<unsigned>(index % size.x), static_cast<unsigned>(index / size.x % size.y),
           static_cast<unsigned>(index / size.x / size.y)};
@@ -34,7 +38,7 @@ ThreadRecord defined_thread(unsigned index, const LaunchShape& shape) {
 }
 
 Measure disagreement(const Launch& launch, const Launch& other, const std::string& other_name) {
-  Measure measure{"unlike " + other_name};
+  Measure measure{"threads unlike " + other_name};
   for (std::size_t i = 0; i < launch.threads.size(); ++i)
     measure.error += indices_of(launch.threads[i]) == indices_of(other.threads.at(i)) ? 0 : 1;
   return measure;
@@ -57,10 +61,18 @@ std::vector<Measure> judge_launch(const Launch& launch) {
   return {indices, lanes};
 }
 
+void compile_threads(const Verifier& verifier, CompileAhead& ahead) {
+  for (const Route* route : verifier.routes) {
+    const DeviceTraits device = open_route(*route, verifier.devices);
+    for (const Size3 block : blocks)
+      ahead.add(*route, plan_threads({grids.front(), block}, device), {});
+  }
+}
+
 void verify_threads(const Verifier& verifier) {
-  for (int grid_axes = 0; const Size3 grid : {Size3{5}, Size3{3, 4}, Size3{3, 2, 5}}) {
+  for (int grid_axes = 0; const Size3 grid : grids) {
     ++grid_axes;
-    for (int block_axes = 0; const Size3 block : {Size3{77}, Size3{11, 7}, Size3{5, 3, 7}}) {
+    for (int block_axes = 0; const Size3 block : blocks) {
       const std::string name = std::format("{}D grid, {}D block", grid_axes, ++block_axes);
       std::optional<std::pair<std::string, Launch>> first;
       for (const Route* route : verifier.routes) {

@@ -1,12 +1,15 @@
 #pragma once
 
 #include "inspect/threads.hpp"
+#include "verify/ahead.hpp"
 #include "verify/verifier.hpp"
 
 namespace app {
 
 /// Counts the threads whose records break the definitions of the indices, or of warps.
 std::vector<Measure> judge_launch(const Launch& launch);
+
+void compile_threads(const Verifier& verifier, CompileAhead& ahead);
 
 /// Launches each of the nine grid and block dimensionalities on every route.
 void verify_threads(const Verifier& verifier);

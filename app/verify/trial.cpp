@@ -28,14 +28,21 @@ Request request_for(const Scene& scene, const Case& test) {
           .loaded = std::make_shared<State>(test.load ? test.load() : State{})};
 }
 
+CaseRun run_steps(Devices& devices, const Configuration& configuration, unsigned steps) {
+  Simulation simulation(devices, configuration);
+  CaseRun run{configuration, steps, snapshot(simulation)};
+  for (unsigned step = 0; step < steps; ++step) simulation.step();
+  run.after = snapshot(simulation);
+  for (const Resource& resource : simulation.plan().resources) {
+    if (resource.role == Role::state) run.lasting.push_back(resource.name);
+  }
+  run.picture = simulation.read_picture();
+  return run;
+}
+
 CaseResult run_case(Devices& devices, const Route& route, const Request& request,
                     const Case& test) {
-  Simulation simulation(devices, configure(request, route, devices));
-  const State before = snapshot(simulation);
-  for (unsigned step = 0; step < test.steps; ++step) simulation.step();
-  const State after = snapshot(simulation);
-  return {test.judge({simulation.configuration().parameters, test.steps, before, after}),
-          lasting_state(simulation), simulation.read_picture()};
+  return {test.judge(run_steps(devices, configure(request, route, devices), test.steps).trial())};
 }
 
 }  // namespace app

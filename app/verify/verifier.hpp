@@ -6,6 +6,8 @@
 
 namespace app {
 
+using Measuring = std::function<std::vector<Measure>()>;
+
 /// What every suite of checks works with.
 struct Verifier {
   Devices& devices;
@@ -16,14 +18,12 @@ struct Verifier {
   /// Runs one check and reports it. A measure past its limit, an exception or a driver's complaint
   /// fails it.
   void check(const std::string& suite, const std::string& name, const std::string& backend,
-             const std::function<std::vector<Measure>()>& measure) const;
+             const Measuring& measure) const;
+
+  /// The same in two parts: `run` uses the GPU now, and what it returns measures the outcome on
+  /// another core, while later checks run.
+  void check_later(const std::string& suite, const std::string& name, const std::string& backend,
+                   const std::function<Measuring()>& run) const;
 };
-
-/// Runs the case on every route, against its reference and against the first route.
-void verify_case(const Verifier& verifier, const Scene& scene, const Case& test);
-
-/// Verifies the scene's cases, then that neither the frames in flight nor a switch of routes
-/// changes a bit.
-void verify_scene(const Verifier& verifier, const Scene& scene);
 
 }  // namespace app

@@ -7,7 +7,7 @@
 
 #include "scenes/scenes.hpp"
 #include "support/scratch_folder.hpp"
-#include "verify/verifier.hpp"
+#include "verify/scenes.hpp"
 
 namespace app {
 namespace {
@@ -44,8 +44,9 @@ TEST_F(Verify, CatchesABackendThatComputesAndDrawsWrongly) {
     return plan;
   };
   verifier.routes = {&choose_route("gl-glsl", devices), &choose_route("vk-glsl", devices)};
-  verify_case(verifier, scene, cases_of(scene).front());
-  EXPECT_EQ(report.count(Outcome::passed), 1);
+  SceneSuite(verifier, scene, {cases_of(scene).front()}).run();
+  report.wait();
+  EXPECT_EQ(report.count(Outcome::passed), 4);  // with the depths and the switches
   EXPECT_EQ(report.count(Outcome::failed), 1);
   EXPECT_THAT(table.str(), testing::ContainsRegex(
                                "vk-glsl +FAIL +velocity [^,]* EXCEEDS.*picture [^,]* EXCEEDS"));
@@ -56,7 +57,32 @@ TEST_F(Verify, FailsOnNanAndOnExceptions) {
   verifier.check("suite", "nan", "any", [] { return std::vector<Measure>{{"error", NAN, 1}}; });
   verifier.check("suite", "throws", "any",
                  []() -> std::vector<Measure> { throw std::runtime_error("lost"); });
-  EXPECT_EQ(report.summary(), "0 passed, 2 failed, 0 skipped");
+  report.wait();
+  EXPECT_THAT(report.summary(), testing::ContainsRegex("nan +any +FAIL.*throws +any +FAIL +lost"));
+  EXPECT_THAT(report.summary(), testing::EndsWith("0 passed, 2 failed, 0 skipped"));
+}
+
+TEST_F(Verify, RowsKeepTheirOrderWhenAnEarlierOneFinishesLast) {
+  std::promise<void> second_done;
+  report.add_later([&] {
+    second_done.get_future().wait_for(std::chrono::seconds(1));
+    return Result{"suite", "slow"};
+  });
+  report.add_later([&] {
+    second_done.set_value();
+    return Result{"suite", "quick"};
+  });
+  report.add({"suite", "at once"});
+  report.wait();
+  EXPECT_THAT(table.str(), testing::ContainsRegex("slow.*quick.*at once"));
+}
+
+TEST_F(Verify, AnInterruptionFailsTheRunningCheckAndKeepsEarlierOnes) {
+  verifier.check("suite", "earlier", "any", [] { return std::vector<Measure>{{"error"}}; });
+  report.begin({"suite", "running", "vk-cuda"});
+  report.interrupt("the device was lost");
+  EXPECT_THAT(report.summary(), testing::ContainsRegex("running +vk-cuda +FAIL +the device was"));
+  EXPECT_THAT(report.summary(), testing::EndsWith("1 passed, 1 failed, 0 skipped"));
 }
 
 TEST_F(Verify, JunitKeepsTextAsText) {

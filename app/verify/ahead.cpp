@@ -1,0 +1,34 @@
+#include "verify/ahead.hpp"
+
+#include "backends/cuda/executor.hpp"
+#include "compile/compilers.hpp"
+
+namespace app {
+namespace {
+
+/// Of the chosen GPU, or else the first. A route that takes another one compiles for itself.
+int likely_architecture(const Devices& devices) {
+  int ordinal = 0;
+  for (const tandem::CudaDevice& device : tandem::cuda_devices()) {
+    if (device.uuid == devices.chosen()) ordinal = device.ordinal;
+  }
+  return cuda::architecture_of(ordinal);
+}
+
+}  // namespace
+
+void CompileAhead::add(const Route& route, const Plan& plan, const RunOptions& options) {
+  if (route.prepare != nullptr) route.prepare(devices_, plan, options);
+  if (!route.cuda) return;
+  for (const Kernel& kernel : plan.kernels) {
+    const std::string source = kernel_source(plan, kernel, {Language::cuda, options.math});
+    if (cuda_jobs_.contains(source)) continue;
+    cuda_jobs_.try_emplace(
+        source,
+        [source, label = kernel.pass.label, architecture = likely_architecture(devices_),
+         math = options.math] { return compile_cuda(label, source, architecture, math); },
+        Urgency::ahead);
+  }
+}
+
+}  // namespace app

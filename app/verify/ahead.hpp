@@ -1,0 +1,22 @@
+#pragma once
+
+#include "backends/routes/routes.hpp"
+#include "support/parallel.hpp"
+
+namespace app {
+
+/// Compiles kernels on other cores, in the order given, before their backends ask for them. Errors
+/// are left for those backends to meet.
+class CompileAhead {
+ public:
+  explicit CompileAhead(Devices& devices) : devices_(devices) {}
+
+  void add(const Route& route, const Plan& plan, const RunOptions& options);
+
+ private:
+  Devices& devices_;
+  /// By source text.
+  std::map<std::string, Job<std::string>> cuda_jobs_;
+};
+
+}  // namespace app

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/simulation.hpp"
+#include "verify/ahead.hpp"
+#include "verify/verifier.hpp"
+
+namespace app {
+
+/// One scene's checks, on the routes that have its language.
+class SceneSuite {
+ public:
+  /// Starts making the cases' inputs, on other cores.
+  SceneSuite(const Verifier& all, const Scene& scene, std::vector<Case> cases);
+
+  void compile(CompileAhead& ahead);
+
+  /// Runs each case on every route, against its reference and against the first route. Then checks
+  /// that neither the frames in flight nor a switch of routes changes a bit.
+  void run();
+
+ private:
+  /// A case, and the inputs that every route gets.
+  struct Input {
+    std::shared_ptr<const Case> test;
+    /// Absent if the case is too large for every route.
+    std::optional<Job<Request>> request;
+    std::optional<Configuration> configuration;
+  };
+
+  [[nodiscard]] bool too_large(const Case& test, const Route& route) const;
+  Configuration configuration_of(Input& input, const Route& route) const;
+  void report_gaps() const;
+  void verify_case(Input& input) const;
+  void verify_depths(Input& input, const Route& route) const;
+  void verify_switching(Input& input) const;
+
+  const Verifier& all_;
+  const Scene& scene_;
+  Verifier verifier_;
+  std::map<const Route*, DeviceTraits> traits_;
+  std::deque<Input> inputs_;
+};
+
+}  // namespace app
