@@ -14,7 +14,7 @@ message(STATUS "tandem: Vulkan ${TANDEM_WITH_VULKAN}, viewer ${TANDEM_BUILD_VIEW
 
 include(${PROJECT_SOURCE_DIR}/cmake/library.cmake)
 
-file(GLOB sources CONFIGURE_DEPENDS src/core/*.cpp src/gl/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS src/core/*.cpp src/core/diagnosis/*.cpp src/gl/*.cpp)
 tandem_add_library(interop ${sources})
 # The static runtime loads the driver on first use, so programs start on machines without one.
 target_link_libraries(tandem_interop PUBLIC CUDA::cudart_static PRIVATE ${CMAKE_DL_LIBS})

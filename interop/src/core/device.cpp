@@ -1,4 +1,5 @@
 #include <tandem/device.hpp>
+#include <tandem/diagnosis.hpp>
 #include <tandem/error.hpp>
 
 #include <bit>
@@ -8,14 +9,14 @@ namespace tandem {
 namespace {
 
 std::string why_no_device(cudaError_t status) {
-  int driver = 0;
-  check(cudaDriverGetVersion(&driver));
-  if (driver == 0) return "no NVIDIA driver is installed";
-  if (status == cudaErrorInsufficientDriver) {
-    return std::format("the NVIDIA driver supports CUDA {}.{}, but {} is needed: update it",
-                       driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
-  }
-  return std::format("{} ({})", cudaGetErrorString(status), cudaGetErrorName(status));
+  using namespace diagnosis;
+  const std::vector<Finding> findings =
+      diagnose({.host = describe_host(), .cuda = describe_cuda()});
+  if (findings.empty()) return cudaGetErrorString(status);
+  const Finding& finding = findings.front();
+  // Most machines without the driver have no use for one.
+  if (finding.problem == Problem::no_driver) return finding.cause;
+  return std::format("{} ({}): {}", finding.cause, cudaGetErrorName(status), finding.remedy);
 }
 
 }  // namespace

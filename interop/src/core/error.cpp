@@ -1,9 +1,11 @@
+#include <tandem/diagnosis.hpp>
+
 #include "core/fail.hpp"
 
 namespace tandem {
 namespace {
 
-std::string_view remedy_for(cudaError_t status) {
+std::string remedy_for(cudaError_t status) {
   switch (status) {
     case cudaErrorIllegalAddress:
     case cudaErrorLaunchTimeout:
@@ -19,14 +21,10 @@ std::string_view remedy_for(cudaError_t status) {
     case cudaErrorMpsClientTerminated:
     case cudaErrorExternalDevice:
       return "earlier GPU work failed, and CUDA stays unusable until the process restarts";
-    case cudaErrorMemoryAllocation: return "free some device memory or use smaller resources";
-    case cudaErrorDevicesUnavailable:
-      return "the GPU's compute mode is prohibited, or exclusive and taken: see nvidia-smi";
-    case cudaErrorInsufficientDriver:
-    case cudaErrorCallRequiresNewerDriver:
-    case cudaErrorUnsupportedPtxVersion: return "install a newer NVIDIA driver";
-    default: return {};
+    default: break;
   }
+  const std::optional<diagnosis::Finding> finding = diagnosis::explain(status);
+  return finding ? finding->line() : "";
 }
 
 }  // namespace
@@ -39,7 +37,10 @@ void detail::throw_error(ErrorCode code, cudaError_t status, std::string_view te
 
 void detail::check_cuda(cudaError_t status, std::string_view action, std::string_view remedy) {
   if (status == cudaSuccess) return;
-  if (!remedy_for(status).empty()) remedy = remedy_for(status);
+  // These two name no cause, so the caller's guess is the better one.
+  const bool vague = status == cudaErrorOperatingSystem || status == cudaErrorUnknown;
+  const std::string own = vague ? "" : remedy_for(status);
+  if (!own.empty()) remedy = own;
   const char* name = cudaGetErrorName(status);
   throw_error(ErrorCode::cuda_call, status, "CUDA could not {} ({}): {}",
               std::make_format_args(action, name, remedy));
@@ -49,7 +50,7 @@ void check(cudaError_t status, std::source_location place) {
   if (status == cudaSuccess) return;
   discard(status);
   const std::string_view path = place.file_name();
-  const std::string_view remedy = remedy_for(status);
+  const std::string remedy = remedy_for(status);
   throw Error(ErrorCode::cuda_call,
               std::format("{} ({}) at {}:{}{}{}", cudaGetErrorString(status),
                           cudaGetErrorName(status), path.substr(path.find_last_of("/\\") + 1),

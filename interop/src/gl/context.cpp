@@ -82,9 +82,9 @@ bool Functions::has_extension(std::string_view name) const {
   return false;
 }
 
-std::string_view Functions::renderer() const {
-  const GLubyte* name = glGetString(GL_RENDERER);
-  return name != nullptr ? reinterpret_cast<const char*>(name) : "an unknown renderer";
+std::string_view Functions::text(GLenum name) const {
+  const GLubyte* letters = glGetString(name);
+  return letters != nullptr ? reinterpret_cast<const char*>(letters) : "unknown";
 }
 
 void check_gl(GLenum error, std::string_view action) {

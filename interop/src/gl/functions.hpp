@@ -41,7 +41,8 @@ struct Functions : Loader {
 
   [[nodiscard]] GLint integer(GLenum name) const;
   [[nodiscard]] bool has_extension(std::string_view name) const;
-  [[nodiscard]] std::string_view renderer() const;
+  [[nodiscard]] std::string_view text(GLenum name) const;
+  [[nodiscard]] std::string_view renderer() const { return text(GL_RENDERER); }
 };
 
 }  // namespace tandem::gl::detail

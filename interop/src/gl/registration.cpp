@@ -1,7 +1,10 @@
 #include <cuda_gl_interop.h>
 #include <tandem/gl.hpp>
 
+#include <array>
+
 #include "core/device_scope.hpp"
+#include "core/diagnosis/rules.hpp"
 #include "core/resource_state.hpp"
 #include "core/scratch.hpp"
 #include "gl/functions.hpp"
@@ -14,20 +17,20 @@ using tandem::detail::check_cuda;
 using tandem::detail::fail;
 using tandem::detail::ResourceState;
 
-constexpr std::string_view driver_remedy =
-    "check that OpenGL and CUDA use the same NVIDIA driver, and that the GPU is not in MIG mode";
-
-int ordinal_of(const detail::Context& current) {
+/// Of the current context. Linked GPUs would each need a registration of their own.
+int current_ordinal() {
   unsigned count = 0;
-  int ordinal = 0;
-  const cudaError_t status = cudaGLGetDevices(&count, &ordinal, 1, cudaGLDeviceListAll);
-  if (status == cudaSuccess && count > 0) return ordinal;
+  std::array<int, 8> ordinals{};
+  const cudaError_t status =
+      cudaGLGetDevices(&count, ordinals.data(), ordinals.size(), cudaGLDeviceListAll);
+  if (status == cudaSuccess && count == 1) return ordinals.front();
   discard(status);
-  const std::vector<CudaDevice> devices = cuda_devices();
-  fail(ErrorCode::device_mismatch,
-       "the OpenGL context runs on {}, which is not a CUDA device ({}): create it on {}; with "
-       "hybrid graphics, set __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia",
-       current.functions().renderer(), cudaGetErrorName(status), devices.at(0).name);
+  cuda_devices();  // having no device at all is the more useful reason
+  diagnosis::GraphicsDevice context = diagnosis::describe_gl();
+  if (status == cudaSuccess) context.gpus = std::max(context.gpus, count);
+  diagnosis::detail::refuse_sharing(
+      {.host = diagnosis::describe_host(), .cuda = diagnosis::describe_cuda(), .window = context},
+      diagnosis::Ability::window_sharing, status);
 }
 
 unsigned register_flags(Usage usage) {
@@ -44,7 +47,7 @@ class Registration final : public ResourceState {
   Registration(const detail::Object& object, Usage wanted)
       : object_(object), storage_(detail::inspect(context.functions(), object)) {
     detail::require_registrable(context.functions(), object, storage_);
-    cuda_ordinal = ordinal_of(context);
+    cuda_ordinal = current_ordinal();
     usage = wanted;
     // A whole level of a mapped cube has no depth, so surfaces miss faces and textures read 0.
     separate_faces = object.target == GL_TEXTURE_CUBE_MAP;
@@ -56,7 +59,8 @@ class Registration final : public ResourceState {
                    : cudaGraphicsGLRegisterImage(
                          &made, object.name, object.target,
                          register_flags(usage) | cudaGraphicsRegisterFlagsSurfaceLoadStore),
-               "register " + object.label(), driver_remedy);
+               "register " + object.label(),
+               diagnosis::detail::call_refused(cudaErrorUnknown).remedy);
     *resource.put() = made;
   }
 
@@ -118,7 +122,8 @@ GLenum image_target(GLenum target) {
 }  // namespace
 
 CudaDevice cuda_device() {
-  const int ordinal = ordinal_of(detail::Context::current());
+  detail::Context::current();  // throws if there is none
+  const int ordinal = current_ordinal();
   return cuda_devices().at(static_cast<std::size_t>(ordinal));
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/diagnosis/rules.hpp"
 #include "core/fail.hpp"
 #include "core/os_handle.hpp"
 #include "vulkan/device.hpp"
@@ -11,28 +12,19 @@ using tandem::detail::fail;
 
 namespace {
 
-template <class Item>
-std::vector<Item> enumerate(const detail::Loader& loader, const char* name, const Item& blank) {
-  const auto list = loader.get<VkResult (*)(VkInstance, std::uint32_t*, Item*)>(name);
-  std::uint32_t count = 0;
-  detail::check_vulkan(list(loader.instance, &count, nullptr), "count its devices");
-  std::vector<Item> items(count, blank);
-  detail::check_vulkan(list(loader.instance, &count, items.data()), "list its devices");
-  return items;
-}
-
-void require_alone_in_group(const detail::Loader& loader, VkPhysicalDevice physical) {
-  for (const auto& group : enumerate(
-           loader, "vkEnumeratePhysicalDeviceGroups",
-           VkPhysicalDeviceGroupProperties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GROUP_PROPERTIES})) {
-    const std::span members(group.physicalDevices, group.physicalDeviceCount);
-    if (members.size() > 1 && std::ranges::count(members, physical) != 0) {
-      fail(ErrorCode::device_mismatch,
-           "the device is one of {} in a Vulkan device group, and CUDA imports only from a single "
-           "one: turn SLI off",
-           members.size());
-    }
+[[noreturn]] void refuse(const detail::Loader& loader, std::span<const VkPhysicalDevice> candidates,
+                         std::span<const CudaDevice> cuda) {
+  diagnosis::Facts facts{.host = diagnosis::describe_host()};
+  std::vector<diagnosis::Gpu>& gpus = facts.cuda.emplace().devices;
+  const std::vector<diagnosis::Gpu> known = diagnosis::describe_cuda().devices;
+  for (const CudaDevice& device : cuda) {
+    const auto same = std::ranges::find(known, to_string(device.uuid), &diagnosis::Gpu::uuid);
+    gpus.push_back(same != known.end() ? *same
+                                       : diagnosis::Gpu{device.name, to_string(device.uuid)});
   }
+  std::vector<diagnosis::GraphicsDevice>& devices = facts.vulkan.emplace();
+  for (VkPhysicalDevice candidate : candidates) devices.push_back(describe(loader, candidate));
+  diagnosis::detail::refuse_sharing(facts, diagnosis::Ability::vulkan_sharing);
 }
 
 std::shared_ptr<detail::Device> open(const ContextInfo& info) {
@@ -45,7 +37,8 @@ std::shared_ptr<detail::Device> open(const ContextInfo& info) {
   }
   const detail::Loader loader{info.instance, info.get_instance_proc_addr};
   auto pairs = detail::match(loader, {&info.physical_device, 1}, cuda_devices());
-  require_alone_in_group(loader, info.physical_device);
+  if (group_size(loader, info.physical_device) > 1)
+    refuse(loader, {&info.physical_device, 1}, {&pairs.front().cuda, 1});
   return std::make_shared<detail::Device>(info, std::move(pairs.front().cuda));
 }
 
@@ -66,25 +59,13 @@ detail::Identity detail::identify(const Loader& loader, VkPhysicalDevice physica
 std::vector<DevicePair> detail::match(const Loader& loader,
                                       std::span<const VkPhysicalDevice> candidates,
                                       std::span<const CudaDevice> cuda) {
-  const auto entry = [](const std::string& name, const Uuid& uuid) {
-    return " " + name + " [" + to_string(uuid) + "];";
-  };
   std::vector<DevicePair> pairs;
-  std::string vulkan_side = candidates.empty() ? " none;" : "";
   for (VkPhysicalDevice candidate : candidates) {
-    const Identity identity = identify(loader, candidate);
-    vulkan_side += entry(identity.name, identity.device);
-    const auto same = std::ranges::find(cuda, identity.device, &CudaDevice::uuid);
+    const auto same =
+        std::ranges::find(cuda, identify(loader, candidate).device, &CudaDevice::uuid);
     if (same != cuda.end()) pairs.push_back({candidate, *same});
   }
-  if (pairs.empty()) {
-    std::string cuda_side;
-    for (const CudaDevice& device : cuda) cuda_side += entry(device.name, device.uuid);
-    fail(ErrorCode::device_mismatch,
-         "no Vulkan device has a CUDA device's UUID. Vulkan has{} CUDA has{} check that NVIDIA's "
-         "Vulkan driver is installed, and take the device from match_devices",
-         vulkan_side, cuda_side);
-  }
+  if (pairs.empty()) refuse(loader, candidates, cuda);
   std::ranges::stable_sort(pairs, {}, [](const DevicePair& pair) { return pair.cuda.ordinal; });
   return pairs;
 }
@@ -103,8 +84,7 @@ std::vector<DevicePair> match_devices(VkInstance instance, PFN_vkGetInstanceProc
     fail(ErrorCode::invalid_argument, "match_devices needs an instance and vkGetInstanceProcAddr");
   const detail::Loader loader{instance, load};
   const std::vector<CudaDevice> cuda = cuda_devices();
-  return detail::match(loader, enumerate(loader, "vkEnumeratePhysicalDevices", VkPhysicalDevice{}),
-                       cuda);
+  return detail::match(loader, physical_devices(loader), cuda);
 }
 
 Context::Context(const ContextInfo& info) : device_(open(info)) {}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tandem/facts.hpp>
 #include <tandem/vulkan.hpp>
 
 #include <list>
@@ -32,6 +33,10 @@ struct Identity {
 };
 
 Identity identify(const Loader& loader, VkPhysicalDevice physical);
+std::vector<VkPhysicalDevice> physical_devices(const Loader& loader);
+/// How many devices its group has.
+unsigned group_size(const Loader& loader, VkPhysicalDevice physical);
+diagnosis::GraphicsDevice describe(const Loader& loader, VkPhysicalDevice physical);
 
 /// match_devices, given both sides.
 std::vector<DevicePair> match(const Loader& loader, std::span<const VkPhysicalDevice> candidates,
