@@ -4,34 +4,54 @@
 namespace app {
 
 void prove_round_trip(const Route& route, Devices& devices) {
-  constexpr unsigned count = 64;
+  constexpr unsigned side = 8;
+  constexpr unsigned count = side * side;
   Plan plan;
   const ResourceId numbers =
       plan.add(Resource{"numbers", Kind::buffer, r32f, {count}, Role::state});
-  plan.display = plan.add(Resource{"picture", Kind::image, rgba8, {1, count}, Role::state});
+  const ResourceId drawn = plan.add(Resource{"drawn", Kind::image, rgba8, {side, side}});
+  const ResourceId computed = plan.add(Resource{"computed", Kind::image, rgba8, {side, side}});
+  plan.display = plan.add(Resource{"picture", Kind::image, rgba8, {side, side}, Role::output});
+  const auto add_drawing = [&](std::vector<Binding> bindings, ResourceId target) {
+    return plan.add(Drawing{{"round_trip_draw",
+                             {{"SIDE", side}, {"LAST", target == plan.display}},
+                             std::move(bindings)},
+                            Primitive::full_screen,
+                            "shaders/probes/round_trip.vert",
+                            "shaders/probes/round_trip.frag",
+                            target});
+  };
+  const DrawingId first = add_drawing({{"numbers", numbers}}, drawn);
+  const DrawingId last = add_drawing({{"numbers", numbers}, {"computed", computed}}, plan.display);
   const KernelId kernel =
       plan.add(Kernel{.pass = {.label = "round_trip",
+                               .constants = {{"SIDE", side}},
                                .bindings = {{"numbers", numbers, Use::read_write},
-                                            {"picture", plan.display, Use::read_write}},
-                               .arguments = {{"offset"}}},
+                                            {"drawn", drawn},
+                                            {"computed", computed, Use::write}},
+                               .arguments = {{"offset", ArgumentType::i32}}},
                       .body = "kernels/probes/round_trip.kernel",
-                      .block = {count / 2}});
+                      .block = {side, side / 2}});
   const std::unique_ptr<Backend> backend = route.create(devices, plan, {});
-  Array first(Scalar::f32, {count});
-  for (unsigned i = 0; i < count; ++i) first.set(i, i);
-  backend->write(numbers, first);
+  Array start(Scalar::f32, {count});
+  for (unsigned i = 0; i < count; ++i) start.set(i, i);
+  backend->write(numbers, start);
 
-  // The second dispatch must see the first one's writes: i + 3, then twice that, plus 5.
-  Frame frame(plan, {2, 1, 1});
-  frame.dispatch(kernel, {2}, {3.0F});
-  frame.dispatch(kernel, {2}, {5.0F});
+  // Each pass needs the writes of the one before it, also from one frame to the next. A frame
+  // turns n into n + (n + 3) + (n + 5).
+  Frame frame(plan, {1, 2, 1});
+  frame.draw(first, 3);
+  frame.dispatch(kernel, {1, 2}, {3});
+  frame.dispatch(kernel, {1, 2}, {5});
+  frame.draw(last, 3);
   backend->run(frame);
-  const Array buffer = backend->read(numbers);
+  backend->run(frame);
+  backend->finish();
   const Array picture = backend->read(plan.display);
   for (std::size_t i = 0; i < count; ++i) {
-    const double expected = 2 * (first.at(i) + 3) + 5;
-    if (buffer.at(i) != expected || picture.at(4 * i) != expected)
-      throw Unavailable("a small test kernel gave wrong results");
+    const auto expected = static_cast<double>((3 * (3 * i + 8) + 8) % 256);
+    if (picture.at(4 * i) != expected || picture.at(4 * i + 1) != expected)
+      throw Unavailable("a small test picture came back wrong");
   }
 }
 
