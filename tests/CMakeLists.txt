@@ -51,3 +51,4 @@ if(TANDEM_INSTALL AND TANDEM_BUNDLE)
 endif()
 
 add_subdirectory(interop)
+add_subdirectory(doctor)

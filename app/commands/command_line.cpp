@@ -14,6 +14,7 @@ constexpr const char* examples = R"(Examples:
   tandem verify --require cuda --junit results.xml
   tandem bench --json > today.json
   tandem threads --grid 2,2 --block 8,5
+  tandem doctor
 
 Exit codes: 0 done; 1 a check or the run failed; 2 wrong arguments or input;
 3 the backend cannot run here.)";
@@ -121,6 +122,16 @@ int parse_and_run(int argc, const char* const* argv) {
   add_backend_options(threads_cli, options);
   threads_cli.add_flag("--json", threads.json, "Prints JSON");
 
+  DoctorOptions doctor;
+  CLI::App& doctor_cli =
+      *cli.add_subcommand("doctor", "Tries each backend, and says why any cannot work");
+  doctor_cli.add_flag("--json", doctor.json, "Prints JSON");
+  doctor_cli
+      .add_option("--timeout", doctor.timeout, "When a driver counts as hung; the default is 20")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, 3600));
+  doctor_cli.add_option("--probe", doctor.probe)->group("");
+
   bool json = false;
   CLI::App& list_cli =
       *cli.add_subcommand("list", "Lists scenes, their parameters, backends and devices");
@@ -140,6 +151,7 @@ int parse_and_run(int argc, const char* const* argv) {
   if (verify_cli) return verify_command(options, verify);
   if (bench_cli) return bench_command(options, bench);
   if (threads_cli) return threads_command(options, threads);
+  if (doctor_cli) return doctor_command(doctor);
   if (new_cli) return new_command(folder);
   if (list_cli) return list_command(json);
   return window_command(options);

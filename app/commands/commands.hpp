@@ -38,6 +38,15 @@ struct ThreadsOptions {
 };
 int threads_command(const SceneOptions& options, const ThreadsOptions& threads);
 
+struct DoctorOptions {
+  bool json = false;
+  /// In seconds, for each child process.
+  std::optional<int> timeout;
+  /// Makes this process one of those children.
+  std::string probe;
+};
+int doctor_command(const DoctorOptions& options);
+
 int list_command(bool json);
 
 /// Writes the starter scene into the folder.

@@ -1,23 +1,105 @@
+#include <algorithm>
+
+#include "doctor/report.hpp"
+#include "ui/theme.hpp"
 #include "ui/tool.hpp"
 #include "ui/widgets.hpp"
 
 namespace app::ui {
 namespace {
 
+using doctor::Mark;
+
+ImVec4 colour_of(Mark mark) {
+  switch (mark) {
+    case Mark::good: return colours::compute;
+    case Mark::note: return colours::warning;
+    case Mark::bad: return colours::error;
+    case Mark::none: break;
+  }
+  return ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled);
+}
+
+void draw_row(const doctor::Row& row) {
+  const float start = ImGui::GetCursorPosX();
+  text(row.label, colour_of(row.mark));
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(start + em(8));
+  ImGui::BeginGroup();
+  ImGui::PushTextWrapPos();
+  text(row.text);
+  for (const std::string& detail : row.details) {
+    // A finding's first detail is its remedy, which matters most.
+    if (row.mark != Mark::none && &detail == &row.details.front()) {
+      text(detail, colours::compute);
+    } else {
+      hint(detail);
+    }
+  }
+  ImGui::PopTextWrapPos();
+  ImGui::EndGroup();
+}
+
+void draw_sections(const doctor::Report& report) {
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.25F));
+  ImGui::BeginChild("report");
+  for (const doctor::Section& section : report.sections) {
+    heading(section.title.c_str());
+    std::ranges::for_each(section.rows, draw_row);
+  }
+  ImGui::EndChild();
+  ImGui::PopStyleVar();
+}
+
+/// `tandem doctor` in the window. A finished report is kept when it closes.
 class DoctorTool final : public Tool {
  public:
   using Tool::Tool;
 
-  [[nodiscard]] bool busy() const override { return false; }
+  [[nodiscard]] bool busy() const override { return !report_; }
+
   void draw() override {
-    for (const Route& route : routes()) {
-      const auto obstacle = bench.controls.obstacles.find(&route);
-      text(route.name + ": " +
-           (obstacle == bench.controls.obstacles.end() ? "available" : obstacle->second));
+    if (ImGui::Button(busy() ? "Stop" : "Close")) bench.controls.view = View::scene;
+    ImGui::SameLine();
+    if (!report_) {
+      draw_progress();
+      return;
+    }
+    const bool again = ImGui::Button("Run again");
+    ImGui::SameLine();
+    if (ImGui::Button("Copy report")) {
+      ImGui::SetClipboardText(report_text(*report_).c_str());
+      bench.controls.notice = {"Copied the report"};
+    }
+    tooltip("The text that 'tandem doctor' prints");
+    ImGui::SameLine(0, em(1));
+    text(report_->verdict, colour_of(report_->mark));
+    draw_sections(*report_);
+    if (again) report_.reset();
+  }
+
+  void advance() override {
+    if (report_) return;
+    if (!examination_) examination_.emplace();
+    if (const std::optional<doctor::Results> results = examination_->poll()) {
+      report_ = make_report(*results);
+      examination_.reset();
     }
   }
-  void advance() override {}
-  void close() override {}
+
+  void close() override { examination_.reset(); }
+
+ private:
+  void draw_progress() const {
+    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive));
+    ImGui::ProgressBar(examination_ ? static_cast<float>(examination_->progress()) : 0,
+                       {-FLT_MIN, 0}, "Trying each backend in a process of its own");
+    ImGui::PopStyleColor();
+    if (examination_) hint("Waiting for " + examination_->awaited());
+  }
+
+  std::optional<doctor::Examination> examination_;
+  std::optional<doctor::Report> report_;
 };
 
 }  // namespace

@@ -1,0 +1,56 @@
+#include <gmock/gmock.h>
+
+#include "backends/routes/routes.hpp"
+#include "support/errors.hpp"
+
+namespace app {
+namespace {
+
+/// gl-glsl, with one step of the second frame left out.
+template <auto Step>
+class Forgetful final : public Backend {
+ public:
+  explicit Forgetful(std::unique_ptr<Backend> real) : real_(std::move(real)) {}
+
+  void run(const Frame& frame) override {
+    Frame rest = frame;
+    if (++frames_ == 2) (rest.*Step).clear();
+    real_->run(rest);
+  }
+  Stage& stage() override { return real_->stage(); }
+
+  static Route route() {
+    return {.create = [](Devices& devices, const Plan& plan,
+                         const RunOptions& options) -> std::unique_ptr<Backend> {
+      return std::make_unique<Forgetful>(gl_glsl_route().create(devices, plan, options));
+    }};
+  }
+
+ private:
+  std::unique_ptr<Backend> real_;
+  int frames_ = 0;
+};
+
+TEST(RoundTrip, PassesCleanlyOnEveryBackendThatOpens) {
+  Devices devices({.validate = true});
+  int tried = 0;
+  for (const Route& route : routes()) {
+    if (obstacle_to(route, devices)) continue;
+    EXPECT_NO_THROW(prove_round_trip(route, devices)) << route.name;
+    ++tried;
+  }
+  EXPECT_GT(tried, 0);
+  EXPECT_EQ(devices.log().count(), 0U);
+}
+
+TEST(RoundTrip, NoticesAStaleDrawOrKernel) {
+  Devices devices({});
+  for (const Route& route :
+       {Forgetful<&Frame::before>::route(), Forgetful<&Frame::dispatches>::route(),
+        Forgetful<&Frame::after>::route()})
+    EXPECT_THAT([&] { prove_round_trip(route, devices); },
+                testing::ThrowsMessage<Unavailable>(testing::HasSubstr("came back wrong")));
+}
+
+}  // namespace
+}  // namespace app
