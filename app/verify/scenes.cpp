@@ -57,7 +57,8 @@ SceneSuite::SceneSuite(const Verifier& all, const Scene& scene, std::vector<Case
     Input& input = inputs_.emplace_back(test);
     const auto skips = [&](const Route* route) { return too_large(*test, *route); };
     if (!std::ranges::all_of(verifier_.routes, skips))
-      input.request.emplace([&scene, test] { return request_for(scene, *test); });
+      input.request =
+          std::make_unique<Job<Request>>([&scene, test] { return request_for(scene, *test); });
   }
 }
 
@@ -68,7 +69,7 @@ bool SceneSuite::too_large(const Case& test, const Route& route) const {
 /// A case fixes every size, so the first route's parameters serve them all.
 Configuration SceneSuite::configuration_of(Input& input, const Route& route) const {
   if (!input.configuration)
-    input.configuration = configure(input.request.value().get(), route, all_.devices);
+    input.configuration = configure(input.request->get(), route, all_.devices);
   Configuration configuration = *input.configuration;
   configuration.route = &route;
   return configuration;

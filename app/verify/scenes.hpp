@@ -22,8 +22,8 @@ class SceneSuite {
   /// A case, and the inputs that every route gets.
   struct Input {
     std::shared_ptr<const Case> test;
-    /// Absent if the case is too large for every route.
-    std::optional<Job<Request>> request;
+    /// Null if the case is too large for every route.
+    std::unique_ptr<Job<Request>> request;
     std::optional<Configuration> configuration;
   };
 
