@@ -6,15 +6,14 @@
 namespace app {
 namespace {
 
-constexpr const char* examples = R"(Examples:
-  tandem --backend vk-cuda --set bodies=262144
-  tandem render --steps 600 --size 1920x1080 --output galaxy.png
-  tandem render --load position=bodies.npy --steps 10 --dump velocity=after.npy
-  tandem new ripples && tandem --scene ripples
-  tandem verify --require cuda --junit results.xml
-  tandem bench --json > today.json
-  tandem threads --grid 2,2 --block 8,5
-  tandem doctor
+void add_examples(CLI::App& command, std::initializer_list<const char*> examples,
+                  const char* ending = "") {
+  std::string text = "Examples:";
+  for (const char* example : examples) text += std::string("\n  tandem ") + example;
+  command.footer(text + ending);
+}
+
+constexpr const char* exit_codes = R"(
 
 Exit codes: 0 done; 1 a check or the run failed; 2 wrong arguments or input;
 3 the backend cannot run here.)";
@@ -141,7 +140,26 @@ int parse_and_run(int argc, const char* const* argv) {
   CLI::App& new_cli = *cli.add_subcommand("new", "Writes a small scene of your own to start from");
   new_cli.add_option("DIR", folder, "The folder to put it in; no file is overwritten")->required();
 
-  cli.footer(examples);
+  add_examples(cli,
+               {"--backend vk-cuda --set bodies=262144", "--scene fluid --size 1600x900",
+                "render --steps 600 --output galaxy.png", "doctor", "bench --help"},
+               exit_codes);
+  add_examples(render_cli,
+               {"render --steps 600 --size 1920x1080 --output galaxy.png",
+                "render --scene fluid --steps 240 --output frame%04d.png",
+                "render --load position=bodies.npy --steps 10 --dump velocity=after.npy",
+                "render --scene lens --load source=photo.jpg --steps 1 --output soft.png"});
+  add_examples(verify_cli,
+               {"verify", "verify --scene fluid --backend vk-glsl", "verify --scene conformance",
+                "verify --require cuda --junit results.xml"});
+  add_examples(bench_cli, {"bench --scene galaxy --set bodies=65536", "bench --json > today.json",
+                           "bench --baseline today.json", "bench --experiments"});
+  add_examples(threads_cli, {"threads --grid 2,2 --block 8,5",
+                             "threads --grid 4 --block 48 --backend vk-glsl --json"});
+  add_examples(doctor_cli, {"doctor", "doctor --json --timeout 60 > report.json"},
+               "\n\nIt exits with 0 if any backend works, and otherwise with 1.");
+  add_examples(list_cli, {"list", "list --json"});
+  add_examples(new_cli, {"new ripples && tandem --scene ripples"});
   try {
     cli.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
