@@ -50,6 +50,16 @@ TEST_F(GlWithCuda, WritesSurfacesAndSamplesMipLevels) {
   EXPECT_THAT(texel, testing::ElementsAre(15, 6, 7, 255));
 }
 
+TEST_F(GlWithCuda, GathersFourTexels) {
+  const Texture2d texture(GL_RGBA8);
+  const gl::Image image(texture.name(), GL_TEXTURE_2D, Usage::read_write, gl::Gather::yes);
+  const gl::Access access(nullptr, {image});
+  paint(access.surface<uchar4>(image));
+  const float4 reds = gather(access.texture<float4>(image), 5.0F / 33, 0.5F);
+  EXPECT_THAT((std::array{255 * reds.x, 255 * reds.y, 255 * reds.z, 255 * reds.w}),
+              testing::Pointwise(testing::FloatNear(0.01F), std::array{4, 5, 5, 4}));
+}
+
 TEST_F(GlWithCuda, SamplesCubesByFaceAndArraysWhole) {
   const GlName cube(GL_TEXTURE_CUBE_MAP);
   const GlName array(GL_TEXTURE_2D_ARRAY);

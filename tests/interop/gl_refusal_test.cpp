@@ -35,6 +35,8 @@ TEST_F(Gl, RefusesWrongNamesAndTargets) {
   const GlName line(GL_TEXTURE_1D);
   glTextureStorage1D(line.name(), 1, GL_RGBA8, 8);
   EXPECT_REFUSED(share(line), invalid_argument, "2D array or cube");
+  EXPECT_REFUSED(gl::Image(1, GL_TEXTURE_3D, Usage::read_only, gl::Gather::yes), invalid_argument,
+                 "only from 2D");
 }
 
 TEST(GlCoreProfile, RefusesAnotherTarget) {

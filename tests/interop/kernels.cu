@@ -17,6 +17,10 @@ __global__ void sample_kernel(Texture<float4> texture, float u, float v, float l
   *out = texture.sample(u, v, level);
 }
 
+__global__ void gather_kernel(Texture<float4> texture, float u, float v, float4* out) {
+  *out = tex2Dgather<float4>(texture.handle, u, v, 0);
+}
+
 __global__ void cube_kernel(Texture<float4> texture, float4* out) {
   *out = texCubemapLod<float4>(texture.handle, 0, 0, -1, 0);
 }
@@ -50,6 +54,10 @@ void paint(Surface<uchar4> surface) {
 
 float4 sample(Texture<float4> texture, float u, float v, float level) {
   return fetch(sample_kernel, texture, u, v, level);
+}
+
+float4 gather(Texture<float4> texture, float u, float v) {
+  return fetch(gather_kernel, texture, u, v);
 }
 
 float4 sample_cube(Texture<float4> texture) { return fetch(cube_kernel, texture); }

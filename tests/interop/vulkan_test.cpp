@@ -161,6 +161,21 @@ TEST_F(Vulkan, SignalsDuringUnwindingAndAllocatesNothing) {
   EXPECT_EQ(timeline.value(), 3U);
 }
 
+TEST_F(Vulkan, GathersFourTexelsOfAPlane) {
+  ImageInfo wanted = small_image;
+  wanted.gather = true;
+  wanted.shape = Shape::array;
+  EXPECT_REFUSED(Image(context(), wanted), invalid_argument, "Shape::plane for gather");
+  SKIP_WITHOUT_CUDA();
+  wanted.shape = Shape::plane;
+  const Image image(context(), wanted);
+  const vulkan::Access access(nullptr, {image}, {SyncPoint::none(), SyncPoint::none()});
+  paint(access.surface<uchar4>(image));
+  const float4 reds = gather(access.texture<float4>(image), 5.0F / 33, 0.5F);
+  EXPECT_THAT((std::array{255 * reds.x, 255 * reds.y, 255 * reds.z, 255 * reds.w}),
+              testing::Pointwise(testing::FloatNear(0.01F), std::array{4, 5, 5, 4}));
+}
+
 TEST_F(Vulkan, SamplesACubeWhole) {
   SKIP_WITHOUT_CUDA();
   const Image cube(context(),
@@ -200,6 +215,26 @@ TEST_F(Vulkan, OpenGlImportSaysWhatItLacks) {
   EXPECT_REFUSED(gl::require_import_support(context()), gl_call, "earlier OpenGL call");
   opengl.release();
   EXPECT_REFUSED(gl::require_import_support(context()), no_current_context, "make it current");
+}
+
+TEST_F(Vulkan, OpenGlImportsEveryFormatThatItHasInEveryShape) {
+  SKIP_WITHOUT_CUDA();
+  devices().gl();
+  const Context shared = context();
+  for (const Format& format : formats()) {
+    if (format.vulkan == 0 || format.gl == 0) continue;
+    for (const auto& [shape, target] : {std::pair{Shape::plane, GL_TEXTURE_2D},
+                                        {Shape::volume, GL_TEXTURE_3D},
+                                        {Shape::array, GL_TEXTURE_2D_ARRAY},
+                                        {Shape::cube, GL_TEXTURE_CUBE_MAP}}) {
+      const Image image(shared, {.format = static_cast<VkFormat>(format.vulkan),
+                                 .extent = {8, 8, 1},
+                                 .shape = shape,
+                                 .for_opengl = true});
+      const app::conformance::GlName texture(static_cast<GLenum>(target));
+      ASSERT_NO_THROW(gl::Import(image, texture.name())) << format.name << ", target " << target;
+    }
+  }
 }
 
 TEST_F(Vulkan, OpenGlImportRefusesMisuse) {

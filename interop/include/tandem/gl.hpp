@@ -23,11 +23,15 @@ class Buffer : public SharedBuffer {
   explicit Buffer(unsigned name, Usage usage = Usage::read_write);
 };
 
+/// Whether kernels may give a texture's handle to tex2Dgather, which serves only 2D images.
+enum class Gather { no, yes };
+
 /// The same for a texture, with all its levels, or a renderbuffer. See tandem/format.hpp.
 class Image : public SharedImage {
  public:
   /// `target` is GL_RENDERBUFFER or GL_TEXTURE_ 2D, RECTANGLE, 3D, 2D_ARRAY or CUBE_MAP.
-  Image(unsigned name, unsigned target, Usage usage = Usage::read_write);
+  Image(unsigned name, unsigned target, Usage usage = Usage::read_write,
+        Gather gather = Gather::no);
 };
 
 /// Maps all its resources in one call, and unmaps them in one when it ends. GL must leave them

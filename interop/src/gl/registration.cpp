@@ -44,7 +44,7 @@ unsigned register_flags(Usage usage) {
 
 class Registration final : public ResourceState {
  public:
-  Registration(const detail::Object& object, Usage wanted)
+  Registration(const detail::Object& object, Usage wanted, unsigned image_flags = 0)
       : object_(object), storage_(detail::inspect(context.functions(), object)) {
     detail::require_registrable(context.functions(), object, storage_);
     cuda_ordinal = current_ordinal();
@@ -56,9 +56,8 @@ class Registration final : public ResourceState {
     cudaGraphicsResource_t made = nullptr;
     check_cuda(object.target == GL_BUFFER
                    ? cudaGraphicsGLRegisterBuffer(&made, object.name, register_flags(usage))
-                   : cudaGraphicsGLRegisterImage(
-                         &made, object.name, object.target,
-                         register_flags(usage) | cudaGraphicsRegisterFlagsSurfaceLoadStore),
+                   : cudaGraphicsGLRegisterImage(&made, object.name, object.target,
+                                                 register_flags(usage) | image_flags),
                "register " + object.label(),
                diagnosis::detail::call_refused(cudaErrorUnknown).remedy);
     *resource.put() = made;
@@ -114,6 +113,13 @@ class Registration final : public ResourceState {
   detail::Storage storage_;
 };
 
+unsigned image_flags(GLenum target, Gather gather) {
+  if (gather == Gather::no) return cudaGraphicsRegisterFlagsSurfaceLoadStore;
+  if (target != GL_TEXTURE_2D && target != GL_TEXTURE_RECTANGLE && target != GL_RENDERBUFFER)
+    fail(ErrorCode::invalid_argument, "CUDA gathers only from 2D images: pass Gather::no");
+  return cudaGraphicsRegisterFlagsSurfaceLoadStore | cudaGraphicsRegisterFlagsTextureGather;
+}
+
 GLenum image_target(GLenum target) {
   if (target == GL_BUFFER) fail(ErrorCode::invalid_argument, "a buffer needs a gl::Buffer");
   return target;
@@ -130,9 +136,9 @@ CudaDevice cuda_device() {
 Buffer::Buffer(unsigned name, Usage usage)
     : SharedBuffer(std::make_shared<Registration>(detail::Object{name, GL_BUFFER}, usage)) {}
 
-Image::Image(unsigned name, unsigned target, Usage usage)
-    : SharedImage(
-          std::make_shared<Registration>(detail::Object{name, image_target(target)}, usage)) {}
+Image::Image(unsigned name, unsigned target, Usage usage, Gather gather)
+    : SharedImage(std::make_shared<Registration>(detail::Object{name, image_target(target)}, usage,
+                                                 image_flags(target, gather))) {}
 
 Access::Access(cudaStream_t stream, std::span<const ResourceRef> resources)
     : tandem::Access(stream, resources) {

@@ -19,6 +19,7 @@ using vulkan::detail::Resource;
 struct Extensions : detail::Loader {
   // NOLINTBEGIN(readability-identifier-naming)
   TANDEM_GL_FUNCTION(decltype(&::glFinish), glFinish);
+  TANDEM_GL_FUNCTION(PFNGLGETINTERNALFORMATIVPROC, glGetInternalformativ);
   TANDEM_GL_FUNCTION(PFNGLGETUNSIGNEDBYTEVEXTPROC, glGetUnsignedBytevEXT);
   TANDEM_GL_FUNCTION(PFNGLGETUNSIGNEDBYTEI_VEXTPROC, glGetUnsignedBytei_vEXT);
   TANDEM_GL_FUNCTION(PFNGLCREATEMEMORYOBJECTSEXTPROC, glCreateMemoryObjectsEXT);
@@ -69,6 +70,20 @@ struct Importer {
            "OpenGL's driver [{}] is not Vulkan's [{}]: use NVIDIA's driver for both",
            to_string(uuid), to_string(exporter.driver));
     }
+  }
+
+  /// Vulkan's shared images are all tiled optimally.
+  void require_optimal_tiling(GLenum target, const Format& format) const {
+    GLint count = 0;
+    gl.glGetInternalformativ(target, format.gl, GL_NUM_TILING_TYPES_EXT, 1, &count);
+    std::vector<GLint> tilings(static_cast<std::size_t>(count));
+    if (count > 0)
+      gl.glGetInternalformativ(target, format.gl, GL_TILING_TYPES_EXT, count, tilings.data());
+    check_gl(core.glGetError(), "list a format's tilings");
+    if (std::ranges::count(tilings, GL_OPTIMAL_TILING_EXT) != 0) return;
+    fail(ErrorCode::unsupported_format,
+         "OpenGL on {} cannot import an optimally tiled {} image of this shape: use another format",
+         core.renderer(), format.name);
   }
 
   detail::Context context = detail::Context::current();
@@ -179,6 +194,7 @@ Import::Import(const vulkan::Image& image, unsigned name) {
     fail(ErrorCode::unsupported_format, "OpenGL has no {}: use an RGBA format", format.name);
   state_ = std::make_unique<State>(resource, detail::Object{name, target_of(info.shape)});
 
+  state_->require_optimal_tiling(target_of(info.shape), format);
   const Extensions& gl = state_->gl;
   const auto size = [](std::uint32_t value) { return static_cast<GLsizei>(value); };
   gl.glTextureParameteri(name, GL_TEXTURE_TILING_EXT, GL_OPTIMAL_TILING_EXT);

@@ -57,6 +57,7 @@ void require_consistent(const ImageInfo& info) {
           "at least one layer, and Shape::array for more");
   const auto most = static_cast<std::uint32_t>(std::bit_width(std::max({width, height, depth})));
   require(info.levels > 0 && info.levels <= most, "from 1 level to a full mip chain");
+  require(!info.gather || info.shape == Shape::plane, "Shape::plane for gather");
   require(info.usage != 0 || info.for_opengl, "a usage");
 }
 
@@ -154,6 +155,7 @@ void map(Resource& state) {
       .numLevels = info.levels};
   if ((info.usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) != 0)
     mapping.flags |= cudaArrayColorAttachment;
+  if (info.gather) mapping.flags |= cudaArrayTextureGather;
   if (info.shape == Shape::array) mapping.flags |= cudaArrayLayered;
   if (info.shape == Shape::cube) mapping.flags |= cudaArrayCubemap;
   if (info.shape != Shape::plane) mapping.extent.depth = std::max(info.extent.depth, info.layers);

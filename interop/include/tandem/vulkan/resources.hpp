@@ -76,6 +76,8 @@ struct ImageInfo {
   std::uint32_t levels = 1;
   /// Adds the flags that OpenGL needs to import it; see tandem/gl_external.hpp.
   bool for_opengl = false;
+  /// Lets kernels give a texture's handle to tex2Dgather. Only for a plane.
+  bool gather = false;
 };
 
 /// A device-local, optimally tiled VkImage that CUDA has imported. It starts in layout UNDEFINED.
