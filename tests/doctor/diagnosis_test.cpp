@@ -50,9 +50,8 @@ class Diagnosis : public testing::Test {
     library.error = missing + ": cannot open shared object file: No such file or directory";
   }
 
-  Gpu& gpu() {
-    return facts.cuda.value().devices.front();
-  }  // NOLINT(bugprone-unchecked-optional-access)
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+  Gpu& gpu() { return facts.cuda.value().devices.front(); }
   void add_second_gpu(const Gpu& second) {
     facts.cuda = {.driver_version = 13000, .devices = {rtx, second}};
   }
@@ -211,6 +210,10 @@ TEST_F(Diagnosis, ComputeWithoutGraphicsLibraries) {
   expect(both, {"libnvidia-gl", "libEGL_nvidia.so.0", "libGLX_nvidia.so.0"});
   facts.host.container = true;
   expect(both, {"NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics"});
+  lose(facts.libraries.emplace_back(Api::gl, "libEGL_nvidia.so.0", "/egl/10_nvidia.json"),
+       "libEGL_nvidia.so.0");
+  expect(
+      {Problem::no_graphics_libraries, Problem::no_graphics_libraries, Problem::library_missing});
 }
 
 TEST_F(Diagnosis, NvidiasManifestMissingOrHidden) {

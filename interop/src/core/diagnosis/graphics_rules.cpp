@@ -217,7 +217,11 @@ void diagnose_sharing(const Facts& facts, const Side& side, Findings& findings) 
   }
   finding->blocks = {side.sharing};
   if (side.devices.empty()) finding->blocks.push_back(side.drawing);
-  findings.push_back(*finding);
+  const bool breaks_manifests = finding->problem == Problem::no_graphics_libraries;
+  findings.insert(breaks_manifests
+                      ? std::ranges::find(findings, Problem::library_missing, &Finding::problem)
+                      : findings.end(),
+                  *finding);
 }
 
 void diagnose_side(const Facts& facts, const Side& side, Findings& findings) {
