@@ -1,10 +1,13 @@
 #include "data/array.hpp"
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <mutex>
 #include <numeric>
 
+#include "data/batches.hpp"
 #include "support/text.hpp"
 
 namespace app {
@@ -33,6 +36,54 @@ T narrow(double value) {
   }
 }
 
+template <class T, class Byte>
+std::span<T> elements_of(std::span<Byte> bytes) {
+  return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
+
+// Baseline x86-64 converts half floats in software, some ten times slower.
+#ifdef __x86_64__
+#define WITH_HALF_INSTRUCTIONS __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define WITH_HALF_INSTRUCTIONS
+#endif
+
+WITH_HALF_INSTRUCTIONS void to_halves(const float* from, _Float16* to, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) to[i] = static_cast<_Float16>(from[i]);
+}
+
+WITH_HALF_INSTRUCTIONS void to_floats(const _Float16* from, float* to, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) to[i] = static_cast<float>(from[i]);
+}
+
+template <class From, class To>
+void convert_run(std::span<const From> from, To* to, double scale) {
+  if constexpr (std::is_same_v<From, float> && std::is_same_v<To, _Float16>) {
+    to_halves(from.data(), to, from.size());
+  } else if constexpr (std::is_same_v<From, _Float16> && std::is_same_v<To, float>) {
+    to_floats(from.data(), to, from.size());
+  } else {
+    std::ranges::transform(
+        from, to, [scale](From value) { return narrow<To>(static_cast<double>(value) * scale); });
+  }
+}
+
+template <class T>
+std::size_t count_within(std::span<const T> values, float limit) {
+  const auto within = [limit](T value) { return std::abs(static_cast<float>(value)) <= limit; };
+  return static_cast<std::size_t>(std::ranges::find_if_not(values, within) - values.begin());
+}
+
+/// Without their sign, half floats are ordered like their bits, with NaN last.
+std::size_t count_within(std::span<const _Float16> values, float limit) {
+  const auto nearest = static_cast<_Float16>(limit);
+  const int most = std::bit_cast<std::uint16_t>(nearest) - (nearest > limit ? 1 : 0);
+  const auto within = [most](_Float16 value) {
+    return (std::bit_cast<std::uint16_t>(value) & 0x7fff) <= most;
+  };
+  return static_cast<std::size_t>(std::ranges::find_if_not(values, within) - values.begin());
+}
+
 }  // namespace
 
 std::size_t size_of(Scalar scalar) {
@@ -58,20 +109,60 @@ void Array::set(std::size_t index, double value) {
   with_type(scalar, [&]<class T>(T) { as<T>()[index] = narrow<T>(value); });
 }
 
-Array convert(Array array, Scalar scalar, Bytes meaning) {
-  if (array.scalar == scalar) return array;
+void convert(std::span<const std::byte> from, Scalar from_scalar, std::span<std::byte> to,
+             Scalar to_scalar, Bytes meaning) {
   double scale = 1;
-  if (meaning == Bytes::colours && array.scalar == Scalar::u8) scale = 1.0 / 255;
-  if (meaning == Bytes::colours && scalar == Scalar::u8) scale = 255;
-  Array result(scalar, array.shape);
-  with_type(array.scalar, [&]<class From>(From) {
-    with_type(scalar, [&]<class To>(To) {
-      std::ranges::transform(array.as<From>(), result.as<To>().begin(), [scale](From value) {
-        return narrow<To>(static_cast<double>(value) * scale);
+  if (meaning == Bytes::colours && from_scalar == Scalar::u8) scale /= 255;
+  if (meaning == Bytes::colours && to_scalar == Scalar::u8) scale *= 255;
+  with_type(from_scalar, [&]<class From>(From) {
+    with_type(to_scalar, [&]<class To>(To) {
+      const std::span elements = elements_of<const From>(from);
+      in_batches(elements.size(), [&](std::size_t first, std::size_t count) {
+        convert_run(elements.subspan(first, count), &elements_of<To>(to)[first], scale);
       });
     });
   });
+}
+
+Array convert(const Array& array, Scalar scalar, Bytes meaning) {
+  if (array.scalar == scalar) return array;
+  Array result(scalar, array.shape);
+  convert(array.bytes, array.scalar, result.bytes, scalar, meaning);
   return result;
+}
+
+Array convert(Array&& array, Scalar scalar, Bytes meaning) {
+  if (array.scalar == scalar) return std::move(array);
+  const std::size_t from = size_of(array.scalar);
+  const std::size_t to = size_of(scalar);
+  if (to >= from || array.bytes.empty()) return convert(array, scalar, meaning);
+
+  // Elements shrink to half or less, so those that are done leave room for as many again.
+  const std::span bytes = array.bytes;
+  const std::size_t total = array.size();
+  const std::vector first(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(from));
+  convert(first, array.scalar, bytes, scalar, meaning);
+  for (std::size_t done = 1; done < total; done *= 2) {
+    convert(bytes.subspan(done * from, std::min(done, total - done) * from), array.scalar,
+            bytes.subspan(done * to), scalar, meaning);
+  }
+  array.bytes.resize(total * to);
+  array.scalar = scalar;
+  return std::move(array);
+}
+
+std::optional<std::size_t> first_beyond(const Array& array, float limit) {
+  std::optional<std::size_t> found;
+  std::mutex mutex;
+  in_batches(array.size(), [&](std::size_t first, std::size_t count) {
+    const std::size_t within = with_type(array.scalar, [&]<class T>(T) {
+      return count_within(array.as<T>().subspan(first, count), limit);
+    });
+    if (within == count) return;
+    const std::scoped_lock lock(mutex);
+    found = std::min(found.value_or(first + within), first + within);
+  });
+  return found;
 }
 
 }  // namespace app

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "data/zeroed_allocator.hpp"
 
 namespace app {
 
@@ -44,8 +48,11 @@ struct Array {
 
   Scalar scalar = Scalar::f32;
   Shape shape;
-  std::vector<std::byte> bytes;
+  std::vector<std::byte, ZeroedAllocator<std::byte>> bytes;
 };
+
+/// Takes an array's bytes in order, some whole elements at a time.
+using Sink = std::function<void(std::span<const std::byte>)>;
 
 /// Arrays by resource name.
 using State = std::map<std::string, Array, std::less<>>;
@@ -53,6 +60,15 @@ using State = std::map<std::string, Array, std::less<>>;
 /// What 8-bit values stand for: numbers from 0 to 255, or colours from 0 to 1.
 enum class Bytes { numbers, colours };
 
-Array convert(Array array, Scalar scalar, Bytes meaning);
+Array convert(const Array& array, Scalar scalar, Bytes meaning);
+/// Uses the array's own memory unless its elements grow.
+Array convert(Array&& array, Scalar scalar, Bytes meaning);
+
+/// The same for a run of elements. `to` must have room for them, and must not overlap `from`.
+void convert(std::span<const std::byte> from, Scalar from_scalar, std::span<std::byte> to,
+             Scalar to_scalar, Bytes meaning);
+
+/// The flat index of the first element that is not a number from -`limit` to `limit`.
+std::optional<std::size_t> first_beyond(const Array& array, float limit);
 
 }  // namespace app

@@ -1,11 +1,16 @@
 #include "data/npy.hpp"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <array>
 #include <bit>
 #include <cstring>
 #include <optional>
 #include <regex>
+#include <sstream>
 
+#include "data/batches.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -45,6 +50,48 @@ constexpr std::array number_types{number_type<_Float16>("f2", Scalar::f16),
                                   number_type<std::int64_t>("i8"),
                                   number_type<std::uint16_t>("u2"),
                                   number_type<std::uint64_t>("u8")};
+
+/// A file that many threads can read at once. It is not mapped, because a mapping of a file that
+/// someone truncates ends the program.
+class Input {
+ public:
+  explicit Input(const std::filesystem::path& path) : file_(std::fopen(path.c_str(), "rbe")) {
+    if (!file_) throw InputError(std::strerror(errno));
+    opened_ = status();
+  }
+
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(opened_.st_size); }
+
+  void read(std::size_t offset, std::span<std::byte> bytes) const {
+    for (std::size_t done = 0; done < bytes.size();) {
+      const ssize_t count = pread(fileno(file_.get()), &bytes[done], bytes.size() - done,
+                                  static_cast<off_t>(offset + done));
+      if (count <= 0) throw InputError("it could not be read to its end");
+      done += static_cast<std::size_t>(count);
+    }
+  }
+
+  void require_unchanged() const {
+    const auto version = [](const struct stat& each) {
+      return std::tuple(each.st_size, each.st_mtim.tv_sec, each.st_mtim.tv_nsec);
+    };
+    if (version(status()) != version(opened_)) throw InputError("it changed while it was read");
+  }
+
+ private:
+  struct Close {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+  };
+
+  [[nodiscard]] struct stat status() const {
+    struct stat now{};
+    if (fstat(fileno(file_.get()), &now) != 0) throw InputError(std::strerror(errno));
+    return now;
+  }
+
+  std::unique_ptr<std::FILE, Close> file_;
+  struct stat opened_{};
+};
 
 struct Header {
   const NumberType* type = nullptr;
@@ -109,36 +156,53 @@ std::size_t c_order_index(std::size_t index, const Shape& shape) {
   return result;
 }
 
-Array read_elements(std::istream& file, const Header& header, Scalar otherwise) {
+void decode_run(const Input& file, std::size_t start, const Header& header, std::size_t first,
+                std::size_t end, Array& array) {
   const NumberType& type = *header.type;
-  Array array(type.stored_as.value_or(otherwise), header.shape);
-  const auto read = [&](std::span<std::byte> bytes) {
-    if (!file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
-      throw InputError("it could not be read to its end");
-  };
-  if (type.stored_as && !header.big_endian && !header.fortran_order) {
-    read(array.bytes);
-    return array;
-  }
-  constexpr std::size_t batch = 1 << 14;
+  constexpr std::size_t batch = 1 << 13;
   std::vector<std::byte> raw(batch * type.size);
-  for (std::size_t index = 0, count = array.size(); index < count; ++index) {
-    if (index % batch == 0) read(std::span(raw).first(std::min(batch, count - index) * type.size));
-    const std::span element = std::span(raw).subspan(index % batch * type.size, type.size);
+  for (std::size_t index = first; index < end; ++index) {
+    const std::size_t place = (index - first) % batch;
+    if (place == 0) {
+      file.read(start + index * type.size,
+                std::span(raw).first(std::min(batch, end - index) * type.size));
+    }
+    const std::span element = std::span(raw).subspan(place * type.size, type.size);
     if (header.big_endian) std::ranges::reverse(element);
     array.set(header.fortran_order ? c_order_index(index, header.shape) : index,
               type.decode(element.data()));
   }
+}
+
+/// The elements begin `start` bytes into the file.
+Array read_elements(const Input& file, std::size_t start, const Header& header, Scalar otherwise) {
+  const NumberType& type = *header.type;
+  Array array(type.stored_as.value_or(otherwise), header.shape);
+  const bool as_stored = type.stored_as && !header.big_endian && !header.fortran_order;
+  in_batches(array.size(), [&](std::size_t first, std::size_t count) {
+    if (as_stored) {
+      file.read(start + first * type.size,
+                std::span(array.bytes).subspan(first * type.size, count * type.size));
+    } else {
+      decode_run(file, start, header, first, first + count, array);
+    }
+  });
+  file.require_unchanged();
   return array;
 }
 
 }  // namespace
 
 Array read_npy(const std::filesystem::path& path, Scalar otherwise) {
-  std::ifstream file = open_input(path);
+  open_input(path);  // refuses it in the same words as any other file
   try {
-    const Header header = parse_header(read_header_text(file));
-    const auto present = std::filesystem::file_size(path) - static_cast<std::size_t>(file.tellg());
+    const Input file(path);
+    std::string beginning(std::min<std::size_t>(file.size(), 12 + longest_header), '\0');
+    file.read(0, std::as_writable_bytes(std::span(beginning)));
+    std::istringstream text(beginning);
+    const Header header = parse_header(read_header_text(text));
+    const auto start = static_cast<std::size_t>(text.tellg());
+    const std::size_t present = file.size() - start;
     // In floating point, so that a huge claim cannot wrap around.
     auto claimed = static_cast<double>(header.type->size);
     for (const std::size_t extent : header.shape) claimed *= static_cast<double>(extent);
@@ -147,23 +211,36 @@ Array read_npy(const std::filesystem::path& path, Scalar otherwise) {
           std::format("it is truncated: shape {} needs {:.0f} bytes, but {} follow the header",
                       to_string(header.shape), claimed, present));
     }
-    return read_elements(file, header, otherwise);
+    return read_elements(file, start, header, otherwise);
   } catch (const InputError& error) {
     throw InputError(std::format("cannot load '{}': {}", path.string(), error.what()));
   }
 }
 
 void write_npy(const std::filesystem::path& path, const Array& array) {
-  const auto type =
-      std::ranges::find(number_types, std::optional(array.scalar), &NumberType::stored_as);
+  write_npy(path, array.shape, array.scalar, array.scalar,
+            [&](const Sink& sink) { sink(array.bytes); });
+}
+
+void write_npy(const std::filesystem::path& path, const Shape& shape, Scalar given, Scalar stored,
+               const std::function<void(const Sink&)>& produce) {
+  const auto type = std::ranges::find(number_types, std::optional(stored), &NumberType::stored_as);
   std::string header = std::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
-                                   type->size == 1 ? '|' : '<', type->code, to_string(array.shape));
+                                   type->size == 1 ? '|' : '<', type->code, to_string(shape));
   // The data starts on a multiple of 64 bytes.
   header.append(63 - (magic.size() + 4 + header.size()) % 64, ' ') += '\n';
   write_file(path, [&](std::ostream& file) {
     file << magic << '\1' << '\0' << static_cast<char>(header.size() & 0xff)
          << static_cast<char>(header.size() >> 8) << header;
-    file.write(reinterpret_cast<const char*>(array.bytes.data()), std::ssize(array.bytes));
+    std::vector<std::byte> converted;
+    produce([&](std::span<const std::byte> bytes) {
+      if (given != stored) {
+        converted.resize(bytes.size() / size_of(given) * size_of(stored));
+        convert(bytes, given, converted, stored, Bytes::numbers);
+        bytes = converted;
+      }
+      file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+    });
   });
 }
 

@@ -83,13 +83,6 @@ class PngReader {
   png_infop info_ = nullptr;
 };
 
-struct PngImage : png_image {
-  PngImage() : png_image{} { version = PNG_IMAGE_VERSION; }
-  PngImage(const PngImage&) = delete;
-  PngImage& operator=(const PngImage&) = delete;
-  ~PngImage() { png_image_free(this); }
-};
-
 }  // namespace
 
 Array read_png(const std::filesystem::path& path) {
@@ -99,22 +92,6 @@ Array read_png(const std::filesystem::path& path) {
   } catch (const InputError& error) {
     throw InputError(std::format("cannot load '{}' as a PNG: {}", path.string(), error.what()));
   }
-}
-
-void write_png(const std::filesystem::path& path, const Array& pixels) {
-  PngImage image;
-  image.height = static_cast<png_uint_32>(pixels.shape.at(0));
-  image.width = static_cast<png_uint_32>(pixels.shape.at(1));
-  image.format = PNG_FORMAT_RGBA;
-  image.flags = PNG_IMAGE_FLAG_FAST;
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  std::string encoded(size, '\0');
-  if (png_image_write_to_memory(&image, encoded.data(), &size, 0, pixels.bytes.data(), 0,
-                                nullptr) == 0) {
-    throw std::runtime_error(
-        std::format("cannot encode '{}': {}", path.string(), std::string_view(image.message)));
-  }
-  write_file(path, [&](std::ostream& file) { file << std::string_view(encoded).substr(0, size); });
 }
 
 }  // namespace app

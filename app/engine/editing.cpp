@@ -27,12 +27,15 @@ Configuration with_version(const Configuration& running, const Scene& version) {
     const double value = running.parameters[parameter.name];
     if (value != parameter.initial) attempt([&] { next.parameters.set(parameter.name, value); });
   }
-  State loaded;
+  std::vector<std::string> fitting;
   for (const auto& [name, array] : *running.loaded) {
     if (std::ranges::count(version.loadable, name) != 0 &&
         attempt([&] { version.fit(name, array, next.parameters); }))
-      loaded[name] = array;
+      fitting.push_back(name);
   }
+  if (fitting.size() == running.loaded->size()) return next;  // with no copy of them
+  State loaded;
+  for (const std::string& name : fitting) loaded[name] = running.loaded->at(name);
   next.loaded = std::make_shared<State>(std::move(loaded));
   return next;
 }

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "data/batches.hpp"
 #include "data/jpeg.hpp"
 #include "data/npy.hpp"
 #include "data/png.hpp"
@@ -19,11 +20,13 @@ Array with_channels(const Array& pixels, std::size_t channels) {
   if (channels > 1) shape.push_back(channels);
   Array result(pixels.scalar, shape);
   const double opaque = pixels.scalar == Scalar::u8 ? 255 : 1;
-  for (std::size_t i = 0, count = result.size(); i < count; ++i) {
-    const std::size_t channel = i % channels;
-    const std::size_t from = i / channels * given + std::min(channel, given - 1);
-    result.set(i, channel == 3 ? opaque : pixels.at(from));
-  }
+  in_batches(result.size(), [&](std::size_t first, std::size_t count) {
+    for (std::size_t i = first; i < first + count; ++i) {
+      const std::size_t channel = i % channels;
+      const std::size_t from = i / channels * given + std::min(channel, given - 1);
+      result.set(i, channel == 3 ? opaque : pixels.at(from));
+    }
+  });
   return result;
 }
 
@@ -61,9 +64,15 @@ Array load_resource(const Scene& scene, const std::string& name, const fs::path&
   }
   Parameters trial(scene.parameters, DeviceClass::software);
   const Plan plan = scene.plan({trial, {}, {1, 1}, {}});
-  Array array = read_as(find_named(plan.resources, name, "resource"), path);
+  const Resource& resource = find_named(plan.resources, name, "resource");
+  Array array = read_as(resource, path);
   try {
     scene.fit(name, array, trial);
+    // Now it can shrink where it lies; later that would take a second array.
+    if (size_of(resource.format.scalar) < size_of(array.scalar)) {
+      array = convert(std::move(array), resource.format.scalar, meaning_in(resource));
+      scene.fit(name, array, trial);
+    }
   } catch (const InputError& error) {
     throw InputError(std::format("cannot load '{}' as {}: {}", path.string(), name, error.what()));
   }

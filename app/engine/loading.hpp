@@ -11,6 +11,11 @@ enum class FileType { npy, png, jpeg };
 /// By the extension, in any case. Anything unknown is taken for .npy.
 FileType file_type(const std::filesystem::path& path);
 
+/// What 8-bit values stand for in the resource.
+inline Bytes meaning_in(const Resource& resource) {
+  return resource.kind == Kind::image ? Bytes::colours : Bytes::numbers;
+}
+
 /// Reads a file as the scene's resource `name`. Throws an InputError that names the file, what it
 /// holds and what was expected.
 Array load_resource(const Scene& scene, const std::string& name, const std::filesystem::path& path);

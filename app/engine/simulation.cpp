@@ -1,5 +1,6 @@
 #include "engine/simulation.hpp"
 
+#include "engine/loading.hpp"
 #include "support/text.hpp"
 
 namespace app {
@@ -32,8 +33,7 @@ struct Simulation::Instance {
       } else if (file != loaded.end() && file->second.scalar == resource.format.scalar) {
         backend->write(id, file->second);
       } else if (file != loaded.end()) {
-        const Bytes meaning = resource.kind == Kind::image ? Bytes::colours : Bytes::numbers;
-        backend->write(id, convert(file->second, resource.format.scalar, meaning));
+        backend->write(id, convert(file->second, resource.format.scalar, meaning_in(resource)));
       } else if (resource.initial) {
         backend->write(id, resource.initial());
       } else if (resource.role == Role::state) {

@@ -45,6 +45,8 @@ class Simulation {
   /// same.
   void reconfigure(const Configuration& configuration);
   void restart();
+  /// Lets go of the loaded arrays, for a run that will neither restart nor be reconfigured.
+  void forget_loaded() { configuration_.loaded = std::make_shared<State>(); }
 
   /// Queues a frame that takes one step, or one that only draws.
   void step(const Pointer& pointer = {}) { run(true, pointer); }

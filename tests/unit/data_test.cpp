@@ -1,7 +1,10 @@
 #include <gmock/gmock.h>
 
 #include <bit>
+#include <cmath>
+#include <numeric>
 #include <random>
+#include <thread>
 
 #include "data/npy.hpp"
 #include "data/png.hpp"
@@ -93,6 +96,44 @@ TEST_F(Files, RandomArraysSurviveARoundTrip) {
   }
 }
 
+// Large enough to be shared out among threads, in unequal parts.
+constexpr std::size_t many = 1'400'003;
+
+TEST_F(Files, LargeFilesKeepTheirOrder) {
+  std::vector<double> values(many);
+  std::iota(values.begin(), values.end(), 0);
+  const std::string data(reinterpret_cast<const char*>(values.data()), many * sizeof(double));
+  const Array floats = read_npy(folder.write("a.npy", npy("'<f8'", "False", "(1400003,)", data)));
+  EXPECT_TRUE(std::ranges::equal(floats.as<float>(), values));
+  write_npy(folder / "b.npy", floats.shape, Scalar::f32, Scalar::i32, [&](const Sink& sink) {
+    sink(std::span(floats.bytes).first(400));
+    sink(std::span(floats.bytes).subspan(400));
+  });
+  EXPECT_TRUE(std::ranges::equal(read_npy(folder / "b.npy").as<std::int32_t>(), values));
+
+  std::mt19937 random(3);
+  const Array picture = random_array(random, Scalar::u8, {701, 499, 4});
+  write_png(folder / "a.png", picture);
+  EXPECT_TRUE(read_png(folder / "a.png") == picture);
+}
+
+TEST_F(Files, AFileThatShrinksWhileItIsReadGivesAllOrAnError) {
+  std::mt19937 random(4);
+  const Array array = random_array(random, Scalar::f32, {many});
+  for (int delay = 0; delay < 4000; delay += 400) {
+    write_npy(folder / "a.npy", array);
+    const std::jthread other([&] {
+      std::this_thread::sleep_for(std::chrono::microseconds(delay));
+      resize_file(folder / "a.npy", many);
+    });
+    try {
+      EXPECT_TRUE(read_npy(folder / "a.npy") == array);
+    } catch (const InputError& error) {
+      EXPECT_THAT(error.what(), HasSubstr("a.npy"));
+    }
+  }
+}
+
 TEST_F(Files, EveryTruncationIsRefused) {
   std::mt19937 random(2);
   const Array array = random_array(random, Scalar::u8, {3, 5, 4});
@@ -115,6 +156,33 @@ TEST_F(Files, AFailedWriteLeavesTheOldFileAndNothingElse) {
   EXPECT_THROW(write_file(path, fail), std::runtime_error);
   EXPECT_EQ(read_file(path), "old");
   EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder.path())), 1);
+}
+
+TEST(Convert, ShrinkingInPlaceKeepsEveryElement) {
+  for (const Scalar scalar : {Scalar::f16, Scalar::u8}) {
+    for (const std::size_t count : {std::size_t{1}, std::size_t{7}, many}) {
+      Array array(Scalar::f32, {count});
+      Array expected(scalar, {count});
+      for (std::size_t i = 0; i < count; ++i) {
+        array.set(i, static_cast<double>(i % 251) + 0.25);
+        expected.set(i, array.at(i));
+      }
+      EXPECT_TRUE(convert(std::move(array), scalar, Bytes::numbers) == expected) << count;
+    }
+  }
+}
+
+TEST(FirstBeyond, FindsTheFirstOfSeveral) {
+  for (const Scalar scalar : {Scalar::f32, Scalar::f16}) {
+    Array array(scalar, {many});
+    array.set(5, -1000);
+    EXPECT_EQ(first_beyond(array, 1000), std::nullopt);
+    EXPECT_EQ(first_beyond(array, 999.9F), 5);
+    array.set(many - 1, NAN);
+    EXPECT_EQ(first_beyond(array, 1e12F), many - 1);
+    array.set(300'000, -INFINITY);
+    EXPECT_EQ(first_beyond(array, 1e12F), 300'000);
+  }
 }
 
 TEST(Convert, BytesAreColoursOrNumbers) {

@@ -18,7 +18,7 @@ using enum ArgumentType;
 constexpr unsigned least_size = 64;
 constexpr unsigned greatest_size = 4096;
 // Keeps the number of cells that one step crosses within an int.
-constexpr double largest_value = 1e4;
+constexpr float largest_value = 1e4;
 
 constexpr Size3 block{32, 8};
 constexpr unsigned jets = 10;
@@ -204,13 +204,10 @@ void fit_fluid(std::string_view resource, const Array& array, Parameters& parame
     throw InputError(std::format("its shape is {}; expected (H, W, 4)", to_string(shape)));
   // Files are fitted in the order of their names, so the velocity has the last word.
   if (is_grid) parameters.set("size", static_cast<double>(shape[0]));
-  for (std::size_t i = 0, count = array.size(); i < count; ++i) {
-    if (!(std::abs(array.at(i)) <= largest_value)) {
-      const std::size_t cell = i / shape[2];
-      throw InputError(
-          std::format("row {}, column {} holds {:g}; expected finite numbers up to {:g}",
-                      cell / shape[1], cell % shape[1], array.at(i), largest_value));
-    }
+  if (const auto i = first_beyond(array, largest_value)) {
+    const std::size_t cell = *i / shape[2];
+    throw InputError(std::format("row {}, column {} holds {:g}; expected finite numbers up to {:g}",
+                                 cell / shape[1], cell % shape[1], array.at(*i), largest_value));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/glm.hpp>
 
+#include <algorithm>
 #include <numbers>
 #include <random>
 
@@ -194,6 +195,16 @@ Bodies colliding_spirals(unsigned count, unsigned seed) {
   }
   for (glm::vec4& each : velocity) each -= glm::vec4(momentum / mass, 0);
   return bodies;
+}
+
+Array looks(unsigned count, unsigned seed) {
+  const Array sample = colliding_spirals(std::min(count, 1U << 16), seed).look;
+  Array all(Scalar::f32, {count, 4});
+  for (std::size_t done = 0; done < all.bytes.size(); done += sample.bytes.size()) {
+    std::copy_n(sample.bytes.data(), std::min(sample.bytes.size(), all.bytes.size() - done),
+                &all.bytes[done]);
+  }
+  return all;
 }
 
 }  // namespace app::galaxy

@@ -15,4 +15,7 @@ struct Bodies {
 /// Two spiral galaxies on a collision course, with no net momentum. The same on every machine.
 Bodies colliding_spirals(unsigned count, unsigned seed);
 
+/// Looks for bodies from elsewhere: those of the spirals, repeated if there are very many.
+Array looks(unsigned count, unsigned seed);
+
 }  // namespace app::galaxy

@@ -16,7 +16,7 @@ using enum ArgumentType;
 // A body meets itself at distance 0, so float32 needs some softening, and masses that keep
 // mass / softening³ finite.
 constexpr float least_softening = 1e-8F;
-constexpr double largest_value = 1e12;
+constexpr float largest_value = 1e12F;
 
 /// How forces.kernel parts the bodies into tiles, and the pairs of tiles into launches.
 struct Tiling {
@@ -140,7 +140,8 @@ Recorder add_bloom(Plan& plan, ResourceId light) {
 Plan plan_galaxy(const Setup& setup) {
   const unsigned bodies = setup.parameters.count("bodies");
   const Extent viewport = setup.viewport;
-  const auto initial = [bodies, seed = setup.parameters.count("seed"),
+  const unsigned seed = setup.parameters.count("seed");
+  const auto initial = [bodies, seed,
                         made = std::make_shared<galaxy::Bodies>()](Array galaxy::Bodies::* part) {
     return [=] {
       if (((*made).*part).bytes.empty()) *made = galaxy::colliding_spirals(bodies, seed);
@@ -149,7 +150,11 @@ Plan plan_galaxy(const Setup& setup) {
   };
   // Loaded positions start at rest, rather than with the spirals' unrelated velocities.
   std::function<Array()> initial_velocity;
-  if (!setup.loaded.contains("position")) initial_velocity = initial(&galaxy::Bodies::velocity);
+  std::function<Array()> initial_look = [=] { return galaxy::looks(bodies, seed); };
+  if (!setup.loaded.contains("position")) {
+    initial_velocity = initial(&galaxy::Bodies::velocity);
+    initial_look = initial(&galaxy::Bodies::look);
+  }
 
   Plan plan;
   const ResourceId position = plan.add(Resource{.name = "position",
@@ -158,10 +163,8 @@ Plan plan_galaxy(const Setup& setup) {
                                                 .initial = initial(&galaxy::Bodies::position)});
   const ResourceId velocity = plan.add(Resource{
       .name = "velocity", .shape = {bodies}, .role = Role::state, .initial = initial_velocity});
-  const ResourceId look = plan.add(Resource{.name = "look",
-                                            .shape = {bodies},
-                                            .role = Role::constant,
-                                            .initial = initial(&galaxy::Bodies::look)});
+  const ResourceId look = plan.add(
+      Resource{.name = "look", .shape = {bodies}, .role = Role::constant, .initial = initial_look});
   const ResourceId light = plan.add(
       Resource{"light", Kind::image, rgba16f, {viewport.height, viewport.width}, Role::output});
   const DrawingId sprites =
@@ -199,12 +202,10 @@ void fit_galaxy(std::string_view /*resource*/, const Array& array, Parameters& p
     throw InputError(std::format("its shape is {}; expected (N, 4)", to_string(array.shape)));
   }
   parameters.set("bodies", static_cast<double>(array.shape[0]));
-  for (std::size_t i = 0; i < array.size(); ++i) {
-    if (!(std::abs(array.at(i)) <= largest_value)) {
-      throw InputError(std::format(
-          "row {}, column {} is {:g}; expected finite numbers up to {:g}, in units where G = 1",
-          i / 4, i % 4, array.at(i), largest_value));
-    }
+  if (const auto i = first_beyond(array, largest_value)) {
+    throw InputError(std::format(
+        "row {}, column {} is {:g}; expected finite numbers up to {:g}, in units where G = 1",
+        *i / 4, *i % 4, array.at(*i), largest_value));
   }
 }
 

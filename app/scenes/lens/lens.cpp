@@ -11,7 +11,7 @@ namespace {
 
 using enum ArgumentType;
 
-constexpr double largest_half = 65504;
+constexpr float largest_half = 65504;
 
 // A block walks down a strip of `columns`, `batch` rows at a time. These two need under 16 KiB of
 // shared memory at any radius.
@@ -87,13 +87,10 @@ void fit_lens(std::string_view /*resource*/, const Array& array, Parameters& /*p
     throw InputError(std::format(
         "its shape is {}; expected (height, width, 4), with at least one pixel", to_string(shape)));
   }
-  if (array.scalar == Scalar::u8) return;
-  for (std::size_t i = 0, count = array.size(); i < count; ++i) {
-    if (!(std::abs(array.at(i)) <= largest_half)) {
-      throw InputError(std::format(
-          "row {}, column {} holds {:g}; expected finite numbers that fit a half float, up to {:g}",
-          i / 4 / shape[1], i / 4 % shape[1], array.at(i), largest_half));
-    }
+  if (const auto i = first_beyond(array, largest_half)) {
+    throw InputError(std::format(
+        "row {}, column {} holds {:g}; expected finite numbers that fit a half float, up to {:g}",
+        *i / 4 / shape[1], *i / 4 % shape[1], array.at(*i), largest_half));
   }
 }
 
