@@ -9,7 +9,7 @@ namespace app {
 Array Backend::read(ResourceId id) {
   const Resource& resource = stage().plan().resources.at(id);
   Array array(resource.format.scalar, resource.array_shape());
-  if (stage().placement().home(id) == Home::cuda) {
+  if (memory_for(id, Use::read) == Memory::cuda) {
     executor()->read(id, array.bytes);
   } else {
     take_back();
@@ -18,17 +18,30 @@ Array Backend::read(ResourceId id) {
   return array;
 }
 
+void Backend::read_in_parts(ResourceId id, const Sink& sink) {
+  if (memory_for(id, Use::read) == Memory::cuda) {
+    executor()->read_in_parts(id, sink);
+  } else {
+    take_back();
+    stage().read_in_parts(id, sink);
+  }
+}
+
 void Backend::write(ResourceId id, const Array& array) {
   const Resource& resource = stage().plan().resources.at(id);
   if (array.scalar != resource.format.scalar || array.bytes.size() != resource.bytes()) {
     throw std::logic_error("the data for '" + resource.name + "' has the wrong type or size");
   }
-  if (stage().placement().home(id) == Home::cuda) {
+  if (memory_for(id, Use::write) == Memory::cuda) {
     executor()->write(id, array.bytes);
   } else {
     take_back();
     stage().write(id, array.bytes);
   }
+}
+
+Memory Backend::memory_for(ResourceId id, Use /*use*/) {
+  return stage().placement().home(id) == Home::cuda ? Memory::cuda : Memory::graphics;
 }
 
 void Backend::finish() {
@@ -46,11 +59,15 @@ std::vector<Timing> Backend::take_timings() {
   if (executor() == nullptr) return timings;
   for (Timing& timing : timings) {
     const double away = std::exchange(timing.compute, executor()->take_compute_time());
-    const double left = away - timing.compute - computed_ahead_;
-    timing.hand_over = std::max(left, 0.0);
-    computed_ahead_ = std::max(-left, 0.0);
+    timing.hand_over = take_hand_over_time(away - timing.compute);
   }
   return timings;
+}
+
+double Backend::take_hand_over_time(double beyond_compute) {
+  const double left = beyond_compute - computed_ahead_;
+  computed_ahead_ = std::max(-left, 0.0);
+  return std::max(left, 0.0);
 }
 
 }  // namespace app

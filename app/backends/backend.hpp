@@ -32,11 +32,15 @@ class Backend {
   virtual void take_back() {}
 
   [[nodiscard]] Array read(ResourceId id);
+  void read_in_parts(ResourceId id, const Sink& sink);
   void write(ResourceId id, const Array& array);
   void finish();
 
   /// Of the frames that finished since the last call, if RunOptions::timed.
   std::vector<Timing> take_timings();
+
+  /// What the latest frame moved through host memory, in both directions together.
+  [[nodiscard]] virtual std::size_t bytes_copied() const { return 0; }
 
   /// May compile the kernel again, so it is not for every frame.
   [[nodiscard]] virtual Footprint footprint(KernelId id);
@@ -44,6 +48,12 @@ class Backend {
  protected:
   /// Null where kernels run on the graphics device.
   [[nodiscard]] virtual cuda::Executor* executor() { return nullptr; }
+
+  /// Whose memory read() or write() must use for the resource.
+  [[nodiscard]] virtual Memory memory_for(ResourceId id, Use use);
+
+  /// Of the oldest timed frame, given how long graphics stood still beyond its kernels' time.
+  virtual double take_hand_over_time(double beyond_compute);
 
  private:
   /// On a ring, one visit computes several frames: their time is not that visit's hand-over.

@@ -39,6 +39,13 @@ class Stage {
   virtual void read(ResourceId id, std::span<std::byte> bytes) = 0;
   virtual void write(ResourceId id, std::span<const std::byte> bytes) = 0;
 
+  /// read(), for a caller that needs no whole copy. A stage that can do without one overrides it.
+  virtual void read_in_parts(ResourceId id, const Sink& sink) {
+    std::vector<std::byte> whole(plan_.resources[id].bytes());
+    read(id, whole);
+    sink(whole);
+  }
+
   /// Waits for every frame.
   virtual void finish() = 0;
 

@@ -1,10 +1,9 @@
-#include "backends/gl/stage.hpp"
+#include "backends/routes/gl_with_cuda.hpp"
 
 // After glad, which must be the first GL header.
 #include <cuda_gl_interop.h>
 #include <tandem/gl.hpp>
 
-#include "backends/cuda/executor.hpp"
 #include "bench/probes.hpp"
 
 namespace app {
@@ -12,42 +11,35 @@ namespace {
 
 using tandem::check;
 
-class GlOneByOne final : public Backend {
+class GlOneByOne final : public GlWithCuda {
  public:
   GlOneByOne(gl::Device& device, const Plan& plan, const RunOptions& options)
-      : stage_(device, plan, Placement(plan, Memory::cuda), options),
-        executor_(tandem::gl::cuda_device().ordinal, stage_) {
-    for (const ResourceId id : stage_.placement().shared()) {
-      check(cudaGraphicsGLRegisterBuffer(buffers_[id].put(), stage_.object(id).name(),
+      : GlWithCuda(device, tandem::gl::cuda_device().ordinal, plan, options) {
+    for (const ResourceId id : stage().placement().shared()) {
+      check(cudaGraphicsGLRegisterBuffer(buffers_[id].put(), stage().object(id).name(),
                                          cudaGraphicsRegisterFlagsWriteDiscard));
     }
   }
 
-  ~GlOneByOne() override { executor_.drain(); }
+  ~GlOneByOne() override { settle(); }
 
   void run(const Frame& frame) override {
-    stage_.begin_frame(frame);
+    stage().begin_frame(frame);
     for (const Dispatch& dispatch : frame.dispatches) {
-      const ResourceId id = stage_.plan().kernels[dispatch.kernel].pass.bindings.front().resource;
+      const ResourceId id = stage().plan().kernels[dispatch.kernel].pass.bindings.front().resource;
       cudaGraphicsResource_t resource = buffers_.at(id).get();
       void* pointer = nullptr;
       std::size_t size = 0;
-      check(cudaGraphicsMapResources(1, &resource, executor_.stream()));
+      check(cudaGraphicsMapResources(1, &resource, executor()->stream()));
       check(cudaGraphicsResourceGetMappedPointer(&pointer, &size, resource));
-      executor_.bind(id, reinterpret_cast<std::uint64_t>(pointer));
-      executor_.launch({&dispatch, 1});
-      check(cudaGraphicsUnmapResources(1, &resource, executor_.stream()));
+      executor()->bind(id, reinterpret_cast<std::uint64_t>(pointer));
+      executor()->launch({&dispatch, 1});
+      check(cudaGraphicsUnmapResources(1, &resource, executor()->stream()));
     }
-    stage_.end_frame(frame);
+    stage().end_frame(frame);
   }
 
-  Stage& stage() override { return stage_; }
-
  private:
-  cuda::Executor* executor() override { return &executor_; }
-
-  gl::Stage stage_;
-  cuda::Executor executor_;
   std::map<ResourceId, tandem::CudaHandle<cudaGraphicsResource_t, cudaGraphicsUnregisterResource>>
       buffers_;
 };

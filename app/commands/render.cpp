@@ -22,10 +22,20 @@ void require_output(const std::filesystem::path& path) {
 
 bool is_png(const NamedFile& file) { return file_type(file.path) == FileType::png; }
 
+void write_dump(Simulation& simulation, const NamedFile& dump) {
+  if (is_png(dump))
+    return write_png(dump.path, convert(simulation.read(dump.name), Scalar::u8, Bytes::colours));
+  const ResourceId id = simulation.find_dumpable(dump.name);
+  const Resource& resource = simulation.plan().resources[id];
+  const Scalar scalar = resource.format.scalar;
+  write_npy(dump.path, resource.array_shape(), scalar, scalar == Scalar::f16 ? Scalar::f32 : scalar,
+            [&](const Sink& sink) { simulation.backend().read_in_parts(id, sink); });
+}
+
 }  // namespace
 
 int render_command(const SceneOptions& options, const RenderOptions& render) {
-  const Request request = options.request(*options.scenes().front());
+  Request request = options.request(*options.scenes().front());
   std::vector<NamedFile> dumps;
   for (const std::string& text : render.dumps)
     require_output(dumps.emplace_back(parse_named_file(text)).path);
@@ -40,8 +50,13 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
       carry_on_elsewhere(fault, route, aftermath().lost_backends);
   });
   Simulation simulation(devices, configure(request, route, devices));
+  // The device has them now.
+  request.loaded.reset();
+  simulation.forget_loaded();
+  bool only_state = last_picture.empty() && !dumps.empty();
   for (const NamedFile& dump : dumps) {
     const Resource& resource = simulation.plan().resources[simulation.find_dumpable(dump.name)];
+    only_state &= resource.role == Role::state;
     const bool colours =
         resource.kind == Kind::image && resource.shape.size() == 2 && resource.format.channels == 4;
     if (is_png(dump) && !colours) {
@@ -58,7 +73,7 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
     simulation.redraw();
     write_png(sequence->name(step), simulation.read_picture());
   }
-  simulation.redraw();
+  if (!only_state) simulation.redraw();
   simulation.backend().finish();
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
   if (render.steps > 1) {
@@ -67,15 +82,7 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
   }
 
   if (!last_picture.empty()) write_png(last_picture, simulation.read_picture());
-  for (const NamedFile& dump : dumps) {
-    Array array = simulation.read(dump.name);
-    if (is_png(dump)) {
-      write_png(dump.path, convert(std::move(array), Scalar::u8, Bytes::colours));
-    } else {
-      const Scalar scalar = array.scalar == Scalar::f16 ? Scalar::f32 : array.scalar;
-      write_npy(dump.path, convert(std::move(array), scalar, Bytes::numbers));
-    }
-  }
+  for (const NamedFile& dump : dumps) write_dump(simulation, dump);
   return devices.log().count() == 0 ? 0 : 1;
 }
 

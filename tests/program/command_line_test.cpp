@@ -142,7 +142,7 @@ TEST_F(CommandLine, AutoSaysWhatItTookAndPassedOver) {
   const Finished result = run({"render", "--steps", "0", "--size", "8x8"}, no_cuda);
   EXPECT_EQ(result.code, 0);
   EXPECT_THAT(result.err, AllOf(HasSubstr("using gl-glsl"), HasSubstr("not gl-cuda: "),
-                                HasSubstr("not vk-cuda: ")));
+                                HasSubstr("not vk-cuda: "), HasSubstr("not gl-cuda-copy: ")));
 }
 
 TEST_F(CommandLine, RequiringCudaTurnsItsSkipsIntoFailures) {

@@ -7,12 +7,16 @@
 #include <future>
 
 #include "compile/compilers.hpp"
+#include "data/batches.hpp"
 
 namespace app::cuda {
 
 using tandem::check;
 
 namespace {
+
+// The driver stages pageable memory on one core, which is slow but has no cost up front.
+constexpr std::size_t worth_pinning = std::size_t{64} << 20;
 
 unsigned attribute(cudaDeviceAttr which, int ordinal) {
   int value = 0;
@@ -28,25 +32,7 @@ cudaChannelFormatDesc channels_of(Format format) {
           format.scalar == Scalar::u8 ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindFloat};
 }
 
-/// Copies a whole image between its array and tightly packed memory, on the host or the device.
-void copy_image(const Resource& image, cudaArray_t array, void* packed, cudaMemcpyKind kind,
-                cudaStream_t stream) {
-  const auto [width, height] = image.extent();
-  const cudaPitchedPtr rows{.ptr = packed,
-                            .pitch = image.bytes() / image.depth() / height,
-                            .xsize = width,
-                            .ysize = height};
-  // With an array on either side, the extent counts elements rather than bytes.
-  cudaMemcpy3DParms copy{.extent = {width, height, image.depth()}, .kind = kind};
-  if (kind == cudaMemcpyDeviceToHost) {
-    copy.srcArray = array;
-    copy.dstPtr = rows;
-  } else {
-    copy.srcPtr = rows;
-    copy.dstArray = array;
-  }
-  check(cudaMemcpy3DAsync(&copy, stream));
-}
+}  // namespace
 
 tandem::UniqueStream stream_on(int ordinal) {
   tandem::UniqueStream stream;
@@ -55,7 +41,11 @@ tandem::UniqueStream stream_on(int ordinal) {
   return stream;
 }
 
-}  // namespace
+PinnedMemory allocate_pinned(std::size_t bytes) {
+  PinnedMemory memory;
+  check(cudaHostAlloc(memory.put(), bytes, cudaHostAllocDefault));
+  return memory;
+}
 
 DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics) {
   const auto get = [&](cudaDeviceAttr which) { return attribute(which, ordinal); };
@@ -154,23 +144,12 @@ void Executor::allocate(ResourceId id) {
   tandem::UniqueMemory zeros;
   check(cudaMalloc(zeros.put(), resource.bytes()));
   check(cudaMemsetAsync(zeros.get(), 0, resource.bytes(), stream()));
-  copy_image(resource, storage.array.get(), zeros.get(), cudaMemcpyDeviceToDevice, stream());
+  copy({id, 0, resource.bytes()}, zeros.get(), cudaMemcpyDeviceToDevice, stream());
   finish();
 }
 
-void Executor::start_stopwatch() {
-  if (idle_.empty()) {
-    Stopwatch& made = idle_.emplace_back();
-    check(cudaEventCreate(made.start.put()));
-    check(cudaEventCreate(made.stop.put()));
-  }
-  running_.push_back(std::move(idle_.back()));
-  idle_.pop_back();
-  check(cudaEventRecord(running_.back().start.get(), stream()));
-}
-
 void Executor::launch(std::span<const Dispatch> dispatches) {
-  if (options_.timed) start_stopwatch();
+  if (options_.timed) stopwatch_.start();
   for (const Dispatch& dispatch : dispatches) {
     const Kernel& kernel = plan_.kernels[dispatch.kernel];
     const nvtx3::scoped_range range(kernel.pass.label);
@@ -180,16 +159,7 @@ void Executor::launch(std::span<const Dispatch> dispatches) {
     check(cudaLaunchKernel(kernels_[dispatch.kernel], to_dim3(dispatch.grid), to_dim3(kernel.block),
                            &parameter, 0, stream()));
   }
-  if (options_.timed) check(cudaEventRecord(running_.back().stop.get(), stream()));
-}
-
-double Executor::take_compute_time() {
-  const Stopwatch& oldest = idle_.emplace_back(std::move(running_.at(0)));
-  running_.pop_front();
-  float milliseconds = 0;
-  check(cudaEventSynchronize(oldest.stop.get()));
-  check(cudaEventElapsedTime(&milliseconds, oldest.start.get(), oldest.stop.get()));
-  return milliseconds;
+  if (options_.timed) stopwatch_.stop();
 }
 
 Footprint Executor::footprint(KernelId id) const {
@@ -207,28 +177,61 @@ Footprint Executor::footprint(KernelId id) const {
           lanes / attribute(cudaDevAttrMaxThreadsPerMultiProcessor, ordinal)};
 }
 
-void Executor::read(ResourceId id, std::span<std::byte> bytes) {
-  const Storage& storage = storage_[id];
-  if (plan_.resources[id].kind == Kind::buffer) {
-    check(cudaMemcpyAsync(bytes.data(), storage.memory.get(), bytes.size(), cudaMemcpyDeviceToHost,
-                          stream()));
-  } else {
-    copy_image(plan_.resources[id], storage.array.get(), bytes.data(), cudaMemcpyDeviceToHost,
-               stream());
+/// `packed` is the destination of a copy to the host, and else the source.
+void Executor::copy(const Part& part, void* packed, cudaMemcpyKind kind, cudaStream_t stream) {
+  const Resource& resource = plan_.resources[part.resource];
+  const Storage& storage = storage_[part.resource];
+  const bool out = kind == cudaMemcpyDeviceToHost;
+  if (resource.kind == Kind::buffer) {
+    void* const own = static_cast<std::byte*>(storage.memory.get()) + part.offset;
+    check(cudaMemcpyAsync(out ? packed : own, out ? own : packed, part.size, kind, stream));
+    return;
   }
+  const auto [y, z, size] = box_of(resource, part.offset, part.size);
+  // With an array on either side, the extent counts elements rather than bytes.
+  cudaMemcpy3DParms copy{.extent = {size.x, size.y, size.z}, .kind = kind};
+  (out ? copy.srcArray : copy.dstArray) = storage.array.get();
+  (out ? copy.srcPos : copy.dstPos) = {0, y, z};
+  (out ? copy.dstPtr : copy.srcPtr) = {packed, part.size / size.z / size.y, size.x, size.y};
+  check(cudaMemcpy3DAsync(&copy, stream));
+}
+
+void Executor::download(const Part& part, std::byte* to, cudaStream_t stream) {
+  copy(part, to, cudaMemcpyDeviceToHost, stream);
+}
+
+void Executor::upload(const Part& part, const std::byte* from, cudaStream_t stream) {
+  copy(part, const_cast<std::byte*>(from), cudaMemcpyHostToDevice, stream);
+}
+
+void Executor::read(ResourceId id, std::span<std::byte> bytes) {
+  if (bytes.size() > worth_pinning) return read_in_parts(id, sink_into(bytes));
+  download({id, 0, bytes.size()}, bytes.data(), stream());
   finish();
 }
 
-void Executor::write(ResourceId id, std::span<const std::byte> bytes) {
-  const Storage& storage = storage_[id];
-  if (plan_.resources[id].kind == Kind::buffer) {
-    check(cudaMemcpyAsync(storage.memory.get(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice,
-                          stream()));
-  } else {
-    copy_image(plan_.resources[id], storage.array.get(), const_cast<std::byte*>(bytes.data()),
-               cudaMemcpyHostToDevice, stream());
+void Executor::read_in_parts(ResourceId id, const Sink& sink) {
+  const PinnedMemory pinned = allocate_pinned(part_size(plan_.resources[id]));
+  auto* const staged = static_cast<std::byte*>(pinned.get());
+  for (const Part& part : parts_of(plan_, {&id, 1})) {
+    download(part, staged, stream());
+    finish();
+    sink({staged, part.size});
   }
-  finish();
+}
+
+void Executor::write(ResourceId id, std::span<const std::byte> bytes) {
+  if (bytes.size() <= worth_pinning) {
+    upload({id, 0, bytes.size()}, bytes.data(), stream());
+    return finish();
+  }
+  const PinnedMemory pinned = allocate_pinned(part_size(plan_.resources[id]));
+  auto* const staged = static_cast<std::byte*>(pinned.get());
+  for (const Part& part : parts_of(plan_, {&id, 1})) {
+    copy_bytes(staged, bytes.subspan(part.offset, part.size));
+    upload(part, staged, stream());
+    finish();
+  }
 }
 
 void Executor::finish() { check(cudaStreamSynchronize(stream())); }

@@ -3,11 +3,12 @@
 #include <tandem/access.hpp>
 #include <tandem/handle.hpp>
 
-#include <deque>
 #include <map>
 
 #include "backends/backend.hpp"
 #include "backends/cuda/fault_watch.hpp"
+#include "backends/cuda/stopwatch.hpp"
+#include "backends/parts.hpp"
 
 namespace app::cuda {
 
@@ -19,6 +20,12 @@ int architecture_of(int ordinal);
 
 /// A module image for each of the plan's kernels.
 std::vector<std::string> compile_kernels(const Plan& plan, int ordinal, Math math);
+
+/// Also makes the device current.
+tandem::UniqueStream stream_on(int ordinal);
+
+using PinnedMemory = tandem::CudaHandle<void*, cudaFreeHost>;
+PinnedMemory allocate_pinned(std::size_t bytes);
 
 inline dim3 to_dim3(Size3 size) { return {size.x, size.y, size.z}; }
 
@@ -47,16 +54,23 @@ class Executor {
 
   /// Gives a shared resource's pointer or surface to the launches that follow.
   void bind(ResourceId id, std::uint64_t handle) { handles_[id] = handle; }
+  /// Gives it memory of the executor's own instead.
+  void allocate(ResourceId id);
   void launch(std::span<const Dispatch> dispatches);
 
+  /// Both queue a copy between a resource in the executor's memory and the host's.
+  void download(const Part& part, std::byte* to, cudaStream_t stream);
+  void upload(const Part& part, const std::byte* from, cudaStream_t stream);
+
   void read(ResourceId id, std::span<std::byte> bytes);
+  void read_in_parts(ResourceId id, const Sink& sink);
   void write(ResourceId id, std::span<const std::byte> bytes);
   void finish();
   /// finish() for destructors.
   void drain() noexcept;
 
   /// The milliseconds of the oldest timed launch() not yet taken.
-  double take_compute_time();
+  double take_compute_time() { return stopwatch_.take(); }
 
   [[nodiscard]] Footprint footprint(KernelId id) const;
 
@@ -67,13 +81,7 @@ class Executor {
     tandem::UniqueSurface surface;
   };
 
-  struct Stopwatch {
-    tandem::UniqueEvent start;
-    tandem::UniqueEvent stop;
-  };
-
-  void allocate(ResourceId id);
-  void start_stopwatch();
+  void copy(const Part& part, void* packed, cudaMemcpyKind kind, cudaStream_t stream);
 
   const Plan& plan_;
   const RunOptions& options_;
@@ -82,8 +90,7 @@ class Executor {
   std::vector<cudaKernel_t> kernels_;
   std::vector<Storage> storage_;
   std::vector<std::uint64_t> handles_;
-  std::deque<Stopwatch> running_;
-  std::vector<Stopwatch> idle_;
+  Stopwatch stopwatch_{stream()};
   FaultWatch faults_;
 };
 

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "backends/gl/pixel_format.hpp"
+#include "backends/gl/staging.hpp"
+#include "data/batches.hpp"
+
 namespace app::gl {
 namespace {
 
@@ -11,21 +15,6 @@ constexpr GLbitfield pass_barrier = GL_SHADER_STORAGE_BARRIER_BIT |
                                     GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT;
 constexpr GLbitfield transfer_barrier =
     GL_BUFFER_UPDATE_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT;
-
-struct PixelFormat {
-  GLenum internal;
-  GLenum channels;
-  GLenum type;
-};
-
-PixelFormat pixel_format(Format format) {
-  if (format == rgba8) return {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
-  if (format == rgba16f) return {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT};
-  if (format == rgba32f) return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
-  if (format == rg32f) return {GL_RG32F, GL_RG, GL_FLOAT};
-  if (format == r32f) return {GL_R32F, GL_RED, GL_FLOAT};
-  throw std::logic_error("not an image format");
-}
 
 std::pair<GLsizei, GLsizei> size_of(const Resource& image) {
   return {static_cast<GLsizei>(image.extent().width), static_cast<GLsizei>(image.extent().height)};
@@ -104,7 +93,7 @@ Stage::Storage Stage::create(ResourceId id, unsigned slot, const Importer& impor
   const Traffic& traffic = placement().traffic(id);
   const bool shaders_touch =
       traffic.drawn_from || (traffic.compute() && placement().home(id) == Home::graphics);
-  const bool uploaded = resource.role == Role::state || resource.initial;
+  const bool uploaded = resource.role == Role::state || resource.initial || traffic.kernel_writes;
   Storage storage{Object(shaders_touch || uploaded || import ? GL_TEXTURE_2D : GL_RENDERBUFFER)};
   const GLuint name = storage.object.name();
   const GLuint framebuffer = storage.framebuffer.name();
@@ -172,8 +161,7 @@ void Stage::end_frame(const Frame& frame) {
   next_arguments_ = frame.before.size() + frame.dispatches.size();
   draw(frame.after);
   mark(Mark::end);
-  in_flight_[in_flight_index()].fence.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
-  glFlush();
+  in_flight_[in_flight_index()].fence.place();
   check_errors();
 }
 
@@ -186,13 +174,7 @@ void Stage::mark(Mark mark) {
 }
 
 void Stage::retire(InFlight& frame) {
-  if (!frame.fence) return;
-  GLenum status = GL_TIMEOUT_EXPIRED;
-  while (status == GL_TIMEOUT_EXPIRED)
-    status = glClientWaitSync(frame.fence.get(), GL_SYNC_FLUSH_COMMANDS_BIT, 1'000'000'000);
-  if (status == GL_WAIT_FAILED) throw std::runtime_error("OpenGL could not wait for a frame");
-  frame.fence.reset();
-  if (!options().timed) return;
+  if (!frame.fence.wait() || !options().timed) return;
   std::array<std::uint64_t, marks_per_frame> ticks{};
   for (unsigned i = 0; i < marks_per_frame; ++i)
     glGetQueryObjectui64v(frame.marks[i].name(), GL_QUERY_RESULT, &ticks[i]);
@@ -262,58 +244,33 @@ void Stage::draw(std::span<const Draw> draws) {
   }
 }
 
-void Stage::read(ResourceId id, std::span<std::byte> bytes) {
+void Stage::read(ResourceId id, std::span<std::byte> bytes) { read_in_parts(id, sink_into(bytes)); }
+
+// Both directions go through two slots, so that the host copies one part while the device copies
+// another. Given a whole resource at once, a driver makes a whole copy of its own.
+
+void Stage::read_in_parts(ResourceId id, const Sink& sink) {
   device_.make_current();
-  const Resource& resource = plan().resources[id];
   glMemoryBarrier(transfer_barrier);
-  if (resource.kind == Kind::buffer) {
-    glGetNamedBufferSubData(object(id).name(), 0, std::ssize(bytes), bytes.data());
-  } else if (resource.is_volume()) {
-    // By the slice, since a call's size is only an int.
-    const PixelFormat format = pixel_format(resource.format);
-    const auto [width, height] = size_of(resource);
-    const std::size_t slice = bytes.size() / resource.depth();
-    for (unsigned z = 0; z < resource.depth(); ++z) {
-      glGetTextureSubImage(object(id).name(), 0, 0, 0, static_cast<GLint>(z), width, height, 1,
-                           format.channels, format.type, static_cast<GLsizei>(slice),
-                           &bytes[z * slice]);
-    }
-  } else {
-    const PixelFormat format = pixel_format(resource.format);
-    const auto [width, height] = size_of(resource);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer(id));
-    glReadPixels(0, 0, width, height, format.channels, format.type, bytes.data());
+  const std::vector<Part> parts = parts_of(plan(), {&id, 1});
+  Staging staging(*this, parts, std::min<std::size_t>(parts.size(), 2));
+  staging.download(parts.front(), 0);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (i + 1 < parts.size()) staging.download(parts[i + 1], i + 1);
+    sink({staging.wait(i), parts[i].size});
   }
-  check_errors();
 }
 
 void Stage::write(ResourceId id, std::span<const std::byte> bytes) {
   device_.make_current();
-  const Resource& resource = plan().resources[id];
   glMemoryBarrier(transfer_barrier);
-  if (resource.kind == Kind::buffer) {
-    // Imported storage takes no direct upload.
-    const GLsizeiptr part = std::min<GLsizeiptr>(std::ssize(bytes), 16 << 20);
-    const Object staging(GL_BUFFER);
-    glNamedBufferStorage(staging.name(), part, nullptr, GL_DYNAMIC_STORAGE_BIT);
-    for (GLintptr offset = 0; offset < std::ssize(bytes); offset += part) {
-      const GLsizeiptr size = std::min(part, std::ssize(bytes) - offset);
-      glNamedBufferSubData(staging.name(), 0, size, bytes.data() + offset);
-      glCopyNamedBufferSubData(staging.name(), object(id).name(), 0, offset, size);
-    }
-  } else {
-    const PixelFormat format = pixel_format(resource.format);
-    const auto [width, height] = size_of(resource);
-    if (resource.is_volume()) {
-      glTextureSubImage3D(object(id).name(), 0, 0, 0, 0, width, height,
-                          static_cast<GLsizei>(resource.depth()), format.channels, format.type,
-                          bytes.data());
-    } else {
-      glTextureSubImage2D(object(id).name(), 0, 0, 0, width, height, format.channels, format.type,
-                          bytes.data());
-    }
+  const std::vector<Part> parts = parts_of(plan(), {&id, 1});
+  Staging staging(*this, parts, std::min<std::size_t>(parts.size(), 2));
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    copy_bytes(staging.wait(i), bytes.subspan(parts[i].offset, parts[i].size));
+    staging.upload(parts[i], i);
   }
-  check_errors();
+  staging.wait(parts.size() - 1);
 }
 
 }  // namespace app::gl

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/gl/device.hpp"
+#include "backends/gl/fence.hpp"
 #include "backends/stage.hpp"
 
 namespace app::gl {
@@ -23,6 +24,7 @@ class Stage final : public app::Stage {
   void dispatch(GLuint program, const Dispatch& dispatch);
 
   void read(ResourceId id, std::span<std::byte> bytes) override;
+  void read_in_parts(ResourceId id, const Sink& sink) override;
   void write(ResourceId id, std::span<const std::byte> bytes) override;
   void finish() override;
 
@@ -44,10 +46,6 @@ class Stage final : public app::Stage {
     Object depth{GL_RENDERBUFFER};
   };
 
-  struct DeleteFence {
-    void operator()(GLsync fence) const { glDeleteSync(fence); }
-  };
-
   // No driver asks for more alignment than this.
   struct AlignedArguments {
     ArgumentWords words;
@@ -55,7 +53,7 @@ class Stage final : public app::Stage {
   };
 
   struct InFlight {
-    std::unique_ptr<std::remove_pointer_t<GLsync>, DeleteFence> fence;
+    Fence fence;
     std::vector<Object> marks;
     Object arguments{GL_BUFFER};
     std::span<AlignedArguments> mapped_arguments;

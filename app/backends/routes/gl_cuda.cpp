@@ -2,9 +2,7 @@
 
 #include <tandem/gl.hpp>
 
-#include "backends/cuda/executor.hpp"
-#include "backends/gl/stage.hpp"
-#include "backends/routes/routes.hpp"
+#include "backends/routes/gl_with_cuda.hpp"
 
 namespace app {
 namespace {
@@ -16,14 +14,13 @@ tandem::gl::Usage usage_of(const Resource& resource, const Traffic& traffic) {
                                                                  : tandem::gl::Usage::read_write;
 }
 
-class GlCuda final : public Backend {
+class GlCuda final : public GlWithCuda {
  public:
   GlCuda(gl::Device& device, const Plan& plan, const RunOptions& options)
-      : stage_(device, plan, Placement(plan, Memory::cuda), options),
-        executor_(tandem::gl::cuda_device().ordinal, stage_) {
-    for (const ResourceId id : stage_.placement().shared()) {
-      const tandem::gl::Usage usage = usage_of(plan.resources[id], stage_.placement().traffic(id));
-      const gl::Object& object = stage_.object(id);
+      : GlWithCuda(device, tandem::gl::cuda_device().ordinal, plan, options) {
+    for (const ResourceId id : stage().placement().shared()) {
+      const tandem::gl::Usage usage = usage_of(plan.resources[id], stage().placement().traffic(id));
+      const gl::Object& object = stage().object(id);
       if (plan.resources[id].kind == Kind::buffer) {
         shared_.add_buffer(id, object.name(), usage);
       } else {
@@ -32,27 +29,18 @@ class GlCuda final : public Backend {
     }
   }
 
-  ~GlCuda() override {
-    executor_.drain();
-    stage_.device().try_make_current();
-  }
+  ~GlCuda() override { settle(); }
 
   void run(const Frame& frame) override {
-    stage_.begin_frame(frame);
-    tandem::gl::Access access(executor_.stream(), shared_.all());
-    shared_.bind(access, executor_);
-    executor_.launch(frame.dispatches);
+    stage().begin_frame(frame);
+    tandem::gl::Access access(executor()->stream(), shared_.all());
+    shared_.bind(access, *executor());
+    executor()->launch(frame.dispatches);
     access.end();
-    stage_.end_frame(frame);
+    stage().end_frame(frame);
   }
 
-  Stage& stage() override { return stage_; }
-
  private:
-  cuda::Executor* executor() override { return &executor_; }
-
-  gl::Stage stage_;
-  cuda::Executor executor_;
   cuda::SharedSet<tandem::gl::Buffer, tandem::gl::Image> shared_;
 };
 

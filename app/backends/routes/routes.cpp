@@ -7,8 +7,8 @@ namespace app {
 
 const std::vector<Route>& routes() {
   static const std::vector<Route> all{
-      gl_cuda_route(), vk_cuda_route(),     gl_glsl_route(),
-      vk_glsl_route(), gl_cuda_ext_route(), vk_cuda_inline_route(),
+      gl_cuda_route(),     vk_cuda_route(),        gl_glsl_route(),      vk_glsl_route(),
+      gl_cuda_ext_route(), vk_cuda_inline_route(), gl_cuda_copy_route(),
   };
   return all;
 }

@@ -16,6 +16,8 @@ struct Route {
   bool cuda = false;
   /// Never chosen by "auto", nor recommended without a warning.
   bool experimental = false;
+  /// Keeps a copy of the shared resources on each side, and so needs no interop.
+  bool copies = false;
   /// Opens the devices and describes them. Throws, with the reason, if the route cannot work.
   DeviceTraits (*open)(Devices&) = nullptr;
   /// The plan must outlive the backend.
@@ -41,7 +43,8 @@ std::optional<std::string> obstacle_to(const Route& route, Devices& devices,
 void require_language(const Route& route, const Scene& scene);
 
 /// What "auto" tries, in order.
-inline constexpr std::array automatic_routes{"gl-cuda", "vk-cuda", "gl-glsl", "vk-glsl"};
+inline constexpr std::array automatic_routes{"gl-cuda", "vk-cuda", "gl-cuda-copy", "gl-glsl",
+                                             "vk-glsl"};
 
 /// The route called `name`, which must work. "auto" takes the first that does, and says so.
 const Route& choose_route(std::string_view name, Devices& devices, const Scene* scene = nullptr);
@@ -55,6 +58,7 @@ Route gl_glsl_route();
 Route vk_glsl_route();
 Route gl_cuda_ext_route();
 Route vk_cuda_inline_route();
+Route gl_cuda_copy_route();
 
 /// vk-cuda without its ring, as NVIDIA's simpleVulkan sample orders a frame. For benchmarks.
 Route vk_cuda_one_slot_route();

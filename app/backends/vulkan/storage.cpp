@@ -1,6 +1,7 @@
 #include "backends/vulkan/storage.hpp"
 
-#include <cstring>
+#include "backends/parts.hpp"
+#include "data/batches.hpp"
 
 namespace app::vulkan {
 
@@ -13,10 +14,7 @@ constexpr auto device_local = vk::MemoryPropertyFlagBits::eDeviceLocal;
 class Storage::Staging {
  public:
   Staging(Device& device, const Resource& resource)
-      : queue_(device.queue()), total_(resource.bytes()) {
-    constexpr std::size_t most = std::size_t{16} << 20;
-    const std::size_t unit = resource.kind == Kind::image ? total_ / resource.shape.front() : 1;
-    part_ = std::clamp(most / unit * unit, unit, total_);
+      : queue_(device.queue()), total_(resource.bytes()), part_(part_size(resource)) {
     using enum vk::MemoryPropertyFlagBits;
     buffer_ = device.handle().createBuffer(
         {.size = part_,
@@ -28,7 +26,7 @@ class Storage::Staging {
   }
 
   [[nodiscard]] vk::Buffer buffer() const { return buffer_; }
-  [[nodiscard]] void* data() const { return data_; }
+  [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(data_); }
 
   void for_each_part(const std::function<void(std::size_t offset, std::size_t size)>& move) const {
     for (std::size_t offset = 0; offset < total_; offset += part_)
@@ -116,17 +114,15 @@ vk::raii::ImageView Storage::prepare(vk::Image image, vk::Format format,
 }
 
 vk::BufferImageCopy Storage::rows(std::size_t offset, std::size_t size) const {
-  const Extent extent = resource_.extent();
-  const std::size_t unit = resource_.bytes() / resource_.shape.front();
-  const auto first = static_cast<std::int32_t>(offset / unit);
-  const auto count = static_cast<std::uint32_t>(size / unit);
-  const bool slices = resource_.is_volume();
+  const Box box = box_of(resource_, offset, size);
   return {.imageSubresource = {colour, 0, 0, 1},
-          .imageOffset = {0, slices ? 0 : first, slices ? first : 0},
-          .imageExtent = {extent.width, slices ? extent.height : count, slices ? count : 1}};
+          .imageOffset = {0, static_cast<std::int32_t>(box.y), static_cast<std::int32_t>(box.z)},
+          .imageExtent = {box.size.x, box.size.y, box.size.z}};
 }
 
-void Storage::read(std::span<std::byte> bytes) const {
+void Storage::read(std::span<std::byte> bytes) const { read_in_parts(sink_into(bytes)); }
+
+void Storage::read_in_parts(const Sink& sink) const {
   const Staging staging(device_, resource_);
   staging.for_each_part([&](std::size_t offset, std::size_t size) {
     staging.copy([&](const vk::raii::CommandBuffer& commands) {
@@ -136,14 +132,14 @@ void Storage::read(std::span<std::byte> bytes) const {
         commands.copyImageToBuffer(image_, general, staging.buffer(), rows(offset, size));
       }
     });
-    std::memcpy(bytes.data() + offset, staging.data(), size);
+    sink({staging.data(), size});
   });
 }
 
 void Storage::write(std::span<const std::byte> bytes) const {
   const Staging staging(device_, resource_);
   staging.for_each_part([&](std::size_t offset, std::size_t size) {
-    std::memcpy(staging.data(), bytes.data() + offset, size);
+    copy_bytes(staging.data(), bytes.subspan(offset, size));
     staging.copy([&](const vk::raii::CommandBuffer& commands) {
       if (buffer_) {
         commands.copyBuffer(staging.buffer(), buffer_, vk::BufferCopy{0, offset, size});

@@ -23,6 +23,7 @@ class Storage {
   [[nodiscard]] vk::ImageView depth_view() const { return depth_view_; }
 
   void read(std::span<std::byte> bytes) const;
+  void read_in_parts(const Sink& sink) const;
   void write(std::span<const std::byte> bytes) const;
 
  private:

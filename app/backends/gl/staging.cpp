@@ -1,0 +1,104 @@
+#include "backends/gl/staging.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "backends/gl/pixel_format.hpp"
+#include "backends/gl/stage.hpp"
+
+namespace app::gl {
+namespace {
+
+// A cache line, and a multiple of every pixel's size.
+constexpr std::size_t slot_alignment = 64;
+
+/// A part of an image, in the types that GL's calls take.
+struct Pixels {
+  Pixels(const Resource& image, const Part& part) : format(pixel_format(image.format)) {
+    const Box box = box_of(image, part.offset, part.size);
+    y = static_cast<GLint>(box.y);
+    z = static_cast<GLint>(box.z);
+    width = static_cast<GLsizei>(box.size.x);
+    height = static_cast<GLsizei>(box.size.y);
+    depth = static_cast<GLsizei>(box.size.z);
+  }
+
+  PixelFormat format;
+  GLint y;
+  GLint z;
+  GLsizei width;
+  GLsizei height;
+  GLsizei depth;
+};
+
+/// While a pixel buffer is bound, GL takes an offset into it for a pointer.
+void* as_pointer(std::size_t offset) { return std::bit_cast<void*>(offset); }
+
+}  // namespace
+
+Staging::Staging(const Stage& stage, std::span<const Part> parts, std::size_t slots)
+    : stage_(stage),
+      slot_bytes_((std::ranges::max(parts, {}, &Part::size).size + slot_alignment - 1) /
+                  slot_alignment * slot_alignment),
+      fences_(slots) {
+  constexpr GLbitfield access =
+      GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+  const auto bytes = static_cast<GLsizeiptr>(slots * slot_bytes_);
+  glNamedBufferStorage(buffer_.name(), bytes, nullptr, access | GL_CLIENT_STORAGE_BIT);
+  void* const mapped = glMapNamedBufferRange(buffer_.name(), 0, bytes, access);
+  check_errors();
+  memory_ = {static_cast<std::byte*>(mapped), slots * slot_bytes_};
+}
+
+void Staging::download(const Part& part, std::size_t slot) {
+  const Resource& resource = stage_.plan().resources[part.resource];
+  const GLuint name = stage_.object(part.resource).name();
+  if (resource.kind == Kind::buffer) {
+    glCopyNamedBufferSubData(name, buffer_.name(), static_cast<GLintptr>(part.offset),
+                             static_cast<GLintptr>(offset(slot)),
+                             static_cast<GLsizeiptr>(part.size));
+  } else {
+    const auto [format, y, z, width, height, depth] = Pixels(resource, part);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.name());
+    if (resource.is_volume()) {
+      glGetTextureSubImage(name, 0, 0, y, z, width, height, depth, format.channels, format.type,
+                           static_cast<GLsizei>(part.size), as_pointer(offset(slot)));
+    } else {
+      glBindFramebuffer(GL_READ_FRAMEBUFFER, stage_.framebuffer(part.resource));
+      glReadPixels(0, y, width, height, format.channels, format.type, as_pointer(offset(slot)));
+    }
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+  }
+  fences_[slot % slots()].place();
+  check_errors();
+}
+
+void Staging::upload(const Part& part, std::size_t slot) {
+  const Resource& resource = stage_.plan().resources[part.resource];
+  const GLuint name = stage_.object(part.resource).name();
+  if (resource.kind == Kind::buffer) {
+    glCopyNamedBufferSubData(buffer_.name(), name, static_cast<GLintptr>(offset(slot)),
+                             static_cast<GLintptr>(part.offset),
+                             static_cast<GLsizeiptr>(part.size));
+  } else {
+    const auto [format, y, z, width, height, depth] = Pixels(resource, part);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_.name());
+    if (resource.is_volume()) {
+      glTextureSubImage3D(name, 0, 0, y, z, width, height, depth, format.channels, format.type,
+                          as_pointer(offset(slot)));
+    } else {
+      glTextureSubImage2D(name, 0, 0, y, width, height, format.channels, format.type,
+                          as_pointer(offset(slot)));
+    }
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  }
+  fences_[slot % slots()].place();
+  check_errors();
+}
+
+std::byte* Staging::wait(std::size_t slot) {
+  fences_[slot % slots()].wait();
+  return &memory_[offset(slot)];
+}
+
+}  // namespace app::gl

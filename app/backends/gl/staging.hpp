@@ -1,0 +1,37 @@
+#pragma once
+
+#include "backends/gl/fence.hpp"
+#include "backends/gl/object.hpp"
+#include "backends/parts.hpp"
+
+namespace app::gl {
+
+class Stage;
+
+/// A mapped buffer in host memory, through whose slots parts of a stage's resources move while the
+/// host goes on. Any number names a slot: they wrap around.
+class Staging {
+ public:
+  /// Each slot holds the largest of `parts`.
+  Staging(const Stage& stage, std::span<const Part> parts, std::size_t slots);
+
+  /// Both queue the copy.
+  void download(const Part& part, std::size_t slot);
+  void upload(const Part& part, std::size_t slot);
+
+  /// Waits for the slot's last copy, and returns its memory.
+  std::byte* wait(std::size_t slot);
+
+  [[nodiscard]] std::span<std::byte> memory() const { return memory_; }
+  [[nodiscard]] std::size_t offset(std::size_t slot) const { return slot % slots() * slot_bytes_; }
+  [[nodiscard]] std::size_t slots() const { return fences_.size(); }
+
+ private:
+  const Stage& stage_;
+  std::size_t slot_bytes_;
+  std::vector<Fence> fences_;
+  Object buffer_{GL_BUFFER};
+  std::span<std::byte> memory_;
+};
+
+}  // namespace app::gl

@@ -1,0 +1,59 @@
+#include "backends/ledger.hpp"
+
+#include <algorithm>
+
+namespace app {
+
+Ledger::Moves Ledger::moves_for(const Frame& frame) {
+  Moves moves;
+  note_draws(frame.before, moves.before_draws);
+  note_kernels(frame, moves.before_kernels);
+  note_draws(frame.after, moves.after_kernels);
+  need(plan_.display, Memory::graphics, moves.after_kernels);
+  // The next frame will likely start with the same draws, and then need not wait.
+  for (const Draw& draw : frame.before) {
+    for (const Binding& binding : plan_.drawings[draw.drawing].pass.bindings)
+      need(binding.resource, Memory::graphics, moves.after_kernels);
+  }
+  return moves;
+}
+
+void Ledger::note_write(ResourceId id, Memory side) {
+  if (placement_.home(id) == Home::shared)
+    stale_[id] = side == Memory::cuda ? Memory::graphics : Memory::cuda;
+}
+
+void Ledger::need(ResourceId id, Memory side, std::vector<ResourceId>& moves) {
+  if (is_current(id, side)) return;
+  moves.push_back(id);
+  stale_[id].reset();
+}
+
+void Ledger::note_draws(std::span<const Draw> draws, std::vector<ResourceId>& moves) {
+  for (const Draw& draw : draws) {
+    const Drawing& drawing = plan_.drawings[draw.drawing];
+    for (const Binding& binding : drawing.pass.bindings)
+      need(binding.resource, Memory::graphics, moves);
+    if (!drawing.clear) need(drawing.target, Memory::graphics, moves);
+    note_write(drawing.target, Memory::graphics);
+  }
+}
+
+void Ledger::note_kernels(const Frame& frame, std::vector<ResourceId>& moves) {
+  // A kernel may write only a part, so what it leaves must be there, unless the frame replaces all.
+  const auto replaces = [&](const Binding& binding) {
+    const Role role = plan_.resources[binding.resource].role;
+    return binding.use == Use::write && (role == Role::output || role == Role::scratch) &&
+           std::ranges::none_of(frame.before, [&](const Draw& draw) {
+             return plan_.drawings[draw.drawing].target == binding.resource;
+           });
+  };
+  for (const Dispatch& dispatch : frame.dispatches) {
+    for (const Binding& binding : plan_.kernels[dispatch.kernel].pass.bindings) {
+      if (!replaces(binding)) need(binding.resource, Memory::cuda, moves);
+      if (binding.use != Use::read) note_write(binding.resource, Memory::cuda);
+    }
+  }
+}
+
+}  // namespace app
