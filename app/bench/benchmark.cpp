@@ -75,7 +75,11 @@ Benchmark::Benchmark(Devices& devices, const std::vector<Request>& requests,
     add_scene(request);
   }
   add_copy();
-  if (sweep_hand_over) add_hand_overs();
+  if (sweep_hand_over) {
+    add_hand_overs();
+    add_pictures();
+  }
+
   if (!requests.empty())
     add_task("summing up", [this] { results_.recommendation = recommend(results_.scenes); });
 }
@@ -116,6 +120,10 @@ void Benchmark::add_contest(const std::string& title, const Request& request,
       add_task(std::format("{} on {}", title, routes[i]->name), run);
     }
   }
+}
+
+void Benchmark::measure_pace(Contender& contender) {
+  contender.latencies.push_back(time_latencies(*contender.simulation, seconds_per_round));
 }
 
 void Benchmark::add_copy() {
@@ -199,17 +207,29 @@ void Benchmark::add_hand_overs() {
                           .settings = {{"buffers", static_cast<double>(load.buffers)},
                                        {"bytes", static_cast<double>(load.bytes)}},
                           .options = {.frames_in_flight = load.frames_in_flight}};
-    add_contest(
-        "hand-over", request, all,
-        [](Contender& contender) {
-          contender.latencies.push_back(time_latencies(*contender.simulation, seconds_per_round));
-        },
-        [this, load](Contender& contender) {
-          const Route* route = contender.simulation->configuration().route;
-          results_.hand_over.push_back({route->name, std::ranges::count(routes_, route) == 0,
-                                        load.buffers, load.bytes, load.frames_in_flight,
-                                        pace_of(contender.latencies, load.frames_in_flight)});
-        });
+    add_contest("hand-over", request, all, measure_pace, [this, load](Contender& contender) {
+      const Route* route = contender.simulation->configuration().route;
+      results_.hand_over.push_back({route->name, std::ranges::count(routes_, route) == 0,
+                                    load.buffers, load.bytes, load.frames_in_flight,
+                                    pace_of(contender.latencies, load.frames_in_flight)});
+    });
+  }
+}
+
+void Benchmark::add_pictures() {
+  if (std::ranges::none_of(routes_, &Route::copies)) return;
+  const Route* const pageable = &naive_routes_.emplace_back(gl_pageable_route());
+  std::vector<const Route*> all{pageable};
+  std::ranges::copy_if(routes_, std::back_inserter(all),
+                       [](const Route* route) { return route->cuda && route->draws == Api::gl; });
+  for (const Extent size : {Extent{1920, 1080}, Extent{3840, 2160}}) {
+    add_contest("picture", {.scene = &picture_probe(), .viewport = size}, all, measure_pace,
+                [=, this](Contender& contender) {
+                  const Configuration& run = contender.simulation->configuration();
+                  results_.pictures.push_back(
+                      {run.route->name, run.route == pageable, size.width, size.height,
+                       pace_of(contender.latencies, run.options.frames_in_flight)});
+                });
   }
 }
 

@@ -33,12 +33,15 @@ class Benchmark : public Agenda {
 
   using Step = std::function<void(Contender&)>;
 
+  static void measure_pace(Contender& contender);
+
   void add_contest(const std::string& title, const Request& request,
                    const std::vector<const Route*>& routes, const Step& measure,
                    const Step& report);
   void add_copy();
   void add_scene(const Request& request);
   void add_hand_overs();
+  void add_pictures();
 
   Devices& devices_;
   std::vector<const Route*> routes_;

@@ -17,10 +17,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneResult, scene, backend, settings, pace, 
                                    error_name, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HandOverResult, route, naive, buffers, buffer_bytes,
                                    frames_in_flight, pace)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PictureResult, route, naive, width, height, pace)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExperimentResult, experiment, variant, backend, x_label, y_label,
                                    x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchResults, gpu, driver, copy_bytes_per_second, scenes,
-                                   hand_over, experiments, skipped, recommendation)
+                                   hand_over, pictures, experiments, skipped, recommendation)
 
 std::string to_json(const BenchResults& results) {
   nlohmann::ordered_json json{{"format_version", format_version},
@@ -31,12 +32,13 @@ std::string to_json(const BenchResults& results) {
 
 BenchResults read_results(const std::filesystem::path& path) {
   try {
-    const auto json = nlohmann::ordered_json::parse(read_file(path));
+    auto json = nlohmann::ordered_json::parse(read_file(path));
     const int version = json.at("format_version");
     if (version != format_version) {
       throw InputError(std::format("'{}' has format version {}, but this Tandem reads version {}",
                                    path.string(), version, format_version));
     }
+    json.emplace("pictures", nlohmann::ordered_json::array());  // older files have none
     return json.get<BenchResults>();
   } catch (const nlohmann::json::exception& error) {
     const std::string_view cause = error.what();

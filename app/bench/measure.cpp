@@ -125,7 +125,10 @@ std::size_t device_bytes(Simulation& simulation) {
   for (ResourceId id = 0; const Resource& resource : simulation.plan().resources) {
     const std::size_t depth =
         placement.traffic(id).depth_tested ? sizeof(float) * element_count(resource.shape) : 0;
-    bytes += std::max(placement.copies(id++), 1U) * (resource.bytes() + depth);
+    bytes += std::max(placement.copies(id), 1U) * (resource.bytes() + depth);
+    if (simulation.configuration().route->copies && placement.home(id) == Home::shared)
+      bytes += resource.bytes();
+    ++id;
   }
   return bytes;
 }

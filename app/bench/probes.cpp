@@ -40,6 +40,32 @@ Plan plan_hand_over(const Setup& setup) {
   return plan;
 }
 
+Plan plan_picture(const Setup& setup) {
+  const Extent size = setup.viewport;
+  Plan plan;
+  const ResourceId picture =
+      plan.add(Resource{"picture", Kind::image, rgba8, {size.height, size.width}});
+  plan.display = plan.add(Resource{"screen", Kind::image, rgba8, {size.height, size.width}});
+  const KernelId kernel = plan.add(
+      Kernel{.pass = {.label = "write_picture",
+                      .bindings = {{"picture", picture, Use::write}},
+                      .arguments = {{"width", ArgumentType::i32}, {"height", ArgumentType::i32}}},
+             .body = "kernels/probes/picture.kernel",
+             .block = {32, 8}});
+  const DrawingId drawing =
+      plan.add(Drawing{.pass = {.label = "show_picture", .bindings = {{"picture", picture}}},
+                       .primitive = Primitive::full_screen,
+                       .vertex = "shaders/fluid/stretch.vert",
+                       .fragment = "shaders/fluid/stretch.frag",
+                       .target = plan.display});
+  plan.record = [=](const FrameInput&, Frame& frame) {
+    frame.cover(kernel, {size.width, size.height},
+                {static_cast<int>(size.width), static_cast<int>(size.height)});
+    frame.draw(drawing, 3);
+  };
+  return plan;
+}
+
 Plan plan_copy(const Setup& setup) {
   Plan plan = plan_with_display();
   const unsigned elements = setup.parameters.count("bytes") / 16;
@@ -85,6 +111,11 @@ const Scene& hand_over_probe() {
                                            .min = 1,
                                            .max = max_bindings}},
                            .plan = plan_hand_over};
+  return scene;
+}
+
+const Scene& picture_probe() {
+  static const Scene scene{.name = "picture", .plan = plan_picture};
   return scene;
 }
 

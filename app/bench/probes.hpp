@@ -16,11 +16,17 @@ Resource ramp(const std::string& name, Format format, std::size_t elements);
 /// Each of `buffers` shared buffers of `bytes` gets 256 points from a kernel; one draw reads them.
 const Scene& hand_over_probe();
 
+/// A kernel writes an RGBA8 image of the viewport's size, and a full-screen draw shows it.
+const Scene& picture_probe();
+
 /// Copies `bytes` from one buffer to another.
 const Scene& copy_probe();
 
 /// Maps and unmaps around each kernel, calling CUDA directly, as NVIDIA's simpleGL sample does.
 /// Each kernel must bind one buffer.
 Route gl_one_by_one_route();
+
+/// cudaMemcpy to pageable memory, then glTexSubImage from there. It runs only picture_probe().
+Route gl_pageable_route();
 
 }  // namespace app

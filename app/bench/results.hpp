@@ -48,6 +48,15 @@ struct HandOverResult {
   bool operator==(const HandOverResult&) const = default;
 };
 
+struct PictureResult {
+  std::string route;
+  bool naive = false;
+  unsigned width = 0;
+  unsigned height = 0;
+  Pace pace;
+  bool operator==(const PictureResult&) const = default;
+};
+
 /// One curve of an experiment.
 struct ExperimentResult {
   std::string experiment;
@@ -66,6 +75,7 @@ struct BenchResults {
   double copy_bytes_per_second = 0;
   std::vector<SceneResult> scenes;
   std::vector<HandOverResult> hand_over;
+  std::vector<PictureResult> pictures;
   std::vector<ExperimentResult> experiments;
   /// "BACKEND: REASON" for each that could not be measured.
   std::vector<std::string> skipped;

@@ -35,20 +35,20 @@ std::string describe_load(const HandOverResult& result) {
 }
 
 /// One row for each route, and one column for each title, of the results that `wanted` picks.
-std::string pivot(const std::vector<HandOverResult>& results, auto wanted, auto title, auto cell) {
+std::string pivot(const auto& results, auto wanted, auto title, auto cell) {
   std::vector<std::string> titles;
   std::vector<std::pair<std::string, std::string>> rows;
-  for (const HandOverResult& result : results) {
+  for (const auto& result : results) {
     if (!wanted(result)) continue;
-    const std::string column = std::format("{:>13}", title(result));
+    const std::string column = std::format("{:>15}", title(result));
     if (std::ranges::count(titles, column) == 0) titles.push_back(column);
     const std::string name = result.naive ? "naive " + result.route : result.route;
     auto row = std::ranges::find(rows, name, &decltype(rows)::value_type::first);
     if (row == rows.end()) row = rows.emplace(row, name, "");
-    row->second += std::format("{:>13}", cell(result.pace));
+    row->second += std::format("{:>15}", cell(result));
   }
-  std::string table = std::format("  {:<23}{}\n", "", join(titles, ""));
-  for (const auto& [name, cells] : rows) table += std::format("  {:<23}{}\n", name, cells);
+  std::string table = std::format("  {:<24}{}\n", "", join(titles, ""));
+  for (const auto& [name, cells] : rows) table += std::format("  {:<24}{}\n", name, cells);
   return table;
 }
 
@@ -66,15 +66,34 @@ std::string hand_over_tables(const std::vector<HandOverResult>& results) {
           [&](const HandOverResult& each) {
             return each.frames_in_flight == first.frames_in_flight;
           },
-          describe_load, [](const Pace& pace) { return std::format("{:.1f}", pace.frame_us); }),
+          describe_load,
+          [](const HandOverResult& each) { return std::format("{:.1f}", each.pace.frame_us); }),
       describe_load(first),
       pivot(
           by_depth,
           [&](const HandOverResult& each) { return describe_load(each) == describe_load(first); },
           [](const HandOverResult& each) { return each.frames_in_flight; },
-          [](const Pace& pace) {
-            return std::format("{:.0f} / {:.0f}", pace.frame_us, pace.latency_us);
+          [](const HandOverResult& each) {
+            return std::format("{:.0f} / {:.0f}", each.pace.frame_us, each.pace.latency_us);
           }));
+}
+
+std::string picture_table(const std::vector<PictureResult>& results) {
+  if (results.empty()) return "";
+  const auto cell = [&](const PictureResult& each) {
+    const auto naive = std::ranges::find_if(results, [&](const PictureResult& other) {
+      return other.naive && other.width == each.width;
+    });
+    return std::format("{:.0f} / {:.1f}x", each.pace.frame_us,
+                       naive->pace.frame_us / each.pace.frame_us);
+  };
+  return "\nan RGBA8 image from CUDA to the screen: us per frame / gain over the naive copy\n" +
+         pivot(
+             results, [](const PictureResult&) { return true; },
+             [](const PictureResult& each) {
+               return std::format("{}x{}", each.width, each.height);
+             },
+             cell);
 }
 
 std::string experiment_tables(const std::vector<ExperimentResult>& results) {
@@ -103,8 +122,9 @@ std::string to_tables(const BenchResults& results) {
                                  results.driver, results.copy_bytes_per_second / 1e9);
   for (const std::string& skipped : results.skipped) text += std::format("Skipped {}\n", skipped);
   if (!results.experiments.empty()) return text + experiment_tables(results.experiments);
-  return std::format("{}{}{}\n{}\n", text, scene_table(results),
-                     hand_over_tables(results.hand_over), results.recommendation);
+  return std::format("{}{}{}{}\n{}\n", text, scene_table(results),
+                     hand_over_tables(results.hand_over), picture_table(results.pictures),
+                     results.recommendation);
 }
 
 }  // namespace app

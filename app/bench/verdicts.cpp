@@ -39,12 +39,9 @@ std::string recommend(const std::vector<SceneResult>& scenes) {
   if (all.size() < 2)
     return "Only one backend was measured, so there is nothing to choose between.";
   std::vector<std::string> advice;
-  const auto advise = [&](std::string_view need, bool cuda, bool experimental,
-                          std::optional<Api> api) {
-    const auto best = std::ranges::find_if(all, [&](const Standing& each) {
-      return each.route->cuda == cuda && each.route->experimental == experimental &&
-             api.value_or(each.route->draws) == each.route->draws;
-    });
+  const auto advise = [&](std::string_view need, bool (*meets)(const Route&)) {
+    const auto best =
+        std::ranges::find_if(all, [&](const Standing& each) { return meets(*each.route); });
     if (best == all.end()) return;
     const double ratio = best->frame_us / all.front().frame_us;
     advice.push_back(std::format("{}, use {}: {}.", need, best->route->name,
@@ -53,10 +50,16 @@ std::string recommend(const std::vector<SceneResult>& scenes) {
                                      : std::format("its frames take {:.2f} times as long as {}'s",
                                                    ratio, all.front().route->name)));
   };
-  advise("If your kernels can be GLSL", false, false, {});
-  advise("For CUDA with OpenGL", true, false, Api::gl);
-  advise("For CUDA with Vulkan", true, false, Api::vulkan);
-  advise("For CUDA, if an unspecified extension is acceptable", true, true, {});
+  advise("If your kernels can be GLSL", [](const Route& route) { return !route.cuda; });
+  advise("For CUDA with OpenGL",
+         [](const Route& route) { return route.cuda && route.draws == Api::gl && !route.copies; });
+  advise("For CUDA with Vulkan", [](const Route& route) {
+    return route.cuda && route.draws == Api::vulkan && !route.experimental;
+  });
+  advise("For CUDA, if an unspecified extension is acceptable",
+         [](const Route& route) { return route.experimental; });
+  advise("For CUDA where it cannot share memory with graphics",
+         [](const Route& route) { return route.copies; });
   return join(advice, "\n");
 }
 

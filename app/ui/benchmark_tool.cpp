@@ -29,6 +29,13 @@ std::string describe(const Pace& pace) {
                      duration(pace.frame_p99_us), duration(pace.latency_us));
 }
 
+Bar hand_over_bar(const std::string& route, bool naive, const Pace& pace) {
+  return {route,
+          pace.frame_us,
+          {{1, naive ? ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled) : colours::hand_over}},
+          describe(pace) + (naive ? "\nA naive pattern, for comparison" : "")};
+}
+
 std::vector<Chart> charts_of(const BenchResults& results) {
   std::vector<Chart> charts;
   const auto add = [&](const std::string& title, Bar bar) {
@@ -51,10 +58,11 @@ std::vector<Chart> charts_of(const BenchResults& results) {
     if (row.buffers != 4 || row.frames_in_flight != first.frames_in_flight) continue;
     add(std::format("hand-over of {} buffers, {} frames in flight", row.buffers,
                     row.frames_in_flight),
-        {row.route,
-         row.pace.frame_us,
-         {{1, row.naive ? ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled) : colours::hand_over}},
-         describe(row.pace) + (row.naive ? "\nA naive pattern, for comparison" : "")});
+        hand_over_bar(row.route, row.naive, row.pace));
+  }
+  for (const PictureResult& row : results.pictures) {
+    add(std::format("a {}x{} image from CUDA to the screen", row.width, row.height),
+        hand_over_bar(row.route, row.naive, row.pace));
   }
   return charts;
 }

@@ -43,8 +43,31 @@ TEST(BenchJson, SurvivesARoundTrip) {
   BenchResults results = one(12.5, 0.25);
   results.gpu = "a \"quoted\" GPU";
   results.hand_over.push_back({"route", true, 4, 4096, 3, {1, 2, 3, 0.5}});
+  results.pictures.push_back({"route", false, 1920, 1080, {4, 5, 6, 0.5}});
   EXPECT_EQ(read_results(folder.write("a.json", to_json(results))), results);
   EXPECT_EQ(read_results(folder.write("a.json", "\xEF\xBB\xBF" + to_json(results))), results);
+}
+
+TEST(BenchJson, AFileFromBeforeThePictureSweepOpens) {
+  const ScratchFolder folder;
+  const auto path = folder.write("old.json", R"({"format_version": 1, "gpu": "G", "driver": "",
+      "copy_bytes_per_second": 0, "scenes": [], "hand_over": [], "experiments": [], "skipped": [],
+      "recommendation": ""})");
+  EXPECT_EQ(read_results(path), BenchResults{.gpu = "G"});
+}
+
+TEST(BenchTables, PicturesAreComparedWithTheNaiveCopyOfTheirSize) {
+  const std::string tables = to_tables({.pictures = {{"plain", true, 2, 1, {900}},
+                                                     {"ours", false, 2, 1, {300}},
+                                                     {"plain", true, 4, 2, {4000}},
+                                                     {"ours", false, 4, 2, {800}}}});
+  EXPECT_THAT(tables, testing::ContainsRegex("ours +300 / 3.0x +800 / 5.0x"));
+}
+
+TEST(Recommendation, OffersCopyingOnlyWhereSharingFails) {
+  EXPECT_THAT(recommend({result("a", "gl-cuda", 400), result("a", "gl-cuda-copy", 300)}),
+              testing::AllOf(HasSubstr("For CUDA with OpenGL, use gl-cuda: "),
+                             HasSubstr("cannot share memory with graphics, use gl-cuda-copy: ")));
 }
 
 TEST(BenchJson, OtherFilesAreRefusedByNameAndCause) {
