@@ -6,11 +6,13 @@
 
 namespace app {
 
-void carry_on_elsewhere(const Fault& fault, const Route& failed,
-                        std::vector<std::string> lost_before, const std::string& session) {
+void carry_on_elsewhere(const Fault& fault, std::vector<std::string> lost_before,
+                        const std::string& session) {
   Aftermath next{fault.reason, std::move(lost_before), session};
   for (const Route& route : routes()) {
-    if (&route == &failed || (fault.cuda && route.cuda)) next.lost_backends.push_back(route.name);
+    const Driver draws = route.draws == Api::gl ? Driver::gl : Driver::vulkan;
+    if (fault.driver == draws || (fault.driver == Driver::cuda && route.cuda))
+      next.lost_backends.push_back(route.name);
   }
   const auto lost = [&](std::string_view name) {
     return std::ranges::count(next.lost_backends, name) != 0;

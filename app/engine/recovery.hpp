@@ -5,9 +5,14 @@
 
 namespace app {
 
-/// Starts the program again, for "auto" to take another backend than `failed` and than those in
-/// `lost_before`. Returns if there is no other. `session` goes to the new process.
-void carry_on_elsewhere(const Fault& fault, const Route& failed,
-                        std::vector<std::string> lost_before, const std::string& session = {});
+/// Starts the program again, for "auto" to take a backend that neither needs the failed driver nor
+/// is in `lost_before`. Returns if there is none. `session` goes to the new process.
+void carry_on_elsewhere(const Fault& fault, std::vector<std::string> lost_before,
+                        const std::string& session = {});
+
+inline void carry_on_elsewhere(const Fault& fault, const Route& /*failed*/,
+                               std::vector<std::string> lost_before) {
+  carry_on_elsewhere(fault, std::move(lost_before));
+}
 
 }  // namespace app

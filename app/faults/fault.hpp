@@ -8,10 +8,11 @@
 
 namespace app {
 
+enum class Driver { cuda, gl, vulkan };
+
 struct Fault {
+  Driver driver;
   std::string reason;
-  /// A CUDA kernel was running, so every backend that runs it is likely to fail the same way.
-  bool cuda = false;
 };
 
 /// Prints the reason, calls the newest FaultHandler, and exits with 1 if that returns.

@@ -54,9 +54,8 @@ std::optional<Fault> FaultWatch::probe() const {
   const std::uint32_t reached = counter == nullptr ? 0 : std::atomic_ref(*counter).load();
   const std::string pass =
       reached == 0 ? "" : std::format(" in pass '{}'", plan_.kernels.at(reached - 1).pass.label);
-  return Fault{std::format("CUDA failed{}: {} ({})", pass, cudaGetErrorString(status),
-                           cudaGetErrorName(status)),
-               true};
+  return Fault{Driver::cuda, std::format("CUDA failed{}: {} ({})", pass, cudaGetErrorString(status),
+                                         cudaGetErrorName(status))};
 }
 
 }  // namespace app::cuda

@@ -3,11 +3,15 @@
 #include <filesystem>
 #include <format>
 
+#include "faults/fault.hpp"
+
 namespace app::gl {
 
 void check_errors(std::source_location place) {
   const GLenum error = glGetError();
   if (error == GL_NO_ERROR) return;
+  if (error == GL_CONTEXT_LOST || glGetGraphicsResetStatus() != GL_NO_ERROR)
+    give_up({Driver::gl, "OpenGL lost its context: a shader faulted, or the GPU was reset"});
   if (error == GL_OUT_OF_MEMORY) throw std::runtime_error("OpenGL is out of memory");
   throw std::runtime_error(std::format("OpenGL error {:#x} before {}:{}", error,
                                        std::filesystem::path(place.file_name()).filename().string(),

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace app::vulkan {
 namespace {
@@ -61,6 +61,7 @@ std::vector<const char*> choose_extensions(const Instance& instance, const Adapt
   std::ranges::copy(tandem::vulkan::inline_device_extensions(), std::back_inserter(extensions));
   extensions.push_back(vk::KHRPushDescriptorExtensionName);
   extensions.push_back(vk::NVShaderSmBuiltinsExtensionName);
+  extensions.push_back(vk::NVDeviceDiagnosticCheckpointsExtensionName);
   extensions.push_back(vk::KHRPipelineExecutablePropertiesExtensionName);
   if (instance.has_surfaces()) extensions.push_back(vk::KHRSwapchainExtensionName);
   const auto offered = adapter.physical.enumerateDeviceExtensionProperties();
@@ -101,7 +102,8 @@ Device::Device(const Instance& instance, const Adapter& adapter)
       traits_(query_traits(adapter)),
       extensions_(choose_extensions(instance, adapter)),
       device_(create_device(adapter, extensions_)),
-      queue_(device_, graphics_family(adapter)),
+      queue_(device_, graphics_family(adapter),
+             enabled(vk::NVDeviceDiagnosticCheckpointsExtensionName)),
       pipelines_(device_, traits_) {}
 
 tandem::vulkan::ContextInfo Device::context_info() const {
@@ -121,7 +123,7 @@ bool Device::enabled(std::string_view extension) const {
 
 vk::raii::DeviceMemory Device::allocate(const vk::MemoryRequirements& requirements,
                                         vk::MemoryPropertyFlags required,
-                                        vk::MemoryPropertyFlags preferred) const {
+                                        vk::MemoryPropertyFlags preferred) const try {
   const vk::MemoryAllocateFlagsInfo addressable{.flags =
                                                     vk::MemoryAllocateFlagBits::eDeviceAddress};
   const vk::PhysicalDeviceMemoryProperties memory = physical().getMemoryProperties();
@@ -135,6 +137,9 @@ vk::raii::DeviceMemory Device::allocate(const vk::MemoryRequirements& requiremen
     }
   }
   throw std::runtime_error("Vulkan has no memory type for a resource");
+} catch (const vk::OutOfDeviceMemoryError&) {
+  throw std::runtime_error(std::format("Vulkan is out of memory: {} has no room for {} more",
+                                       adapter_.name, format_bytes(requirements.size)));
 }
 
 }  // namespace app::vulkan

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <thread>
 
+#include "faults/fault.hpp"
+
 namespace app::vulkan {
 namespace {
 
@@ -20,9 +22,10 @@ vk::SemaphoreSubmitInfo submit_info(Signal signal) {
 
 }  // namespace
 
-Queue::Queue(const vk::raii::Device& device, std::uint32_t family)
+Queue::Queue(const vk::raii::Device& device, std::uint32_t family, bool checkpoints)
     : device_(device),
       family_(family),
+      checkpoints_(checkpoints),
       queue_(device.getQueue(family, 0)),
       progress_(create_timeline(device)),
       pool_(device.createCommandPool({.flags = vk::CommandPoolCreateFlagBits::eResetCommandBuffer,
@@ -41,7 +44,7 @@ const vk::raii::CommandBuffer& Queue::commands() {
   return open_;
 }
 
-std::uint64_t Queue::submit(Signal wait, Signal signal) {
+std::uint64_t Queue::submit(Signal wait, Signal signal) try {
   commands().end();
   const vk::CommandBufferSubmitInfo buffer{.commandBuffer = open_};
   const vk::SemaphoreSubmitInfo waits = submit_info(wait);
@@ -54,9 +57,11 @@ std::uint64_t Queue::submit(Signal wait, Signal signal) {
                                  .pSignalSemaphoreInfos = signals.data()});
   submitted_.push_back({std::exchange(open_, nullptr), ++last_});
   return last_;
+} catch (const vk::DeviceLostError&) {
+  give_up_device();
 }
 
-void Queue::wait_for(std::uint64_t submission) {
+void Queue::wait_for(std::uint64_t submission) try {
   if (submission <= finished_) return;
   // Waking from a sleep takes longer than a short frame, so poll for a moment first.
   const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(500);
@@ -70,13 +75,32 @@ void Queue::wait_for(std::uint64_t submission) {
   if (device_.waitSemaphores(info, UINT64_MAX) != vk::Result::eSuccess)
     throw std::runtime_error("Vulkan could not wait for a frame");
   finished_ = submission;
+} catch (const vk::DeviceLostError&) {
+  give_up_device();
 }
 
 void Queue::drain() noexcept {
   open_.clear();
-  // A lost device counts as idle, and its objects must still be destroyed.
-  static_cast<void>(device_.getDispatcher()->vkQueueWaitIdle(*queue_));
+  // Its other failures are for want of memory, which a destructor can do nothing about.
+  if (device_.getDispatcher()->vkQueueWaitIdle(*queue_) == VK_ERROR_DEVICE_LOST) give_up_device();
   finished_ = last_;
+}
+
+void Queue::give_up_device() const noexcept {
+  std::string where;
+  if (checkpoints_) {
+    for (const vk::CheckpointDataNV& reached : queue_.getCheckpointDataNV()) {
+      if (reached.stage == vk::PipelineStageFlagBits::eBottomOfPipe)
+        where = " in pass '" + *static_cast<const std::string*>(reached.pCheckpointMarker) + "'";
+    }
+  }
+  give_up({Driver::vulkan,
+           "Vulkan lost its device" + where + ": a kernel faulted, or the GPU was reset"});
+}
+
+void Queue::record_checkpoint(const std::string& pass) {
+  const void* marker = &*passes_.insert(pass).first;
+  if (checkpoints_) commands().getDispatcher()->vkCmdSetCheckpointNV(*commands(), marker);
 }
 
 void Queue::record_barrier() {

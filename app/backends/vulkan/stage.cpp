@@ -126,19 +126,24 @@ void Stage::record(Barrier barrier) {
   commands().pipelineBarrier2(vk::DependencyInfo{}.setMemoryBarriers(memory));
 }
 
+void Stage::begin_kernel(const Kernel& kernel) {
+  record(hazards.barrier_before(kernel));
+  // A checkpoint costs the GPU time, which only users' kernels are worth.
+  if (!plan().sources.empty()) device_.queue().record_checkpoint(kernel.pass.label);
+  commands().beginDebugUtilsLabelEXT({.pLabelName = kernel.pass.label.c_str()});
+}
+
 void Stage::launch(const Kernel& kernel,
                    const std::function<void(VkCommandBuffer)>& record_launch) {
   opaque_passes_ = true;
-  record(hazards.barrier_before(kernel));
-  commands().beginDebugUtilsLabelEXT({.pLabelName = kernel.pass.label.c_str()});
+  begin_kernel(kernel);
   record_launch(*commands());
   commands().endDebugUtilsLabelEXT();
 }
 
 void Stage::dispatch(const Pipeline& pipeline, const Dispatch& dispatch) {
   const Kernel& kernel = plan().kernels[dispatch.kernel];
-  record(hazards.barrier_before(kernel));
-  commands().beginDebugUtilsLabelEXT({.pLabelName = kernel.pass.label.c_str()});
+  begin_kernel(kernel);
   bind(pipeline, kernel.pass, dispatch.arguments);
   commands().dispatch(dispatch.grid.x, dispatch.grid.y, dispatch.grid.z);
   commands().endDebugUtilsLabelEXT();

@@ -46,6 +46,7 @@ class Stage final : public app::Stage {
   void bind(const Pipeline& pipeline, const Pass& pass, const ArgumentWords& arguments);
   void draw(std::span<const Draw> draws);
   void record(Barrier barrier);
+  void begin_kernel(const Kernel& kernel);
   void mark(Mark mark);
   void retire(unsigned index);
 
