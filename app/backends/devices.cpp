@@ -47,13 +47,17 @@ gl::Device& Devices::window_gl() {
 }
 
 vulkan::Instance& Devices::vulkan_instance() {
-  if (!instance_)
-    instance_ = std::make_unique<vulkan::Instance>(options_.surface_extensions,
-                                                   options_.validate ? &log_ : nullptr);
+  const std::scoped_lock lock(opening_vulkan_);
+  if (!instance_) {
+    instance_ = std::make_unique<vulkan::Instance>(
+        options_.surface_extensions ? options_.surface_extensions() : std::vector<const char*>{},
+        options_.validate ? &log_ : nullptr);
+  }
   return *instance_;
 }
 
 vulkan::Device& Devices::vulkan(const tandem::Uuid& uuid) {
+  const std::scoped_lock lock(opening_vulkan_);
   std::unique_ptr<vulkan::Device>& device = vulkan_[uuid];
   if (!device)
     device = std::make_unique<vulkan::Device>(vulkan_instance(), vulkan_instance().find(uuid));
@@ -72,6 +76,17 @@ vulkan::Device& Devices::vulkan_with_cuda() {
   }
   throw Unavailable(
       std::format("device {} is not both a Vulkan and a CUDA device", options_.device));
+}
+
+bool Devices::start_drivers() {
+  // Failures stay in the futures: whoever needs that driver meets them again, with the reason.
+  if (!starting_.valid()) {
+    starting_ = std::async(std::launch::async, [this] {
+      const auto cuda = std::async(std::launch::async, tandem::cuda_devices);
+      vulkan();
+    });
+  }
+  return starting_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
 bool Devices::vulkan_validated() { return vulkan_instance().validated(); }

@@ -3,8 +3,10 @@
 #include <tandem/device.hpp>
 
 #include <functional>
+#include <future>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 
 #include "backends/driver_log.hpp"
@@ -27,7 +29,7 @@ struct DeviceOptions {
   bool validate = false;
   /// A window supplies these. Without them GL runs through EGL, and Vulkan without a surface.
   std::function<std::unique_ptr<gl::Context>()> window_context;
-  std::vector<const char*> surface_extensions;
+  std::function<std::vector<const char*>()> surface_extensions;
 };
 
 struct ListedDevice {
@@ -52,6 +54,9 @@ class Devices {
   vulkan::Device& vulkan_with_cuda();
   vulkan::Device& vulkan(const tandem::Uuid& uuid);
 
+  /// Starts CUDA and Vulkan on another thread, and tells whether that has ended, well or badly.
+  bool start_drivers();
+
   /// CUDA's devices in its own order, then Vulkan's others.
   std::vector<ListedDevice> list();
   /// The device that the user asked for, if any.
@@ -68,6 +73,8 @@ class Devices {
   std::unique_ptr<vulkan::Instance> instance_;
   std::map<tandem::Uuid, std::unique_ptr<vulkan::Device>> vulkan_;
   std::unique_ptr<gl::Device> gl_;
+  std::recursive_mutex opening_vulkan_;
+  std::future<void> starting_;
 };
 
 }  // namespace app

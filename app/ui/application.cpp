@@ -13,9 +13,11 @@
 namespace app::ui {
 namespace {
 
+constexpr Extent panels{static_cast<unsigned>(sidebar_width * font_size),
+                        static_cast<unsigned>(status_height * font_size)};
+
 Extent with_panels(Extent picture) {
-  return {picture.width + static_cast<unsigned>(sidebar_width * font_size),
-          picture.height + static_cast<unsigned>(status_height * font_size)};
+  return {picture.width + panels.width, picture.height + panels.height};
 }
 
 Extent picture_size(const Simulation& simulation) {
@@ -24,18 +26,26 @@ Extent picture_size(const Simulation& simulation) {
 
 }  // namespace
 
-Application::Application(const Request& request, const std::string& backend,
-                         const DeviceOptions& options, folder::Files files)
-    : windows_(with_panels(request.viewport), options.validate),
-      devices_(windows_.attach(options)),
-      simulation_(devices_,
-                  configure(request, choose_route(backend, devices_, request.scene), devices_)),
+Extent first_picture_size(const Geometry& geometry) {
+  const Extent remembered{static_cast<unsigned>(geometry.width),
+                          static_cast<unsigned>(geometry.height)};
+  const Extent window =
+      fit_to_screen(geometry.width > 0 && geometry.height > 0 ? remembered : Extent{1440, 810});
+  constexpr unsigned smallest = 200;
+  return {std::max(window.width, panels.width + smallest) - panels.width,
+          std::max(window.height, panels.height + smallest) - panels.height};
+}
+
+Application::Application(const Start& start, SettingsFile& settings)
+    : continuity_(settings, start.session),
+      windows_(with_panels(start.request.viewport), start.session.settings.window,
+               start.devices.validate),
+      devices_(windows_.attach(start.devices)),
+      simulation_(devices_, first_configuration(start)),
       controls_{.wanted = simulation_.configuration()},
-      editor_({devices_, simulation_, controls_}, std::move(files)) {
-  for (const Route& route : routes()) {
-    if (const auto obstacle = obstacle_to(route, devices_)) lacking_[&route] = *obstacle;
-  }
-  follow_languages();
+      availability_(devices_, simulation_, controls_),
+      editor_({devices_, simulation_, controls_}, start.files) {
+  continuity_.restore(controls_);
   const Workbench bench{devices_, simulation_, controls_};
   tools_ = {nullptr,
             make_passes_tool(bench),
@@ -48,35 +58,63 @@ Application::Application(const Request& request, const std::string& backend,
   show_title();
 }
 
-unsigned Application::run() {
+Configuration Application::first_configuration(const Start& start) {
+  const Scene* scene = start.request.scene;
+  const auto last = std::ranges::find(routes(), start.session.settings.backend, &Route::name);
+  const Route* route = nullptr;
+  if (start.backend.empty() && last != routes().end()) {
+    const auto obstacle = obstacle_to(*last, devices_, scene);
+    std::cerr << (obstacle ? std::format("tandem: not {} as last time: {}\n", last->name, *obstacle)
+                           : std::format("tandem: using {}, as last time\n", last->name));
+    if (!obstacle) route = &*last;
+  }
+  if (route == nullptr)
+    route = &choose_route(start.backend.empty() ? "auto" : start.backend, devices_, scene);
+  if (!start.backend.empty()) continuity_.choose(start.backend == "auto" ? "" : start.backend);
+
+  Configuration first = configure(start.request, *route, devices_);
+  first.options.timed = true;
+  continuity_.follow(first, open_route(*route, devices_).device_class);
+  return first;
+}
+
+bool Application::turn() {
+  if (await_events()) {
+    frame();
+    carry_out_requests();
+    if (!ImGui::GetCurrentContext()->InputEventsTrail.empty()) frames_awake_ = 0;
+  }
+  continuity_.save(controls_, windows_, false);
+  return !controls_.quit && glfwWindowShouldClose(window()) == GLFW_FALSE;
+}
+
+unsigned Application::finish() {
+  continuity_.save(controls_, windows_, true);
+  simulation_.backend().finish();
+  return devices_.log().count();
+}
+
+bool Application::await_events() {
   // ImGui spreads a burst of input over several frames, and settles a frame or two after it.
   constexpr auto settling = std::chrono::milliseconds(300);
   constexpr int settling_frames = 8;
-  Clock::time_point woken = Clock::now();
-  int frames_awake = 0;
-  while (!controls_.quit && glfwWindowShouldClose(presenter_->window()) == GLFW_FALSE) {
-    const Extent size = framebuffer_size(presenter_->window());
-    const bool hidden = size.width == 0 || size.height == 0 ||
-                        glfwGetWindowAttrib(presenter_->window(), GLFW_ICONIFIED) == GLFW_TRUE;
-    if (picture_stale_ || editor_.busy() || (tool() != nullptr && tool()->busy()) ||
-        ImGui::IsAnyItemActive())
-      frames_awake = 0;
-    const bool settled = ++frames_awake > settling_frames &&
-                         Clock::now() - std::max(woken, area_changed_) > settling;
-    if (hidden || (!running() && settled)) {
-      glfwWaitEvents();
-      woken = Clock::now();
-      frames_awake = 0;
-    } else {
-      glfwPollEvents();
-    }
-    if (hidden) continue;
-    frame();
-    carry_out_requests();
-    if (!ImGui::GetCurrentContext()->InputEventsTrail.empty()) frames_awake = 0;
+  const Extent size = framebuffer_size(window());
+  const bool hidden = size.width == 0 || size.height == 0 ||
+                      glfwGetWindowAttrib(window(), GLFW_ICONIFIED) == GLFW_TRUE;
+  if (picture_stale_ || availability_.busy() || editor_.busy() ||
+      (tool() != nullptr && tool()->busy()) || ImGui::IsAnyItemActive())
+    frames_awake_ = 0;
+  const bool settled = ++frames_awake_ > settling_frames &&
+                       Clock::now() - std::max(woken_, area_changed_) > settling;
+  if (hidden || (!running() && settled)) {
+    continuity_.save(controls_, windows_, true);
+    glfwWaitEvents();
+    woken_ = Clock::now();
+    frames_awake_ = 0;
+  } else {
+    glfwPollEvents();
   }
-  simulation_.backend().finish();
-  return devices_.log().count();
+  return !hidden;
 }
 
 void Application::frame() {
@@ -104,6 +142,7 @@ void Application::frame() {
     ImGui::End();
   }
   editor_.draw(area);
+  error_banner(controls_.notice, area);
   presenter_->present(controls_.vsync);
   keep_timings(simulation_.backend(), controls_.timings);
 }
@@ -122,6 +161,7 @@ Ran Application::run_scene(const Pointer& pointer) {
 void Application::follow_view() {
   if (controls_.view == view_) return;
   if (Tool* closed = tool()) closed->close();
+  availability_.complete();
   view_ = controls_.view;
   show_title();
 }
@@ -174,18 +214,27 @@ void Application::carry_out_requests() {
     editor_.advance();
     reconfigure();
     advance_tool();
+    availability_.advance();
+  } catch (const std::bad_alloc&) {
+    refuse("the host is out of memory");
   } catch (const std::exception& error) {
-    const Scene& running = *simulation_.configuration().scene;
-    if (controls_.wanted.scene != &running && controls_.wanted.scene->is_version_of(running)) {
-      editor_.report(error.what());
-    } else {
-      std::cerr << "tandem: " << error.what() << '\n';
-      controls_.notice = {error.what(), true};
-    }
-    controls_.wanted = simulation_.configuration();
-    if (!presenter_) attach_presenter();
-    follow_view();
+    refuse(error.what());
   }
+}
+
+void Application::refuse(const std::string& reason) {
+  const Configuration& running = simulation_.configuration();
+  const Configuration wanted = std::exchange(controls_.wanted, running);
+  if (wanted.scene != running.scene && wanted.scene->is_version_of(*running.scene)) {
+    editor_.report(reason);
+  } else {
+    const std::string outcome = wanted == running ? "" : "\nThe scene runs on as it was.";
+    std::cerr << "tandem: " << reason << outcome << '\n';
+    controls_.notice = {reason + outcome, true};
+  }
+  continuity_.follow(running, simulation_.device().device_class);
+  if (!presenter_) attach_presenter();
+  follow_view();
 }
 
 void Application::reconfigure() {
@@ -197,10 +246,12 @@ void Application::reconfigure() {
       wanted.parameters.effect_of_change_from(before.parameters) != Effect::live)
     return;
 
+  continuity_.follow(wanted, simulation_.device().device_class);
   simulation_.reconfigure(wanted);
   picture_stale_ = true;
-  controls_.notice = {};
-  if (wanted.scene != before.scene) follow_languages();
+  // The window settles on its size by itself, which must not take a message away unread.
+  if (wanted.viewport == before.viewport) controls_.notice = {};
+  if (wanted.scene != before.scene) availability_.follow_scene();
   if (wanted.scene != before.scene && wanted.scene->is_version_of(*before.scene)) {
     std::cerr << "tandem: updated " << wanted.scene->name << '\n';
     controls_.notice = {"Updated"};
@@ -209,22 +260,13 @@ void Application::reconfigure() {
   if (wanted.route != before.route) {
     try {
       attach_presenter();
-    } catch (const Unavailable&) {
+    } catch (const std::exception&) {
       simulation_.reconfigure(before);
       throw;
     }
+    continuity_.choose(wanted.route->name);
   }
   show_title();
-}
-
-void Application::follow_languages() {
-  const Scene& scene = *simulation_.configuration().scene;
-  auto obstacles = lacking_;
-  for (const Route& route : routes()) {
-    if (const Gap* gap = scene.gap(route.cuda)) obstacles.try_emplace(&route, gap->summary());
-  }
-  if (std::exchange(controls_.obstacles, obstacles) != obstacles || controls_.pair[0] == nullptr)
-    controls_.pair = default_pair(devices_, &scene);
 }
 
 void Application::attach_presenter() {

@@ -2,22 +2,44 @@
 
 #include <chrono>
 
+#include "ui/availability.hpp"
+#include "ui/continuity.hpp"
 #include "ui/editor.hpp"
 #include "ui/theme.hpp"
 #include "ui/tool.hpp"
 
 namespace app::ui {
 
+struct Start {
+  Session session;
+  /// Empty takes the session's backend if that works, and else "auto".
+  std::string backend;
+  DeviceOptions devices;
+  /// Its viewport is the picture's first size.
+  Request request;
+  /// If the scene is from a folder, its files as it was read from them.
+  folder::Files files;
+};
+
+/// The picture that fills a window of this geometry, or the default one.
+Extent first_picture_size(const Geometry& geometry);
+
 /// The interactive program: one simulation, its panels, and the window that shows them.
 class Application {
  public:
-  /// The request's viewport is the picture's first size. If its scene is from a folder, `files`
-  /// are as it was read from them. GLFW must be running.
-  Application(const Request& request, const std::string& backend, const DeviceOptions& options,
-              folder::Files files);
+  /// GLFW must be running.
+  Application(const Start& start, SettingsFile& settings);
 
-  /// Returns when the user quits, with the number of complaints from validation.
-  unsigned run();
+  /// Sleeps while there is nothing to do, then shows a frame and acts on the user's input. Returns
+  /// false once the user has quit.
+  bool turn();
+  /// Returns the number of complaints from validation.
+  unsigned finish();
+
+  [[nodiscard]] Controls& controls() { return controls_; }
+  [[nodiscard]] Simulation& simulation() { return simulation_; }
+  [[nodiscard]] Availability& availability() { return availability_; }
+  [[nodiscard]] GLFWwindow* window() const { return presenter_->window(); }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -28,6 +50,9 @@ class Application {
     return tool() != nullptr && tool()->dock_height() == 0;
   }
   [[nodiscard]] bool running() const { return !controls_.paused && !picture_covered(); }
+  Configuration first_configuration(const Start& start);
+  /// Returns whether the window can be seen.
+  bool await_events();
   Ran run_scene(const Pointer& pointer);
   void follow_view();
   void advance_tool();
@@ -35,19 +60,20 @@ class Application {
   void follow_pointer(const Pointer& pointer);
   void follow_size(Extent size);
   void carry_out_requests();
+  void refuse(const std::string& reason);
   void reconfigure();
-  void follow_languages();
   void attach_presenter();
   void show_title();
 
+  // First, since a fault often comes to light as the others are destroyed.
+  Continuity continuity_;
   Windows windows_;
   Devices devices_;
   Simulation simulation_;
   Theme theme_;
   std::unique_ptr<Presenter> presenter_;
   Controls controls_;
-  /// Why each route that this machine lacks is unavailable, whatever the scene.
-  std::map<const Route*, std::string> lacking_;
+  Availability availability_;
   Editor editor_;
   /// In the order of View.
   std::array<std::unique_ptr<Tool>, views.size()> tools_;
@@ -58,6 +84,8 @@ class Application {
   Extent area_size_;
   bool size_pending_ = false;
   Clock::time_point area_changed_;
+  Clock::time_point woken_ = Clock::now();
+  int frames_awake_ = 0;
 };
 
 }  // namespace app::ui

@@ -18,14 +18,16 @@ struct ViewInfo {
   const char* name;
   char key;
   const char* help;
+  /// Opens again with the window. Views that set off a long measurement do not.
+  bool remembered = false;
 };
 
 /// In the order of View.
 inline constexpr std::array<ViewInfo, 7> views{
     {{View::scene, "Scene", 0, "The scene alone"},
-     {View::passes, "Passes", 'P', "The scene's kernels: figures, block sizes and overlays"},
-     {View::split, "Split", 'C', "Compares two backends, stepping from the same state"},
-     {View::threads, "Threads", 'T', "Any grid and block, as CUDA and GLSL see them"},
+     {View::passes, "Passes", 'P', "The scene's kernels: figures, block sizes and overlays", true},
+     {View::split, "Split", 'C', "Compares two backends, stepping from the same state", true},
+     {View::threads, "Threads", 'T', "Any grid and block, as CUDA and GLSL see them", true},
      {View::experiments, "Experiments", 'E', "Divergence, coalescing, banks and occupancy"},
      {View::benchmark, "Benchmark", 'B',
       "Measures every scene on every backend, in under a minute"},

@@ -106,23 +106,14 @@ void Editor::try_newest() {
 void Editor::draw(const PictureArea& area) const {
   const Scene* shown = bench_.controls.wanted.scene;
   if (problem_.text.empty() || !(opening() || shown->origin)) return;
-  const float width = ImGui::GetIO().DisplaySize.x - em(sidebar_width + 2);
-  const float height = area.bottom_right.y - area.top_left.y;
-  ImGui::SetNextWindowPos({em(sidebar_width + 1), em(1)});
-  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(height / 2, em(6))});
-  ImGui::SetNextWindowBgAlpha(0.93F);
-  ImGui::Begin("problem", nullptr,
-               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
+  begin_banner("problem", em(1), 0, (area.bottom_right.y - area.top_left.y) / 2);
   if (problem_.error) {
     text("The last good version is still running", colours::error);
   } else {
     text("This version runs in only one language", colours::warning);
   }
-  ImGui::PushTextWrapPos();
   text(problem_.text);
-  ImGui::PopTextWrapPos();
-  ImGui::End();
+  end_banner();
 }
 
 }  // namespace app::ui

@@ -28,9 +28,36 @@ void status_line(const Controls& controls, const Simulation& simulation) {
   append(std::format("step {}  ·  {}", simulation.steps(),
                      controls.paused ? "paused" : std::format("{:.0f} frames/s", io.Framerate)),
          ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
-  append(controls.notice.text, controls.notice.error ? colours::error : colours::compute);
+  if (!controls.notice.error) append(controls.notice.text, colours::compute);
   append(controls.detour.empty() ? "" : "Shown through OpenGL: " + controls.detour,
          colours::warning);
+  ImGui::End();
+}
+
+void error_banner(Notice& notice, const PictureArea& area) {
+  if (!notice.error) return;
+  const float foot = area.bottom_right.y - em(1);
+  begin_banner("error", foot, 1, foot / 2);
+  const std::size_t end = std::min(notice.text.find('\n'), notice.text.size());
+  text(notice.text.substr(0, end), colours::error);
+  if (end < notice.text.size()) text(notice.text.substr(end + 1));
+  if (ImGui::Button("Dismiss")) notice = {};
+  end_banner();
+}
+
+void begin_banner(const char* name, float y, float pivot, float most_height) {
+  const float width = std::max(ImGui::GetIO().DisplaySize.x - em(sidebar_width + 2), em(6));
+  ImGui::SetNextWindowPos({em(sidebar_width + 1), y}, ImGuiCond_Always, {0, pivot});
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(most_height, em(6))});
+  ImGui::SetNextWindowBgAlpha(0.93F);
+  ImGui::Begin(name, nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PushTextWrapPos();
+}
+
+void end_banner() {
+  ImGui::PopTextWrapPos();
   ImGui::End();
 }
 

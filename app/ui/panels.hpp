@@ -30,6 +30,14 @@ struct PictureArea {
 /// `dock_height` ems below it are left free.
 PictureArea picture_area(Extent picture, float dock_height);
 
+/// Begins a window of wrapped text across the picture. `pivot` is 0 to hang it from `y`, and 1 to
+/// stand it there.
+void begin_banner(const char* name, float y, float pivot, float most_height);
+void end_banner();
+
+/// Shows an error at the foot of the picture, until it is dismissed.
+void error_banner(Notice& notice, const PictureArea& area);
+
 /// Begins the window of a tool: below the picture, or in its place if `dock_height` is 0.
 void begin_tool_panel(float dock_height);
 

@@ -28,14 +28,42 @@ class WindowContext final : public gl::Context {
   GLFWwindow* window_;
 };
 
-void copy_place(GLFWwindow* from, GLFWwindow* to) {
-  int x = 0;
-  int y = 0;
-  glfwGetWindowSize(from, &x, &y);
-  glfwSetWindowSize(to, x, y);
-  if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) return;  // the compositor alone places windows
-  glfwGetWindowPos(from, &x, &y);
-  glfwSetWindowPos(to, x, y);
+/// On Wayland the compositor alone places windows.
+bool has_places() { return glfwGetPlatform() != GLFW_PLATFORM_WAYLAND; }
+
+bool is(GLFWwindow* window, int attribute) {
+  return glfwGetWindowAttrib(window, attribute) == GLFW_TRUE;
+}
+
+Geometry room_on(GLFWmonitor* monitor) {
+  Geometry room;
+  glfwGetMonitorWorkarea(monitor, &room.x, &room.y, &room.width, &room.height);
+  return room;
+}
+
+/// The monitor that a remembered window was on may be gone, or smaller.
+std::optional<Geometry> on_a_monitor(Geometry geometry) {
+  constexpr int smallest = 200;
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  if (geometry.width < smallest || geometry.height < smallest || count == 0) return std::nullopt;
+  Geometry room = room_on(monitors[0]);
+  for (GLFWmonitor* monitor : std::span(monitors, static_cast<std::size_t>(count))) {
+    const Geometry each = room_on(monitor);
+    if (geometry.x >= each.x && geometry.x < each.x + each.width && geometry.y >= each.y &&
+        geometry.y < each.y + each.height)
+      room = each;
+  }
+  geometry.width = std::min(geometry.width, room.width);
+  geometry.height = std::min(geometry.height, room.height);
+  geometry.x = std::clamp(geometry.x, room.x, room.x + room.width - geometry.width);
+  geometry.y = std::clamp(geometry.y, room.y, room.y + room.height - geometry.height);
+  return geometry;
+}
+
+void place(GLFWwindow* window, const Geometry& geometry) {
+  glfwSetWindowSize(window, geometry.width, geometry.height);
+  if (has_places()) glfwSetWindowPos(window, geometry.x, geometry.y);
 }
 
 }  // namespace
@@ -63,6 +91,7 @@ GLFWwindow* Windows::get(Api api) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_CONTEXT_DEBUG, debug_context_ ? GLFW_TRUE : GLFW_FALSE);
+    glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
   } else {
@@ -86,26 +115,48 @@ GLFWwindow* Windows::get(Api api) {
 }
 
 void Windows::show(GLFWwindow* window) {
+  if (visible_ == window) return;
+  measure(geometry_);
   GLFWwindow* previous = std::exchange(visible_, window);
-  if (previous == window) return;
-  if (previous != nullptr) {
-    if (glfwGetWindowAttrib(window, GLFW_MAXIMIZED) == GLFW_TRUE) glfwRestoreWindow(window);
-    copy_place(previous, window);
-    if (glfwGetWindowAttrib(previous, GLFW_MAXIMIZED) == GLFW_TRUE) glfwMaximizeWindow(window);
-  }
+  const std::optional<Geometry> wanted = previous != nullptr ? geometry_ : on_a_monitor(geometry_);
+  if (is(window, GLFW_MAXIMIZED)) glfwRestoreWindow(window);
+  if (wanted && wanted->width > 0) place(window, *wanted);
+  if (geometry_.maximised) glfwMaximizeWindow(window);
   glfwShowWindow(window);
-  if (previous == nullptr) return;
   // A window manager may have moved it, by the size of its frame, while mapping it.
-  if (glfwGetWindowAttrib(previous, GLFW_MAXIMIZED) == GLFW_FALSE) copy_place(previous, window);
-  glfwHideWindow(previous);
+  if (wanted && !geometry_.maximised) place(window, *wanted);
+  if (previous != nullptr) glfwHideWindow(previous);
+}
+
+void Windows::measure(Geometry& geometry) const {
+  if (visible_ == nullptr || is(visible_, GLFW_ICONIFIED)) return;
+  geometry.maximised = is(visible_, GLFW_MAXIMIZED);
+  if (geometry.maximised) return;
+  glfwGetWindowSize(visible_, &geometry.width, &geometry.height);
+  if (has_places()) glfwGetWindowPos(visible_, &geometry.x, &geometry.y);
 }
 
 DeviceOptions Windows::attach(DeviceOptions options) {
   options.window_context = [this] { return std::make_unique<WindowContext>(get(Api::gl)); };
-  std::uint32_t count = 0;
-  const char** extensions = glfwGetRequiredInstanceExtensions(&count);
-  options.surface_extensions.assign(extensions, extensions + count);
+  // Asking loads the Vulkan drivers.
+  options.surface_extensions = [] {
+    std::uint32_t count = 0;
+    const char** extensions = glfwGetRequiredInstanceExtensions(&count);
+    return std::vector(extensions, extensions + count);
+  };
   return options;
+}
+
+Extent fit_to_screen(Extent size) {
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  if (monitor == nullptr) return size;
+  const Geometry room = room_on(monitor);
+  float scale = 1;
+  if (has_places()) glfwGetMonitorContentScale(monitor, &scale, nullptr);
+  const auto fit = [&](unsigned side, int most) {
+    return std::min(side, static_cast<unsigned>(static_cast<float>(most) / scale));
+  };
+  return {fit(size.width, room.width), fit(size.height, room.height)};
 }
 
 Extent framebuffer_size(GLFWwindow* window) {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "backends/routes/routes.hpp"
+#include "ui/session.hpp"
 
 struct GLFWwindow;
 
@@ -27,12 +28,15 @@ class Glfw {
 /// it takes the other's place, so that they seem to be the same window.
 class Windows {
  public:
-  /// `size` is before scaling for HiDPI.
-  Windows(Extent size, bool debug_context) : size_(size), debug_context_(debug_context) {}
+  /// `size` is before scaling for HiDPI. It counts only if there is no `geometry` to restore.
+  Windows(Extent size, const Geometry& geometry, bool debug_context)
+      : size_(size), geometry_(geometry), debug_context_(debug_context) {}
 
   /// Creates it, hidden, on first use. Throws Unavailable if that fails.
   GLFWwindow* get(Api api);
   void show(GLFWwindow* window);
+  /// Brings `geometry` up to date with the visible window.
+  void measure(Geometry& geometry) const;
 
   /// The files that were dropped on either window since the last call.
   std::vector<std::filesystem::path> take_dropped() { return std::exchange(dropped_, {}); }
@@ -46,11 +50,15 @@ class Windows {
   };
 
   Extent size_;
+  Geometry geometry_;
   bool debug_context_;
   std::map<Api, std::unique_ptr<GLFWwindow, Destroy>> windows_;
   GLFWwindow* visible_ = nullptr;
   std::vector<std::filesystem::path> dropped_;
 };
+
+/// `size`, before scaling for HiDPI, cut down to what the main monitor has room for.
+Extent fit_to_screen(Extent size);
 
 Extent framebuffer_size(GLFWwindow* window);
 
