@@ -52,3 +52,5 @@ endif()
 
 add_subdirectory(interop)
 add_subdirectory(doctor)
+add_subdirectory(faults)
+add_subdirectory(soak)

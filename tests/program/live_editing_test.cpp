@@ -7,13 +7,10 @@ namespace {
 class LiveEditing : public Window {
  protected:
   void open_starter(const std::string& backend) {
-    press("q");
-    program->wait();
+    quit();
     ASSERT_EQ(Process(tandem_command({"new", "galaxy"}), folder.path()).wait().code, 0);
-    program = std::make_unique<Process>(tandem_command({"--scene", "./galaxy", "--backend", backend,
-                                                        "--validate", "--size", "400x480"}),
-                                        folder.path(), environment);
-    wait_for_title("galaxy on " + backend);
+    open({"--scene", "./galaxy", "--backend", backend, "--size", "400x480"},
+         "galaxy on " + backend);
   }
 
   /// Saves by rename, and waits for the program to answer with `message`.

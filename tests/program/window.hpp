@@ -40,6 +40,17 @@ struct Place {
 class Window : public testing::Test {
  protected:
   void SetUp() override {
+    ASSERT_NO_FATAL_FAILURE(start_display());
+    if (IsSkipped()) return;
+    open({"--backend", "gl-glsl", "--size", "400x480", "--set", "bodies=1237"},
+         "galaxy on gl-glsl");
+  }
+
+  void TearDown() override {
+    if (program && !HasFatalFailure()) quit();
+  }
+
+  void start_display() {
     if (Process({"sh", "-c", "command -v Xvfb && command -v xdotool"}, folder.path()).wait().code !=
         0) {
       GTEST_SKIP() << "Xvfb and xdotool are not on the PATH";
@@ -49,7 +60,8 @@ class Window : public testing::Test {
               "-screen", "0", std::format("{}x{}x24", screen_width, screen_height)},
         folder.path());
     ASSERT_TRUE(eventually([&] { return server->out().ends_with('\n'); })) << server->err();
-    environment = {"-u", "WAYLAND_DISPLAY", std::format("DISPLAY=:{}", std::stoi(server->out()))};
+    environment = {"-u", "WAYLAND_DISPLAY", std::format("DISPLAY=:{}", std::stoi(server->out())),
+                   "XDG_CONFIG_HOME=" + folder.path().string()};
 
     const auto listed = nlohmann::json::parse(
         Process(tandem_command({"list", "--json"}), folder.path()).wait().out);
@@ -58,15 +70,15 @@ class Window : public testing::Test {
         keys[backend["name"]] = std::to_string(&backend - &listed["backends"][0] + 1);
     }
     if (keys.contains("gl-cuda")) environment.emplace_back("__GLX_VENDOR_LIBRARY_NAME=nvidia");
-    program =
-        std::make_unique<Process>(tandem_command({"--backend", "gl-glsl", "--validate", "--size",
-                                                  "400x480", "--set", "bodies=1237"}),
-                                  folder.path(), environment);
-    wait_for_title("galaxy on gl-glsl");
   }
 
-  void TearDown() override {
-    if (!program || HasFatalFailure()) return;
+  void open(Words arguments, const std::string& title) {
+    arguments.emplace_back("--validate");
+    program = std::make_unique<Process>(tandem_command(arguments), folder.path(), environment);
+    wait_for_title(title);
+  }
+
+  void quit() {
     press("q");
     const Finished result = program->wait();
     EXPECT_EQ(result.code, 0) << result.err;

@@ -1,0 +1,5 @@
+find_package(Vulkan REQUIRED)
+add_library(failing_vulkan MODULE failing_vulkan.cpp)
+target_link_libraries(failing_vulkan PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+target_compile_definitions(program_tests PRIVATE FAILING_VULKAN="$<TARGET_FILE:failing_vulkan>")
+add_dependencies(program_tests failing_vulkan)

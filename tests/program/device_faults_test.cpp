@@ -1,0 +1,115 @@
+#include "program/window.hpp"
+
+namespace app {
+namespace {
+
+using testing::HasSubstr;
+
+const Words failing_vulkan{"LD_PRELOAD=" FAILING_VULKAN, "ASAN_OPTIONS=verify_asan_link_order=0"};
+
+class Faults : public Window {
+ protected:
+  void SetUp() override {
+    ASSERT_NO_FATAL_FAILURE(start_display());
+    if (IsSkipped()) return;
+    environment.insert(environment.end(), failing_vulkan.begin(), failing_vulkan.end());
+  }
+
+  void open_on(const std::string& backend) {
+    open({"--backend", backend, "--size", "400x480", "--set", "bodies=1237"},
+         "galaxy on " + backend);
+  }
+
+  void expect_message(const std::string& words) {
+    EXPECT_TRUE(eventually([&] { return program->err().find(words) != std::string::npos; }))
+        << program->err();
+  }
+};
+
+TEST_F(Faults, ABackendThatFailsInASwitchLeavesTheLastOneRunning) {
+  ASSERT_NO_FATAL_FAILURE(open_on("gl-glsl"));
+  pause();
+  const Array before = screenshot();
+  const auto fault = folder.write("out-of-memory", "");
+  press(keys.at("vk-glsl"));
+  expect_message("Vulkan is out of memory");
+  wait_for_title("galaxy on gl-glsl");
+  EXPECT_TRUE(eventually([&] { return !on_screen(before); })) << "the reason should cover it";
+  EXPECT_EQ(screenshot(), before);
+
+  remove(fault);
+  switch_to("vk-glsl");
+}
+
+TEST_F(Faults, ASizeThatDoesNotFitLeavesTheLastOneRunning) {
+  ASSERT_NO_FATAL_FAILURE(open_on("vk-glsl"));
+  pause();
+  const Array before = screenshot();
+  const auto fault = folder.write("out-of-memory", "");
+  xdotool({"windowsize", window, "900", "700"});
+  expect_message("The scene runs on as it was");
+  remove(fault);
+  EXPECT_EQ(screenshot(), before);
+  pause();
+  EXPECT_NE(screenshot(), before);
+}
+
+TEST_F(Faults, AnOutOfDateSwapchainIsMadeAgain) {
+  ASSERT_NO_FATAL_FAILURE(open_on("vk-glsl"));
+  const auto fault = folder.write("out-of-date", "");
+  expect_message("injected out-of-date");
+  pause();
+  pause();
+  const Array picture = screenshot();
+  remove(fault);
+  point_at(20, 20);
+  EXPECT_TRUE(eventually([&] { return on_screen(picture); }));
+}
+
+TEST_F(Faults, TheWindowCarriesOnElsewhereWhenItsDeviceIsLost) {
+  ASSERT_NO_FATAL_FAILURE(open_on("vk-glsl"));
+  press("F2");
+  wait_for_title("waves on vk-glsl");
+  xdotool({"windowmove", window, "70", "50", "sleep", "1"});
+  const Place before = place();
+  const auto fault = folder.write("device-lost", "");
+  expect_message("Vulkan lost its device");
+  ASSERT_NO_FATAL_FAILURE(wait_for_title("waves on gl-(cuda|glsl)"));
+  EXPECT_EQ(place(), before);
+
+  remove(fault);
+  press(keys.at("vk-glsl"));
+  wait_for_title("waves on vk-glsl");
+}
+
+class RenderFaults : public testing::Test {
+ protected:
+  Finished render(const std::string& backend, Words environment) {
+    folder.write("device-lost", "");
+    folder.write("picture.png", "earlier");
+    environment.insert(environment.end(), failing_vulkan.begin(), failing_vulkan.end());
+    return Process(tandem_command({"render", "--backend", backend, "--scene", "waves", "--steps",
+                                   "3", "--output", "picture.png"}),
+                   folder.path(), environment)
+        .wait();
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(RenderFaults, ANamedBackendNeverBecomesAnother) {
+  const Finished result = render("vk-glsl", {});
+  EXPECT_EQ(result.code, 1);
+  EXPECT_THAT(result.err, HasSubstr("Vulkan lost its device"));
+  EXPECT_EQ(read_file(folder / "picture.png"), "earlier");
+}
+
+TEST_F(RenderFaults, AutoFailsOnceNoBackendIsLeft) {
+  const Finished result = render("auto", {"__EGL_VENDOR_LIBRARY_FILENAMES=none"});
+  EXPECT_EQ(result.code, 1);
+  EXPECT_THAT(result.err, HasSubstr("no other backend can take over"));
+  EXPECT_EQ(read_file(folder / "picture.png"), "earlier");
+}
+
+}  // namespace
+}  // namespace app

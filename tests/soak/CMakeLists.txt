@@ -1,0 +1,14 @@
+# Both drive the real window from inside its process, so they need a display.
+add_executable(window_soak soak.cpp)
+# A benchmark, run by hand. It takes over the swap, to tell the host's work from its waiting.
+add_executable(window_times times.cpp)
+target_link_options(window_times PRIVATE LINKER:--wrap=glfwSwapBuffers)
+foreach(program window_soak window_times)
+  target_link_libraries(${program} PRIVATE tandem_app)
+  target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+endforeach()
+
+add_test(NAME soak COMMAND ${PROJECT_SOURCE_DIR}/tests/interop/with-display.sh
+  $<TARGET_FILE:window_soak> --switches 40 --frames 1000)
+set_tests_properties(soak PROPERTIES
+  ENVIRONMENT ${test_environment} TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED")

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <GLFW/glfw3.h>
+
+#include "scenes/scenes.hpp"
+#include "ui/application.hpp"
+
+namespace app {
+
+/// The window, with a program in the place of its user. It keeps no settings.
+class DrivenWindow {
+ public:
+  DrivenWindow(const std::string& backend, Extent picture, bool validate)
+      : application_(start(backend, picture, validate), settings_) {
+    controls().vsync = false;
+  }
+
+  ui::Application* operator->() { return &application_; }
+  ui::Controls& controls() { return application_.controls(); }
+  Simulation& simulation() { return application_.simulation(); }
+
+  std::vector<const Route*> usable_routes() {
+    application_.availability().complete();
+    std::vector<const Route*> usable = all_routes();
+    std::erase_if(usable, [&](const Route* route) { return controls().obstacles.contains(route); });
+    return usable;
+  }
+
+  void choose(const Scene& scene) {
+    controls().choose_scene(scene, simulation().device().device_class);
+  }
+
+  /// Carries out what the controls want, and waits for the first frame of the result.
+  void apply() {
+    application_.turn();
+    if (controls().notice.error) throw std::runtime_error(controls().notice.text);
+    application_.turn();
+    simulation().backend().finish();
+  }
+
+  void resize(Extent size) {
+    glfwSetWindowSize(application_.window(), static_cast<int>(size.width),
+                      static_cast<int>(size.height));
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(150);
+    do apply();
+    while (std::chrono::steady_clock::now() < end);
+    apply();
+  }
+
+ private:
+  [[nodiscard]] ui::Start start(const std::string& backend, Extent picture, bool validate) const {
+    if (!glfw_.has_display()) throw std::runtime_error("there is no display");
+    return {.backend = backend,
+            .devices = {.validate = validate},
+            .request = {.scene = &built_in_scenes().front(), .viewport = picture}};
+  }
+
+  ui::Glfw glfw_;
+  ui::SettingsFile settings_{std::nullopt};
+  ui::Application application_;
+};
+
+}  // namespace app

@@ -1,0 +1,151 @@
+// Switches the window's backend, scene and size at random, then runs many frames on each backend,
+// all under validation. Exits 1 on any complaint, or if memory or descriptors grow.
+
+#include <malloc.h>
+#include <unistd.h>
+#include <CLI/CLI.hpp>
+#include <tandem/error.hpp>
+
+#include <fstream>
+#include <random>
+
+#include "conformance/descriptors.hpp"
+#include "soak/driven_window.hpp"
+#include "support/text.hpp"
+
+namespace app {
+namespace {
+
+constexpr Extent home_size{720, 480};
+constexpr unsigned readings = 5;
+
+struct Usage {
+  double resident_mib = 0;
+  /// What malloc has handed out, which shows a slow leak sooner.
+  double heap_mib = 0;
+  /// Of the whole first CUDA device, or 0 without one.
+  double device_mib = 0;
+  std::ptrdiff_t descriptors = 0;
+};
+
+Usage usage_now() {
+  constexpr double mib = 1 << 20;
+  malloc_trim(0);
+  double pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  std::size_t free = 0;
+  std::size_t total = 0;
+  tandem::discard(cudaMemGetInfo(&free, &total));
+  return {pages * getpagesize() / mib, static_cast<double>(mallinfo2().uordblks) / mib,
+          static_cast<double>(total - free) / mib, conformance::count_open_descriptors()};
+}
+
+/// Calls `work` with equal shares of `count`, and prints the usage after each. Returns whether it
+/// stayed flat after the first, which fills the drivers' pools.
+bool stays_flat(const std::string& name, unsigned count,
+                const std::function<void(unsigned)>& work) {
+  std::vector<Usage> usages;
+  for (unsigned reading = 1; reading <= readings; ++reading) {
+    const unsigned done = count * reading / readings;
+    work(done - count * (reading - 1) / readings);
+    const Usage& now = usages.emplace_back(usage_now());
+    std::cout << std::format(
+                     "{:24}{:7}  resident {:7.1f} MiB  heap {:6.1f} MiB  device {:7.1f} MiB  "
+                     "descriptors {}\n",
+                     name, done, now.resident_mib, now.heap_mib, now.device_mib, now.descriptors)
+              << std::flush;
+  }
+  const Usage& first = usages.front();
+  const Usage& last = usages.back();
+  const bool flat = last.descriptors <= first.descriptors && last.heap_mib < first.heap_mib + 8 &&
+                    last.resident_mib < first.resident_mib + 32 &&
+                    last.device_mib < first.device_mib + 32;
+  if (!flat) std::cout << name << ": FAILED, the usage grows\n";
+  return flat;
+}
+
+/// Sets the scene's first parameter that remakes its plan to its default, or to half of that.
+void set_size(DrivenWindow& window, bool half) {
+  Configuration& wanted = window.controls().wanted;
+  const Parameters defaults(wanted.scene->parameters, window.simulation().device().device_class);
+  for (const Parameter& parameter : wanted.scene->parameters) {
+    if (parameter.effect == Effect::live) continue;
+    return wanted.parameters.set(parameter.name, defaults[parameter.name] / (half ? 2 : 1));
+  }
+}
+
+bool soak_switches(DrivenWindow& window, unsigned count, unsigned seed) {
+  const std::vector<const Route*> routes = window.usable_routes();
+  const std::vector<Scene>& scenes = built_in_scenes();
+  // Programs are kept once they are compiled, which is growth, but bounded.
+  for (const Route* route : routes) {
+    for (const Scene& scene : scenes) {
+      for (const bool half : {false, true}) {
+        window.controls().choose_route(*route);
+        window.choose(scene);
+        set_size(window, half);
+        window.apply();
+      }
+    }
+  }
+  std::mt19937 random(seed);
+  const auto below = [&](std::size_t limit) { return static_cast<unsigned>(random() % limit); };
+  return stays_flat("switches", count, [&](unsigned switches) {
+    for (unsigned done = 0; done < switches; ++done) {
+      const Configuration before = window.simulation().configuration();
+      const unsigned kind = below(6);
+      if (kind == 0) window.resize({400 + below(600), 100 + below(600)});
+      while (kind != 0 && window.controls().wanted == before) {
+        if (below(2) == 0) window.controls().choose_route(*routes[below(routes.size())]);
+        if (below(2) == 0) window.choose(scenes[below(scenes.size())]);
+        if (below(2) == 0) set_size(window, below(2) == 0);
+      }
+      window.apply();
+    }
+    window.controls().choose_route(*routes.front());
+    window.choose(scenes.front());
+    window.resize(home_size);
+  });
+}
+
+bool soak_frames(DrivenWindow& window, unsigned count) {
+  bool flat = true;
+  window.choose(find_named(built_in_scenes(), "waves", "scene"));
+  window.controls().wanted.parameters.set("size", 32);
+  window.resize({460, 160});
+  for (const Route* route : window.usable_routes()) {
+    window.controls().choose_route(*route);
+    // Only the window collects timings.
+    window.controls().wanted.options.timed = false;
+    window.apply();
+    flat &= stays_flat("waves on " + route->name, count, [&](unsigned frames) {
+      for (unsigned done = 0; done < frames; ++done) window.simulation().step();
+      window.apply();
+    });
+  }
+  return flat;
+}
+
+}  // namespace
+}  // namespace app
+
+int main(int argc, char** argv) try {
+  unsigned switches = 500;
+  unsigned frames = 100'000;
+  unsigned seed = 1;
+  CLI::App cli("Soaks the window");
+  cli.add_option("--switches", switches)->capture_default_str();
+  cli.add_option("--frames", frames, "Of waves, on each backend")->capture_default_str();
+  cli.add_option("--seed", seed)->capture_default_str();
+  CLI11_PARSE(cli, argc, argv);
+
+  app::DrivenWindow window("auto", {390, 450}, true);
+  bool flat = switches == 0 || app::soak_switches(window, switches, seed);
+  flat &= frames == 0 || app::soak_frames(window, frames);
+  const unsigned complaints = window->finish();
+  std::cout << complaints << " validation messages\n";
+  return flat && complaints == 0 ? 0 : 1;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
