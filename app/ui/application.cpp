@@ -183,7 +183,8 @@ void Application::follow_pointer(const Pointer& pointer) {
     simulation_.camera.orbit({pointer.drag.x * aspect, pointer.drag.y}, pointer.wheel);
     picture_stale_ = true;
   }
-  if (scene.steer) scene.steer(pointer, picture, controls_.wanted.parameters);
+  if (scene.steer && controls_.wanted.scene == &scene)
+    scene.steer(pointer, picture, controls_.wanted.parameters);
 }
 
 /// While the window's edge is being dragged, the old picture is scaled instead.

@@ -41,7 +41,7 @@ void FaultWatch::announce(KernelId id) {
   // The driver's status codes are the runtime's.
   tandem::check(static_cast<cudaError_t>(
       write_value(stream_, reinterpret_cast<CUdeviceptr>(reached_.get()),
-                  static_cast<std::uint32_t>(id + 1), CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER)));
+                  static_cast<std::uint32_t>(id + 1), CU_STREAM_WRITE_VALUE_DEFAULT)));
 }
 
 std::optional<Fault> FaultWatch::probe() const {
