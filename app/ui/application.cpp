@@ -38,8 +38,8 @@ Extent first_picture_size(const Geometry& geometry) {
 
 Application::Application(const Start& start, SettingsFile& settings)
     : continuity_(settings, start.session),
-      windows_(with_panels(start.request.viewport), start.session.settings.window,
-               start.devices.validate),
+      windows_(with_panels(start.request.viewport), start.devices.validate,
+               start.session.settings.window),
       devices_(windows_.attach(start.devices)),
       simulation_(devices_, first_configuration(start)),
       controls_{.wanted = simulation_.configuration()},

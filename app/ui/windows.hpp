@@ -29,7 +29,7 @@ class Glfw {
 class Windows {
  public:
   /// `size` is before scaling for HiDPI. It counts only if there is no `geometry` to restore.
-  Windows(Extent size, const Geometry& geometry, bool debug_context)
+  Windows(Extent size, bool debug_context, const Geometry& geometry = {})
       : size_(size), geometry_(geometry), debug_context_(debug_context) {}
 
   /// Creates it, hidden, on first use. Throws Unavailable if that fails.
