@@ -19,6 +19,7 @@ TEST(Transfer, LargeResourcesComeBackAsTheyWereWritten) {
     const std::unique_ptr<Backend> backend = choose_route(name, devices).create(devices, plan, {});
     for (ResourceId id = 0; id < plan.resources.size(); ++id) {
       Array array(plan.resources[id].format.scalar, plan.resources[id].array_shape());
+      EXPECT_TRUE(backend->read(id) == array) << "it starts as zeros";
       for (std::uint32_t& word : array.as<std::uint32_t>()) word = random();
       backend->write(id, array);
       EXPECT_TRUE(backend->read(id) == array) << plan.resources[id].name << " on " << name;

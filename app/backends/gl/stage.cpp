@@ -38,6 +38,19 @@ Object create_volume(const Resource& volume) {
   return texture;
 }
 
+bool is_large_buffer(const Resource& resource) {
+  return resource.kind == Kind::buffer && resource.bytes() > part_bytes;
+}
+
+/// Asked to clear a new buffer, NVIDIA's driver does it on the host, in twice the buffer's size.
+void upload_zeros(const Stage& stage, ResourceId id) {
+  const std::vector<Part> parts = parts_of(stage.plan(), {&id, 1});
+  Staging zeros(stage, parts, 1);
+  std::ranges::fill(zeros.memory(), std::byte{0});
+  for (const Part& part : parts) zeros.upload(part, 0);
+  zeros.wait(0);
+}
+
 /// Names the commands in its scope for Nsight and RenderDoc.
 struct Label {
   explicit Label(const Pass& pass) {
@@ -64,6 +77,8 @@ Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOpt
     const bool shared = this->placement().home(id) == Home::shared;
     for (unsigned slot = 0; slot < this->placement().copies(id); ++slot)
       storage_[id].push_back(create(id, slot, shared ? import : nullptr));
+    if (!storage_[id].empty() && !(shared && import) && is_large_buffer(plan.resources[id]))
+      upload_zeros(*this, id);
   }
 
   for (InFlight& frame : in_flight_) {
@@ -83,8 +98,10 @@ Stage::Storage Stage::create(ResourceId id, unsigned slot, const Importer& impor
                            nullptr, 0);
     }
     check_errors();
-    glClearNamedBufferData(storage.object.name(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
-                           nullptr);
+    if (import || !is_large_buffer(resource)) {
+      glClearNamedBufferData(storage.object.name(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                             nullptr);
+    }
     return storage;
   }
 
