@@ -15,6 +15,13 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>")
 
+include(CheckIncludeFileCXX)
+check_include_file_cxx(format TANDEM_HAS_FORMAT)
+if(NOT TANDEM_HAS_FORMAT)
+  message(FATAL_ERROR "${CMAKE_CXX_COMPILER} has no <format>, which Tandem needs. Use GCC 14: "
+    "./run installs it as .deps/env/bin/g++.")
+endif()
+
 # Only the examples and the library's tests need nvcc. They carry PTX, which any later GPU compiles.
 if(TANDEM_BUILD_EXAMPLES OR TANDEM_BUILD_TESTS)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
