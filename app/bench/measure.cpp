@@ -30,6 +30,16 @@ Timing median_timing(Backend& backend, double seconds, const std::function<void(
   return typical(std::span(timings).subspan((timings.size() + 3) / 4));
 }
 
+/// On a ring, or where CUDA shares nothing with it.
+bool graphics_runs_beside_cuda(const Stage& stage) {
+  const Placement& placement = stage.placement();
+  if (!placement.shared().empty()) return placement.slots() > 1;
+  for (ResourceId id = 0; id < stage.plan().resources.size(); ++id) {
+    if (placement.home(id) == Home::cuda) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Frame dispatches_of(const Simulation& simulation,
@@ -86,11 +96,13 @@ double time_workload(Simulation& simulation, double seconds) {
 }
 
 double time_dispatches(Backend& backend, Frame frame, double seconds) {
-  // On a ring, the next frame's time slice for graphics would land inside this one's timer, so
-  // frames go one at a time. Elsewhere that would bring such a slice in, so they stay queued.
+  // Where graphics runs on beside CUDA, the next frame's time slice for it would land inside this
+  // one's timer, so frames go one at a time. Elsewhere that would bring such a slice in, so they
+  // stay queued.
+  const bool one_at_a_time = graphics_runs_beside_cuda(backend.stage());
   const auto run = [&] {
     backend.run(frame);
-    if (backend.stage().placement().slots() > 1) backend.finish();
+    if (one_at_a_time) backend.finish();
   };
   const double once = median_timing(backend, 0, run).compute;
   if (once > 500 * seconds) return once;
