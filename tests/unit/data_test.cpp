@@ -180,7 +180,7 @@ TEST(FirstBeyond, FindsTheFirstOfSeveral) {
     EXPECT_EQ(first_beyond(array, 999.9F), 5);
     array.set(many - 1, NAN);
     EXPECT_EQ(first_beyond(array, 1e12F), many - 1);
-    array.set(300'000, -INFINITY);
+    array.set(300'000, -HUGE_VAL);
     EXPECT_EQ(first_beyond(array, 1e12F), 300'000);
   }
 }
