@@ -3,7 +3,7 @@ add_library(interop_internals INTERFACE)
 target_include_directories(interop_internals INTERFACE ${PROJECT_SOURCE_DIR}/interop/src)
 target_link_libraries(interop_internals INTERFACE tandem_app)
 
-add_library(interop_test_support OBJECT support.cpp)
+add_library(interop_test_support OBJECT support.cpp nothrow_new.cpp)
 target_link_libraries(interop_test_support PUBLIC interop_internals GTest::gmock_main)
 
 add_library(interop_test_kernels STATIC kernels.cu)
