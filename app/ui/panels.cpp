@@ -4,13 +4,29 @@
 #include <cmath>
 #include <format>
 
+#include "bench/measure.hpp"
 #include "scenes/scenes.hpp"
+#include "support/text.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"
 
 namespace app::ui {
 
-void status_line(const Controls& controls, const Simulation& simulation) {
+namespace {
+
+std::string hand_over_cost(const Controls& controls, const Backend& backend) {
+  if (controls.timings.empty()) return "";
+  const double cost =
+      typical(std::vector(controls.timings.begin(), controls.timings.end())).hand_over;
+  if (const std::size_t bytes = backend.bytes_copied(); bytes != 0)
+    return std::format("  ·  copies {} a frame in {}", format_bytes(bytes),
+                       format_milliseconds(cost));
+  return cost == 0 ? "" : "  ·  hand-over " + format_milliseconds(cost);
+}
+
+}  // namespace
+
+void status_line(const Controls& controls, Simulation& simulation) {
   const ImGuiIO& io = ImGui::GetIO();
   ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
   ImGui::PushStyleVarY(ImGuiStyleVar_WindowPadding, em((status_height - 1) / 2));
@@ -25,8 +41,9 @@ void status_line(const Controls& controls, const Simulation& simulation) {
     text(words, colour);
     tooltip(words);
   };
-  append(std::format("step {}  ·  {}", simulation.steps(),
-                     controls.paused ? "paused" : std::format("{:.0f} frames/s", io.Framerate)),
+  append(std::format("step {}  ·  {}{}", simulation.steps(),
+                     controls.paused ? "paused" : std::format("{:.0f} frames/s", io.Framerate),
+                     hand_over_cost(controls, simulation.backend())),
          ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   if (!controls.notice.error) append(controls.notice.text, colours::compute);
   append(controls.detour.empty() ? "" : "Shown through OpenGL: " + controls.detour,
