@@ -47,8 +47,7 @@ TEST_P(OnBackend, ThePassIsNamedAndNothingIsWritten) {
 }
 
 INSTANTIATE_TEST_SUITE_P(FaultingKernel, OnBackend,
-                         testing::Values("gl-cuda", "vk-cuda", "gl-cuda-ext", "vk-cuda-inline",
-                                         "gl-cuda-copy"));
+                         testing::Values("gl-cuda", "vk-cuda", "gl-cuda-ext", "gl-cuda-copy"));
 
 TEST_F(FaultingKernel, AutoStartsOverOnGlsl) {
   const Finished result = render("auto", "20");

@@ -4,7 +4,7 @@
 #include <malloc.h>
 #include <unistd.h>
 #include <CLI/CLI.hpp>
-#include <tandem/error.hpp>
+#include <tandem/handle.hpp>
 
 #include <fstream>
 #include <random>
@@ -126,6 +126,34 @@ bool soak_frames(DrivenWindow& window, unsigned count) {
   return flat;
 }
 
+/// With the GPU all but full, a larger size must either run or leave the smaller one running.
+bool survive_exhaustion(DrivenWindow& window) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  tandem::check(cudaMemGetInfo(&free, &total));
+  tandem::UniqueMemory ballast;
+  tandem::check(cudaMalloc(ballast.put(), free - std::min(free, std::size_t{600} << 20)));
+  bool survived = true;
+  for (const Route* route : window.usable_routes()) {
+    window.controls().choose_route(*route);
+    window.choose(find_named(built_in_scenes(), "waves", "scene"));
+    window.apply();
+    const Configuration small = window.simulation().configuration();
+    window.controls().wanted.parameters.set("size", 8000);
+    window->turn();
+    const bool refused = std::exchange(window.controls().notice, {}).error;
+    const std::uint64_t steps = window.simulation().steps();
+    window.apply();
+    survived &= window.simulation().steps() > steps &&
+                refused == (window.simulation().configuration() == small);
+    std::cout << route->name << (refused ? " refused" : " ran") << " a size past the free memory\n"
+              << std::flush;
+    window.controls().wanted = small;
+    window.apply();
+  }
+  return survived;
+}
+
 }  // namespace
 }  // namespace app
 
@@ -137,14 +165,17 @@ int main(int argc, char** argv) try {
   cli.add_option("--switches", switches)->capture_default_str();
   cli.add_option("--frames", frames, "Of waves, on each backend")->capture_default_str();
   cli.add_option("--seed", seed)->capture_default_str();
+  bool exhaust = false;
+  cli.add_flag("--exhaust", exhaust, "Then fills the GPU's memory through CUDA, and raises a size");
   CLI11_PARSE(cli, argc, argv);
 
   app::DrivenWindow window("auto", {390, 450}, true);
-  bool flat = switches == 0 || app::soak_switches(window, switches, seed);
-  flat &= frames == 0 || app::soak_frames(window, frames);
+  bool passed = switches == 0 || app::soak_switches(window, switches, seed);
+  passed &= frames == 0 || app::soak_frames(window, frames);
+  passed &= !exhaust || app::survive_exhaustion(window);
   const unsigned complaints = window->finish();
   std::cout << complaints << " validation messages\n";
-  return flat && complaints == 0 ? 0 : 1;
+  return passed && complaints == 0 ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

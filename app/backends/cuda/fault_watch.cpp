@@ -36,7 +36,7 @@ FaultWatch::FaultWatch(const Plan& plan, int ordinal, cudaStream_t stream)
       watchdog_([this] { return probe(); }) {}
 
 void FaultWatch::announce(KernelId id) {
-  if (reached_.get() == nullptr) return;
+  if (reached_.get() == nullptr || std::exchange(announced_, id) == id) return;
   static const auto write_value = find_write_value();
   // The driver's status codes are the runtime's.
   tandem::check(static_cast<cudaError_t>(

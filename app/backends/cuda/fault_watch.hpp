@@ -25,6 +25,7 @@ class FaultWatch {
   cudaStream_t stream_;
   /// Host memory, which outlives the context: the stream counts the kernel it has reached from 1.
   tandem::CudaHandle<void*, cudaFreeHost> reached_;
+  std::optional<KernelId> announced_;
   Watchdog watchdog_;
 };
 

@@ -56,7 +56,8 @@ DeviceTraits open(Devices& devices) {
   const vulkan::Device& device = devices.vulkan_with_cuda();
   for (const char* extension : tandem::vulkan::inline_device_extensions()) {
     if (!device.enabled(extension))
-      throw Unavailable(std::string("the Vulkan driver has no ") + extension);
+      throw Unavailable(std::string("it needs the default compute mode, and a driver with ") +
+                        extension);
   }
   static std::set<int> proven;
   if (!proven.contains(device.cuda_ordinal())) {

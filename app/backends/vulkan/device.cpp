@@ -55,13 +55,26 @@ DeviceTraits query_traits(const Adapter& adapter) {
   return traits;
 }
 
+/// NVIDIA's driver starts CUDA for the inline extensions, and crashes if that finds no device.
+bool open_to_cuda(const Adapter& adapter) try {
+  for (const tandem::CudaDevice& device : tandem::cuda_devices()) {
+    int mode = 0;
+    tandem::check(cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, device.ordinal));
+    if (device.uuid == adapter.uuid) return mode == cudaComputeModeDefault;
+  }
+  return false;
+} catch (const tandem::Error&) {
+  return false;
+}
+
 std::vector<const char*> choose_extensions(const Instance& instance, const Adapter& adapter) {
   const auto sharing = tandem::vulkan::required_device_extensions();
   std::vector<const char*> extensions(sharing.begin(), sharing.end());
-  std::ranges::copy(tandem::vulkan::inline_device_extensions(), std::back_inserter(extensions));
+  if (open_to_cuda(adapter))
+    std::ranges::copy(tandem::vulkan::inline_device_extensions(), std::back_inserter(extensions));
   extensions.push_back(vk::KHRPushDescriptorExtensionName);
   extensions.push_back(vk::NVShaderSmBuiltinsExtensionName);
-  extensions.push_back(vk::NVDeviceDiagnosticCheckpointsExtensionName);
+
   extensions.push_back(vk::KHRPipelineExecutablePropertiesExtensionName);
   if (instance.has_surfaces()) extensions.push_back(vk::KHRSwapchainExtensionName);
   const auto offered = adapter.physical.enumerateDeviceExtensionProperties();
@@ -91,7 +104,12 @@ vk::raii::Device create_device(const Adapter& adapter, const std::vector<const c
   };
   if (lacks(vk::NVShaderSmBuiltinsExtensionName)) chain.unlink<SmIds>();
   if (lacks(vk::KHRPipelineExecutablePropertiesExtensionName)) chain.unlink<Statistics>();
-  return adapter.physical.createDevice(chain.get());
+  try {
+    return adapter.physical.createDevice(chain.get());
+  } catch (const vk::SystemError& error) {
+    throw Unavailable(std::format("Vulkan cannot open {}, whose memory may be full ({})",
+                                  adapter.name, error.what()));
+  }
 }
 
 }  // namespace
@@ -102,8 +120,7 @@ Device::Device(const Instance& instance, const Adapter& adapter)
       traits_(query_traits(adapter)),
       extensions_(choose_extensions(instance, adapter)),
       device_(create_device(adapter, extensions_)),
-      queue_(device_, graphics_family(adapter),
-             enabled(vk::NVDeviceDiagnosticCheckpointsExtensionName)),
+      queue_(device_, graphics_family(adapter)),
       pipelines_(device_, traits_) {}
 
 tandem::vulkan::ContextInfo Device::context_info() const {

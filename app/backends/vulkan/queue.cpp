@@ -20,12 +20,16 @@ vk::SemaphoreSubmitInfo submit_info(Signal signal) {
   return {.semaphore = signal.semaphore, .value = signal.value, .stageMask = all_commands};
 }
 
+[[noreturn]] void give_up_device() {
+  give_up({Driver::vulkan, "Vulkan lost its device: a kernel faulted, or the GPU was reset"});
+}
+
 }  // namespace
 
-Queue::Queue(const vk::raii::Device& device, std::uint32_t family, bool checkpoints)
+Queue::Queue(const vk::raii::Device& device, std::uint32_t family)
     : device_(device),
       family_(family),
-      checkpoints_(checkpoints),
+
       queue_(device.getQueue(family, 0)),
       progress_(create_timeline(device)),
       pool_(device.createCommandPool({.flags = vk::CommandPoolCreateFlagBits::eResetCommandBuffer,
@@ -72,8 +76,10 @@ void Queue::wait_for(std::uint64_t submission) try {
   }
   const vk::SemaphoreWaitInfo info{
       .semaphoreCount = 1, .pSemaphores = &*progress_, .pValues = &submission};
-  if (device_.waitSemaphores(info, UINT64_MAX) != vk::Result::eSuccess)
-    throw std::runtime_error("Vulkan could not wait for a frame");
+  // A wait may outlast the device. An empty submission makes the driver say that it is lost.
+  constexpr std::uint64_t half_a_second = 500'000'000;
+  while (device_.waitSemaphores(info, half_a_second) == vk::Result::eTimeout)
+    queue_.submit2(vk::SubmitInfo2{});
   finished_ = submission;
 } catch (const vk::DeviceLostError&) {
   give_up_device();
@@ -84,23 +90,6 @@ void Queue::drain() noexcept {
   // Its other failures are for want of memory, which a destructor can do nothing about.
   if (device_.getDispatcher()->vkQueueWaitIdle(*queue_) == VK_ERROR_DEVICE_LOST) give_up_device();
   finished_ = last_;
-}
-
-void Queue::give_up_device() const noexcept {
-  std::string where;
-  if (checkpoints_) {
-    for (const vk::CheckpointDataNV& reached : queue_.getCheckpointDataNV()) {
-      if (reached.stage == vk::PipelineStageFlagBits::eBottomOfPipe)
-        where = " in pass '" + *static_cast<const std::string*>(reached.pCheckpointMarker) + "'";
-    }
-  }
-  give_up({Driver::vulkan,
-           "Vulkan lost its device" + where + ": a kernel faulted, or the GPU was reset"});
-}
-
-void Queue::record_checkpoint(const std::string& pass) {
-  const void* marker = &*passes_.insert(pass).first;
-  if (checkpoints_) commands().getDispatcher()->vkCmdSetCheckpointNV(*commands(), marker);
 }
 
 void Queue::record_barrier() {

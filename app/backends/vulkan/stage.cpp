@@ -128,8 +128,6 @@ void Stage::record(Barrier barrier) {
 
 void Stage::begin_kernel(const Kernel& kernel) {
   record(hazards.barrier_before(kernel));
-  // A checkpoint costs the GPU time, which only users' kernels are worth.
-  if (!plan().sources.empty()) device_.queue().record_checkpoint(kernel.pass.label);
   commands().beginDebugUtilsLabelEXT({.pLabelName = kernel.pass.label.c_str()});
 }
 
