@@ -1,5 +1,5 @@
 #include <climits>
-#include <cmath>
+#include <limits>
 #include <memory>
 #include <ranges>
 
@@ -205,10 +205,8 @@ void fit(const ResourceEntry& resource, const Array& array, Parameters& paramete
                                  join(expected, ", ", spell)));
   }
   if (resource.format.scalar == Scalar::f32 || resource.format.scalar == Scalar::f16) {
-    for (std::size_t i = 0, count = array.size(); i < count; ++i) {
-      if (!std::isfinite(array.at(i)))
-        throw InputError(std::format("element {} is {}; expected finite numbers", i, array.at(i)));
-    }
+    if (const auto i = first_beyond(array, std::numeric_limits<float>::max()))
+      throw InputError(std::format("element {} is {}; expected finite numbers", *i, array.at(*i)));
   }
   if (resource.size.axes.empty()) return;
   for (const auto& [name, value] : named) parameters.set(name, static_cast<double>(value));

@@ -129,7 +129,8 @@ void require_writable(const fs::path& path) {
 
 void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
   const auto write_to = [&](const fs::path& destination) {
-    std::ofstream file(destination, std::ios::binary);
+    // The draft is empty, and ext4 flushes a file that was truncated when it is closed.
+    std::ofstream file(destination, std::ios::binary | std::ios::app);
     if (file) write(file);
     file.close();
     check(!file.fail());

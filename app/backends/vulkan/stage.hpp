@@ -33,6 +33,7 @@ class Stage final : public app::Stage {
   void launch(const Kernel& kernel, const std::function<void(VkCommandBuffer)>& record_launch);
 
   void read(ResourceId id, std::span<std::byte> bytes) override { storage(id).read(bytes); }
+  void read_in_parts(ResourceId id, const Sink& sink) override { storage(id).read_in_parts(sink); }
   void write(ResourceId id, std::span<const std::byte> bytes) override { storage(id).write(bytes); }
   void finish() override;
 
