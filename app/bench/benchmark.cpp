@@ -1,8 +1,8 @@
 #include "bench/benchmark.hpp"
 
 #include "bench/experiments.hpp"
-#include "bench/measure.hpp"
 #include "bench/probes.hpp"
+#include "engine/measure.hpp"
 #include "support/text.hpp"
 #include "verify/trial.hpp"
 
@@ -157,7 +157,7 @@ void Benchmark::add_scene(const Request& request) {
     accuracy.math = configuration.options.math;
     const Measure error = run_case(devices_, *configuration.route,
                                    request_for(*configuration.scene, accuracy), accuracy)
-                              .measures.front();
+                              .front();
     results_.scenes.push_back(
         {.scene = configuration.scene->name,
          .backend = configuration.route->name,

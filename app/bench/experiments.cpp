@@ -2,8 +2,8 @@
 
 #include <format>
 
-#include "bench/measure.hpp"
 #include "bench/probes.hpp"
+#include "engine/measure.hpp"
 #include "support/errors.hpp"
 
 namespace app {

@@ -46,8 +46,7 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
   Devices devices(options.devices);
   const Route& route = choose_route(options.backend_or_auto(), devices, request.scene);
   const FaultHandler recovery([&](const Fault& fault) {
-    if (options.backend_or_auto() == "auto")
-      carry_on_elsewhere(fault, route, aftermath().lost_backends);
+    if (options.backend_or_auto() == "auto") carry_on_elsewhere(fault, aftermath().lost_backends);
   });
   Simulation simulation(devices, configure(request, route, devices));
   // The device has them now.

@@ -32,13 +32,18 @@ std::string fetch(nvrtcProgram program, auto get_size, auto get_bytes) {
 
 }  // namespace
 
+void require_architecture(int architecture) {
+  const int oldest = supported_architectures().front();
+  if (architecture < oldest) {
+    throw Unavailable(std::format("the GPU has compute capability {:.1f}, but CUDA 13 needs {:.1f}",
+                                  architecture / 10.0, oldest / 10.0));
+  }
+}
+
 std::string compile_cuda(const std::string& label, const std::string& source, int architecture,
                          Math math) {
+  require_architecture(architecture);
   const std::vector<int> known = supported_architectures();
-  if (architecture < known.front()) {
-    throw Unavailable(std::format("the GPU has compute capability {:.1f}, but CUDA 13 needs {:.1f}",
-                                  architecture / 10.0, known.front() / 10.0));
-  }
   const int nearest = *std::prev(std::ranges::upper_bound(known, architecture));
   const bool native = nearest == architecture;
   const std::string target =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/routes/routes.hpp"
 #include "faults/relaunch.hpp"
 
 namespace app {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "backends/routes/routes.hpp"
+#include <vector>
+
 #include "faults/fault.hpp"
 
 namespace app {
@@ -9,10 +10,5 @@ namespace app {
 /// is in `lost_before`. Returns if there is none. `session` goes to the new process.
 void carry_on_elsewhere(const Fault& fault, std::vector<std::string> lost_before,
                         const std::string& session = {});
-
-inline void carry_on_elsewhere(const Fault& fault, const Route& /*failed*/,
-                               std::vector<std::string> lost_before) {
-  carry_on_elsewhere(fault, std::move(lost_before));
-}
 
 }  // namespace app

@@ -1,6 +1,6 @@
 #include "inspect/passes.hpp"
 
-#include "bench/measure.hpp"
+#include "engine/measure.hpp"
 #include "support/text.hpp"
 
 namespace app {

@@ -7,6 +7,7 @@
 #include <format>
 
 #include "data/png.hpp"
+#include "scenes/scenes.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
@@ -98,9 +99,7 @@ bool Application::await_events() {
   // ImGui spreads a burst of input over several frames, and settles a frame or two after it.
   constexpr auto settling = std::chrono::milliseconds(300);
   constexpr int settling_frames = 8;
-  const Extent size = framebuffer_size(window());
-  const bool hidden = size.width == 0 || size.height == 0 ||
-                      glfwGetWindowAttrib(window(), GLFW_ICONIFIED) == GLFW_TRUE;
+  const bool hidden = windows_.hidden();
   if (picture_stale_ || availability_.busy() || editor_.busy() ||
       (tool() != nullptr && tool()->busy()) || ImGui::IsAnyItemActive())
     frames_awake_ = 0;
@@ -216,6 +215,7 @@ void Application::carry_out_requests() {
     reconfigure();
     advance_tool();
     availability_.advance();
+    compile_other_scenes();
   } catch (const std::bad_alloc&) {
     refuse("the host is out of memory");
   } catch (const std::exception& error) {
@@ -268,6 +268,20 @@ void Application::reconfigure() {
     continuity_.choose(wanted.route->name);
   }
   show_title();
+}
+
+/// So that the first switch to each is as quick as later ones. Software drivers have no core to
+/// spare.
+void Application::compile_other_scenes() {
+  const Configuration& now = simulation_.configuration();
+  const DeviceTraits& device = simulation_.device();
+  if (device.device_class == DeviceClass::software ||
+      std::exchange(compiled_for_, now.route) == now.route)
+    return;
+  for (const Scene& scene : built_in_scenes()) {
+    const Parameters defaults(scene.parameters, device.device_class);
+    ahead_.add(*now.route, scene.plan({defaults, device, now.viewport, {}}), now.options);
+  }
 }
 
 void Application::attach_presenter() {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "engine/ahead.hpp"
 #include "ui/availability.hpp"
 #include "ui/continuity.hpp"
 #include "ui/editor.hpp"
@@ -62,6 +63,7 @@ class Application {
   void carry_out_requests();
   void refuse(const std::string& reason);
   void reconfigure();
+  void compile_other_scenes();
   void attach_presenter();
   void show_title();
 
@@ -74,6 +76,8 @@ class Application {
   std::unique_ptr<Presenter> presenter_;
   Controls controls_;
   Availability availability_;
+  CompileAhead ahead_{devices_};
+  const Route* compiled_for_ = nullptr;
   Editor editor_;
   /// In the order of View.
   std::array<std::unique_ptr<Tool>, views.size()> tools_;

@@ -10,22 +10,37 @@ namespace {
 class HostTexture {
  public:
   GLuint fill(const Array& pixels) {
-    const auto width = static_cast<GLsizei>(pixels.shape.at(1));
-    const auto height = static_cast<GLsizei>(pixels.shape.at(0));
-    if (std::exchange(shape_, pixels.shape) != pixels.shape) {
-      texture_ = gl::Object(GL_TEXTURE_2D);
-      glTextureStorage2D(texture_.name(), 1, GL_RGBA8, width, height);
-      for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
-        glTextureParameteri(texture_.name(), axis, GL_CLAMP_TO_EDGE);
-    }
-    glTextureSubImage2D(texture_.name(), 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
-                        pixels.bytes.data());
+    resize({static_cast<unsigned>(pixels.shape.at(1)), static_cast<unsigned>(pixels.shape.at(0))})(
+        pixels.bytes);
+    return texture_.name();
+  }
+
+  GLuint fill(Backend& backend) {
+    const Plan& plan = backend.stage().plan();
+    backend.read_in_parts(plan.display, resize(plan.resources[plan.display].extent()));
     return texture_.name();
   }
 
  private:
+  /// Returns what takes the rows, from the top.
+  Sink resize(Extent size) {
+    const auto width = static_cast<GLsizei>(size.width);
+    if (std::exchange(size_, size) != size) {
+      texture_ = gl::Object(GL_TEXTURE_2D);
+      glTextureStorage2D(texture_.name(), 1, GL_RGBA8, width, static_cast<GLsizei>(size.height));
+      for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+        glTextureParameteri(texture_.name(), axis, GL_CLAMP_TO_EDGE);
+    }
+    return [this, width, y = 0](std::span<const std::byte> rows) mutable {
+      const auto count = static_cast<GLsizei>(std::ssize(rows) / 4 / width);
+      glTextureSubImage2D(texture_.name(), 0, 0, y, width, count, GL_RGBA, GL_UNSIGNED_BYTE,
+                          rows.data());
+      y += count;
+    };
+  }
+
   gl::Object texture_{GL_TEXTURE_2D};
-  Shape shape_;
+  Extent size_;
 };
 
 class GlPresenter final : public Presenter {
@@ -46,7 +61,7 @@ class GlPresenter final : public Presenter {
       glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
       return stage->object(plan.display).name();
     }
-    return picture_.fill(backend.read(plan.display));
+    return picture_.fill(backend);
   }
 
   ImTextureID upload(const Array& pixels) override { return upload_.fill(pixels); }

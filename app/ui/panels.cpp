@@ -4,7 +4,7 @@
 #include <cmath>
 #include <format>
 
-#include "bench/measure.hpp"
+#include "engine/measure.hpp"
 #include "scenes/scenes.hpp"
 #include "support/text.hpp"
 #include "ui/theme.hpp"

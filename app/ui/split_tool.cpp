@@ -2,7 +2,7 @@
 #include <chrono>
 #include <format>
 
-#include "bench/measure.hpp"
+#include "engine/measure.hpp"
 #include "inspect/twin.hpp"
 #include "ui/theme.hpp"
 #include "ui/tool.hpp"

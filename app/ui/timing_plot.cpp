@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "bench/measure.hpp"
+#include "engine/measure.hpp"
 #include "ui/panels.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"

@@ -107,6 +107,11 @@ GLFWwindow* Windows::get(Api api) {
                                   cause != nullptr ? cause : "GLFW gives no reason"));
   }
   glfwSetWindowUserPointer(window.get(), this);
+  const auto forget = [](GLFWwindow* target, auto... /*state*/) {
+    static_cast<Windows*>(glfwGetWindowUserPointer(target))->hidden_.reset();
+  };
+  glfwSetWindowIconifyCallback(window.get(), forget);
+  glfwSetFramebufferSizeCallback(window.get(), forget);
   glfwSetDropCallback(window.get(), [](GLFWwindow* target, int count, const char** paths) {
     auto& dropped = static_cast<Windows*>(glfwGetWindowUserPointer(target))->dropped_;
     dropped.insert(dropped.end(), paths, paths + count);
@@ -117,6 +122,7 @@ GLFWwindow* Windows::get(Api api) {
 void Windows::show(GLFWwindow* window) {
   if (visible_ == window) return;
   measure(geometry_);
+  hidden_.reset();
   GLFWwindow* previous = std::exchange(visible_, window);
   const std::optional<Geometry> wanted = previous != nullptr ? geometry_ : on_a_monitor(geometry_);
   if (is(window, GLFW_MAXIMIZED)) glfwRestoreWindow(window);
@@ -126,6 +132,14 @@ void Windows::show(GLFWwindow* window) {
   // A window manager may have moved it, by the size of its frame, while mapping it.
   if (wanted && !geometry_.maximised) place(window, *wanted);
   if (previous != nullptr) glfwHideWindow(previous);
+}
+
+bool Windows::hidden() {
+  if (!hidden_) {
+    const Extent size = framebuffer_size(visible_);
+    hidden_ = size.width == 0 || size.height == 0 || is(visible_, GLFW_ICONIFIED);
+  }
+  return *hidden_;
 }
 
 void Windows::measure(Geometry& geometry) const {

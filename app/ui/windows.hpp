@@ -35,6 +35,8 @@ class Windows {
   /// Creates it, hidden, on first use. Throws Unavailable if that fails.
   GLFWwindow* get(Api api);
   void show(GLFWwindow* window);
+  /// Whether the window is minimised or has no area.
+  [[nodiscard]] bool hidden();
   /// Brings `geometry` up to date with the visible window.
   void measure(Geometry& geometry) const;
 
@@ -54,6 +56,8 @@ class Windows {
   bool debug_context_;
   std::map<Api, std::unique_ptr<GLFWwindow, Destroy>> windows_;
   GLFWwindow* visible_ = nullptr;
+  /// Empty once an event may have changed it: asking the display in every frame is slow.
+  std::optional<bool> hidden_;
   std::vector<std::filesystem::path> dropped_;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/ahead.hpp"
 #include "engine/simulation.hpp"
-#include "verify/ahead.hpp"
 #include "verify/verifier.hpp"
 
 namespace app {

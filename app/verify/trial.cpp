@@ -40,9 +40,9 @@ CaseRun run_steps(Devices& devices, const Configuration& configuration, unsigned
   return run;
 }
 
-CaseResult run_case(Devices& devices, const Route& route, const Request& request,
-                    const Case& test) {
-  return {test.judge(run_steps(devices, configure(request, route, devices), test.steps).trial())};
+std::vector<Measure> run_case(Devices& devices, const Route& route, const Request& request,
+                              const Case& test) {
+  return test.judge(run_steps(devices, configure(request, route, devices), test.steps).trial());
 }
 
 }  // namespace app

@@ -26,11 +26,8 @@ struct CaseRun {
 
 CaseRun run_steps(Devices& devices, const Configuration& configuration, unsigned steps);
 
-struct CaseResult {
-  /// Against the case's reference.
-  std::vector<Measure> measures;
-};
-
-CaseResult run_case(Devices& devices, const Route& route, const Request& request, const Case& test);
+/// The errors against the case's reference.
+std::vector<Measure> run_case(Devices& devices, const Route& route, const Request& request,
+                              const Case& test);
 
 }  // namespace app

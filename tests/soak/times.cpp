@@ -1,7 +1,9 @@
 // Times the window as its user feels it: the first frame, switches, and the host's share of a
 // frame.
 
-#include "bench/measure.hpp"
+#include <thread>
+
+#include "engine/measure.hpp"
 #include "soak/driven_window.hpp"
 #include "support/text.hpp"
 
@@ -57,6 +59,8 @@ void time_window(const std::string& backend) {
       return milliseconds_of([&] { window.apply(); });
     };
     use(route);
+    // As long as a user takes to reach for the next key.
+    std::this_thread::sleep_for(std::chrono::seconds(1));
     std::cout << std::format("{:16}", route->name);
     window.choose(built_in_scenes().back());
     window.apply();

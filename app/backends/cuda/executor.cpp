@@ -48,6 +48,7 @@ PinnedMemory allocate_pinned(std::size_t bytes) {
 }
 
 DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics) {
+  require_architecture(architecture_of(ordinal));
   const auto get = [&](cudaDeviceAttr which) { return attribute(which, ordinal); };
   return {.name = graphics.name,
           .driver = graphics.driver,

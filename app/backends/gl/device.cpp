@@ -1,5 +1,7 @@
 #include "backends/gl/device.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <format>
 
@@ -60,6 +62,9 @@ DeviceTraits query_traits() {
   if (GLAD_GL_NVX_gpu_memory_info != 0 && traits.device_class == DeviceClass::discrete) {
     traits.memory_bytes = 1024 * limit(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX);
   }
+  // The host's memory does not run out with an error: the kernel kills the process.
+  if (traits.device_class == DeviceClass::software)
+    traits.memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   return traits;
 }
 

@@ -159,4 +159,19 @@ vk::raii::DeviceMemory Device::allocate(const vk::MemoryRequirements& requiremen
                                        adapter_.name, format_bytes(requirements.size)));
 }
 
+const HostBuffer& Device::staging(std::size_t size) {
+  if (size <= staging_.bytes.size()) return staging_;
+  using enum vk::MemoryPropertyFlagBits;
+  HostBuffer larger;
+  larger.handle = device_.createBuffer(
+      {.size = size,
+       .usage = vk::BufferUsageFlagBits::eTransferSrc | vk::BufferUsageFlagBits::eTransferDst});
+  larger.memory =
+      allocate(larger.handle.getMemoryRequirements(), eHostVisible | eHostCoherent, eHostCached);
+  larger.handle.bindMemory(larger.memory, 0);
+  larger.bytes = {static_cast<std::byte*>(larger.memory.mapMemory(0, size)), size};
+  std::swap(staging_, larger);
+  return staging_;
+}
+
 }  // namespace app::vulkan

@@ -8,6 +8,12 @@
 
 namespace app::vulkan {
 
+struct HostBuffer {
+  vk::raii::DeviceMemory memory{nullptr};
+  vk::raii::Buffer handle{nullptr};
+  std::span<std::byte> bytes;
+};
+
 /// A logical device with one queue. It enables the optional extensions that any route can use.
 class Device {
  public:
@@ -32,6 +38,10 @@ class Device {
                                                 vk::MemoryPropertyFlags required,
                                                 vk::MemoryPropertyFlags preferred = {}) const;
 
+  /// At least `size` mapped bytes to copy through, valid until the next call. It is kept, since
+  /// allocating it takes longer than moving a picture.
+  [[nodiscard]] const HostBuffer& staging(std::size_t size);
+
  private:
   const Instance& instance_;
   const Adapter& adapter_;
@@ -40,6 +50,7 @@ class Device {
   vk::raii::Device device_;
   Queue queue_;
   Pipelines pipelines_;
+  HostBuffer staging_;
 };
 
 }  // namespace app::vulkan

@@ -14,19 +14,13 @@ constexpr auto device_local = vk::MemoryPropertyFlagBits::eDeviceLocal;
 class Storage::Staging {
  public:
   Staging(Device& device, const Resource& resource)
-      : queue_(device.queue()), total_(resource.bytes()), part_(part_size(resource)) {
-    using enum vk::MemoryPropertyFlagBits;
-    buffer_ = device.handle().createBuffer(
-        {.size = part_,
-         .usage = vk::BufferUsageFlagBits::eTransferSrc | vk::BufferUsageFlagBits::eTransferDst});
-    memory_ =
-        device.allocate(buffer_.getMemoryRequirements(), eHostVisible | eHostCoherent, eHostCached);
-    buffer_.bindMemory(memory_, 0);
-    data_ = memory_.mapMemory(0, part_);
-  }
+      : queue_(device.queue()),
+        total_(resource.bytes()),
+        part_(part_size(resource)),
+        host_(device.staging(part_)) {}
 
-  [[nodiscard]] vk::Buffer buffer() const { return buffer_; }
-  [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(data_); }
+  [[nodiscard]] vk::Buffer buffer() const { return host_.handle; }
+  [[nodiscard]] std::byte* data() const { return host_.bytes.data(); }
 
   void for_each_part(const std::function<void(std::size_t offset, std::size_t size)>& move) const {
     for (std::size_t offset = 0; offset < total_; offset += part_)
@@ -50,9 +44,7 @@ class Storage::Staging {
   Queue& queue_;
   std::size_t total_;
   std::size_t part_;
-  vk::raii::DeviceMemory memory_{nullptr};
-  vk::raii::Buffer buffer_{nullptr};
-  void* data_;
+  const HostBuffer& host_;
 };
 
 Storage::Storage(Device& device, const Resource& resource, const Traffic& traffic,

@@ -1,4 +1,4 @@
-#include "bench/measure.hpp"
+#include "engine/measure.hpp"
 
 #include <algorithm>
 #include <chrono>

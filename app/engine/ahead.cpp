@@ -1,4 +1,4 @@
-#include "verify/ahead.hpp"
+#include "engine/ahead.hpp"
 
 #include "backends/cuda/executor.hpp"
 #include "compile/compilers.hpp"
