@@ -70,8 +70,8 @@ apis_without_driver() {
   if [[ ! -f $cache || $(head -n 1 "$cache") != "$key" ]]; then
     for api in gl vk; do
       status=0
-      "$build_dir/tandem" render --backend $api-glsl --scene galaxy --set bodies=1 --size 16x16 \
-        --steps 0 >/dev/null 2>&1 || status=$?
+      timeout 60 "$build_dir/tandem" render --backend $api-glsl --scene galaxy --set bodies=1 \
+        --size 16x16 --steps 0 >/dev/null 2>&1 || status=$?
       [[ $status == 0 ]] || missing+=("$api")
     done
     printf '%s\n' "$key" "${missing[*]}" >"$cache"

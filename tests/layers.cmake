@@ -21,8 +21,6 @@ set(layers
   "app/ui"
   "app/commands"
   "app/main.cpp")
-# The timing loops need only the engine, but lie in bench.
-set(exceptions "app/inspect/passes.cpp includes app/bench/measure.hpp")
 
 # Sets `folder` and `level` to those of a file; `level` is empty if the table lacks its folder.
 function(place_of file)
@@ -71,7 +69,7 @@ foreach(file IN LISTS files)
   file(STRINGS ${ROOT}/${file} lines REGEX "^ *# *include")
   foreach(line IN LISTS lines)
     resolve(${file} "${line}")
-    if(NOT header OR "${file} includes ${header}" IN_LIST exceptions)
+    if(NOT header)
       continue()
     endif()
     place_of(${header})

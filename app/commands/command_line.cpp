@@ -18,6 +18,22 @@ constexpr const char* exit_codes = R"(
 Exit codes: 0 done; 1 a check or the run failed; 2 wrong arguments or input;
 3 the backend cannot run here.)";
 
+/// CLI11 would read "010" as octal.
+std::string without_leading_zeros(std::string number) {
+  while (number.size() > 1 && number.front() == '0') number.erase(0, 1);
+  return number;
+}
+
+/// The window's options are also accepted before a command, which must not then ignore them.
+void require_meaningful_options(const CLI::App& cli) {
+  for (const CLI::App* command : cli.get_subcommands()) {
+    for (const CLI::Option* option : cli.parse_order()) {
+      if (command->get_option_no_throw(option->get_name()) == nullptr)
+        throw InputError(command->get_name() + " takes no " + option->get_name());
+    }
+  }
+}
+
 void add_backend_options(CLI::App& command, SceneOptions& options) {
   command.add_option("--backend", options.backend, "auto, or a backend from 'tandem list'")
       ->type_name("NAME");
@@ -74,6 +90,7 @@ int parse_and_run(int argc, const char* const* argv) {
   add_scene_options(render_cli, options);
   render_cli.add_option("--steps", render.steps, "How many steps to run")
       ->required()
+      ->transform(without_leading_zeros)
       ->check(CLI::Range(0LL, 1LL << 53));
   render_cli
       .add_option("--output", render.output,
@@ -165,6 +182,7 @@ int parse_and_run(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     return cli.exit(error) == 0 ? 0 : 2;
   }
+  require_meaningful_options(cli);
   if (render_cli) return render_command(options, render);
   if (verify_cli) return verify_command(options, verify);
   if (bench_cli) return bench_command(options, bench);
@@ -188,6 +206,8 @@ int run_command_line(int argc, const char* const* argv) {
     return fail(error, 2);
   } catch (const Unavailable& error) {
     return fail(error, 3);
+  } catch (const std::bad_alloc&) {
+    return fail(std::runtime_error("the host is out of memory"), 1);
   } catch (const std::exception& error) {
     return fail(error, 1);
   }

@@ -1,11 +1,11 @@
 #include "compile/cache.hpp"
 
-#include <cstdlib>
 #include <format>
 #include <optional>
 
 #include "support/errors.hpp"
 #include "support/files.hpp"
+#include "support/user_folder.hpp"
 
 namespace app {
 namespace {
@@ -27,12 +27,7 @@ std::string read_entry(const fs::path& path) {
 
 }  // namespace
 
-std::optional<fs::path> cache_folder() {
-  if (const char* base = std::getenv("XDG_CACHE_HOME"); base != nullptr && *base != '\0')
-    return fs::path(base) / "tandem";
-  if (const char* home = std::getenv("HOME")) return fs::path(home) / ".cache/tandem";
-  return std::nullopt;
-}
+std::optional<fs::path> cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
 
 std::string compile_cached(const std::string& key, const std::function<std::string()>& compile,
                            const std::optional<fs::path>& folder) {

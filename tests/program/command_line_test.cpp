@@ -55,6 +55,12 @@ TEST_F(CommandLine, LoadedBodiesFallTowardEachOther) {
                                  {0.3F, 0.4F, 0.F, 1.F, 2.994F, 3.992F, 0.F, 50.F}));
 }
 
+TEST_F(CommandLine, OptionsMeanWhatTheySay) {
+  expect_refusal({"--size", "64x64", "list"}, {"list takes no --size"});
+  const Finished result = run({"--scene", "waves", "render", "--size", "8x8", "--steps", "010"});
+  EXPECT_THAT(result.err, HasSubstr(" 10 steps"));
+}
+
 TEST_F(CommandLine, ARunResumedFromItsDumpsEndsAsAnUnbrokenOne) {
   const auto render = [&](Words more) {
     more.insert(more.begin(), {"render", "--set", "bodies=300", "--size", "32x32"});

@@ -70,7 +70,10 @@ TEST_F(Faults, TheWindowCarriesOnElsewhereWhenItsDeviceIsLost) {
   ASSERT_NO_FATAL_FAILURE(open_on("vk-glsl"));
   press("F2");
   wait_for_title("waves on vk-glsl");
-  xdotool({"windowmove", window, "70", "50", "sleep", "1"});
+  xdotool({"windowmove", window, "70", "50"});
+  ASSERT_TRUE(eventually([&] {
+    return read_file(folder / "tandem/settings.json").find("\"x\": 70") != std::string::npos;
+  }));
   const Place before = place();
   const auto fault = folder.write("device-lost", "");
   expect_message("Vulkan lost its device");

@@ -12,7 +12,7 @@ TEST_F(Window, RemembersItsPlaceViewSceneAndBackend) {
   press("F2");
   press("p");
   wait_for_title("waves on vk-glsl - Passes");
-  xdotool({"windowmove", window, "70", "50", "windowsize", window, "900", "600", "sleep", "0.5"});
+  xdotool({"windowmove", window, "70", "50", "windowsize", window, "900", "600"});
   const Place before = place();
   quit();
   ASSERT_NO_FATAL_FAILURE(open({}, "waves on vk-glsl - Passes"));
