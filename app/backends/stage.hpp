@@ -13,6 +13,8 @@ struct RunOptions {
   unsigned frames_in_flight = 2;
   /// Measures each frame on the GPU, which costs a few microseconds.
   bool timed = false;
+  /// Runs a user's CUDA kernels like built-in ones: without the waits that contain a fault.
+  bool trusted = false;
 
   bool operator==(const RunOptions&) const = default;
 };

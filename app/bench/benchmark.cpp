@@ -72,6 +72,7 @@ Benchmark::Benchmark(Devices& devices, const std::vector<Request>& requests,
     if (request.viewport == Extent{})
       request.viewport =
           gpu->device_class == DeviceClass::software ? Extent{480, 270} : Extent{1280, 720};
+    request.options.trusted = true;
     add_scene(request);
   }
   add_copy();

@@ -61,8 +61,12 @@ int window_command(const SceneOptions& options) {
   } else {
     geometry = {};
   }
+  auto probation = start_probation();
   ui::Application application(start, file);
-  while (application.turn()) {
+  // By then, the first frames have had to finish.
+  constexpr unsigned proving_turns = 6;
+  for (std::uint64_t turns = 1; application.turn(); ++turns) {
+    if (turns == proving_turns) probation.reset();
   }
   return application.finish() == 0 ? 0 : 1;
 }

@@ -9,6 +9,7 @@ namespace app {
 
 void carry_on_elsewhere(const Fault& fault, std::vector<std::string> lost_before,
                         const std::string& session) {
+  if (fault.driver == Driver::all) return;
   Aftermath next{fault.reason, std::move(lost_before), session};
   for (const Route& route : routes()) {
     const Driver draws = route.draws == Api::gl ? Driver::gl : Driver::vulkan;

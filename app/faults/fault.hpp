@@ -8,7 +8,7 @@
 
 namespace app {
 
-enum class Driver { cuda, gl, vulkan };
+enum class Driver { cuda, gl, vulkan, all };
 
 struct Fault {
   Driver driver;

@@ -1,5 +1,5 @@
 // Preloaded into the program, it makes real Vulkan calls fail for as long as a file with the
-// fault's name is in the working directory.
+// fault's name is in the working directory, or wait for as long as one called "stalled" is.
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -18,6 +18,7 @@ struct Failing<VkResult (*)(Arguments...), fault, result> {
   static inline VkResult (*real)(Arguments...) = nullptr;
 
   static VkResult call(Arguments... arguments) {
+    while (access("stalled", F_OK) == 0) sleep(1);
     if (access(fault, F_OK) != 0) return real(arguments...);
     std::cerr << "injected " << fault << '\n';
     return result;

@@ -107,6 +107,15 @@ TEST_F(RenderFaults, ANamedBackendNeverBecomesAnother) {
   EXPECT_EQ(read_file(folder / "picture.png"), "earlier");
 }
 
+TEST_F(RenderFaults, AGpuThatStaysStalledAfterAFaultEndsTheRun) {
+  folder.write("stalled", "");
+  const Finished result = render(
+      "auto",
+      {R"(TANDEM_AFTERMATH={"reason": "", "session": "", "lost_backends": ["gl-cuda", "gl-cuda-copy", "gl-glsl"]})"});
+  EXPECT_EQ(result.code, 1);
+  EXPECT_THAT(result.err, HasSubstr("the GPU has not answered"));
+}
+
 TEST_F(RenderFaults, AutoFailsOnceNoBackendIsLeft) {
   const Finished result = render("auto", {"__EGL_VENDOR_LIBRARY_FILENAMES=none"});
   EXPECT_EQ(result.code, 1);

@@ -103,7 +103,7 @@ Executor::Executor(int ordinal, const Stage& stage)
       stream_(stream_on(ordinal)),
       storage_(plan_.resources.size()),
       handles_(plan_.resources.size()),
-      faults_(plan_, ordinal, stream()) {
+      faults_(plan_, ordinal, stream(), !plan_.sources.empty() && !options_.trusted) {
   const std::vector<std::string> modules = compile_kernels(plan_, ordinal, stage.options().math);
   for (KernelId id = 0; id < modules.size(); ++id) {
     auto& library = libraries_.emplace_back();
@@ -161,6 +161,7 @@ void Executor::launch(std::span<const Dispatch> dispatches) {
                            &parameter, 0, stream()));
   }
   if (options_.timed) stopwatch_.stop();
+  faults_.contain();
 }
 
 Footprint Executor::footprint(KernelId id) const {
@@ -193,7 +194,8 @@ void Executor::copy(const Part& part, void* packed, cudaMemcpyKind kind, cudaStr
   cudaMemcpy3DParms copy{.extent = {size.x, size.y, size.z}, .kind = kind};
   (out ? copy.srcArray : copy.dstArray) = storage.array.get();
   (out ? copy.srcPos : copy.dstPos) = {0, y, z};
-  (out ? copy.dstPtr : copy.srcPtr) = {packed, part.size / size.z / size.y, size.x, size.y};
+  (out ? copy.dstPtr : copy.srcPtr) =
+      cudaPitchedPtr{packed, part.size / size.z / size.y, size.x, size.y};
   check(cudaMemcpy3DAsync(&copy, stream));
 }
 

@@ -8,10 +8,9 @@
 namespace app::cuda {
 namespace {
 
-/// Each announcement costs the GPU time, which only users' kernels are worth.
-tandem::CudaHandle<void*, cudaFreeHost> counter_for(const Plan& plan) {
+tandem::CudaHandle<void*, cudaFreeHost> counter_if(bool wanted) {
   tandem::CudaHandle<void*, cudaFreeHost> counter;
-  if (plan.sources.empty()) return counter;
+  if (!wanted) return counter;
   tandem::check(cudaHostAlloc(counter.put(), sizeof(std::uint32_t), cudaHostAllocMapped));
   *static_cast<std::uint32_t*>(counter.get()) = 0;
   return counter;
@@ -28,11 +27,11 @@ PFN_cuStreamWriteValue32_v11070 find_write_value() {
 
 }  // namespace
 
-FaultWatch::FaultWatch(const Plan& plan, int ordinal, cudaStream_t stream)
+FaultWatch::FaultWatch(const Plan& plan, int ordinal, cudaStream_t stream, bool wary)
     : plan_(plan),
       ordinal_(ordinal),
       stream_(stream),
-      reached_(counter_for(plan)),
+      reached_(counter_if(wary)),
       watchdog_([this] { return probe(); }) {}
 
 void FaultWatch::announce(KernelId id) {
@@ -42,6 +41,13 @@ void FaultWatch::announce(KernelId id) {
   tandem::check(static_cast<cudaError_t>(
       write_value(stream_, reinterpret_cast<CUdeviceptr>(reached_.get()),
                   static_cast<std::uint32_t>(id + 1), CU_STREAM_WRITE_VALUE_DEFAULT)));
+}
+
+void FaultWatch::contain() const {
+  if (reached_.get() == nullptr) return;
+  const cudaError_t status = cudaStreamSynchronize(stream_);
+  if (status != cudaSuccess) check();
+  tandem::check(status);
 }
 
 std::optional<Fault> FaultWatch::probe() const {

@@ -10,11 +10,15 @@ namespace app::cuda {
 /// Notices that a kernel has faulted or the context is gone, and names the pass where it can.
 class FaultWatch {
  public:
-  /// The plan and the stream must outlive it.
-  FaultWatch(const Plan& plan, int ordinal, cudaStream_t stream);
+  /// The plan and the stream must outlive it. Only `wary` watches name the pass and contain the
+  /// fault, since both cost time in every frame.
+  FaultWatch(const Plan& plan, int ordinal, cudaStream_t stream, bool wary);
 
   /// Call it before each launch.
   void announce(KernelId id);
+  /// Call it after a frame's launches, before graphics is told to wait for them. Left waiting for a
+  /// kernel that has faulted, graphics can stall the GPU for every process.
+  void contain() const;
   void check() const noexcept { watchdog_.check(); }
 
  private:
