@@ -66,9 +66,10 @@ Timing typical(std::span<const Timing> timings) {
 }
 
 double quantile(std::vector<double> values, double share) {
-  std::ranges::sort(values);
-  return values.at(
-      static_cast<std::size_t>(std::round(share * static_cast<double>(values.size() - 1))));
+  const double rank = std::round(share * static_cast<double>(values.size() - 1));
+  double& wanted = values.at(static_cast<std::size_t>(rank));
+  std::nth_element(values.data(), &wanted, values.data() + values.size());
+  return wanted;
 }
 
 std::vector<double> time_latencies(Simulation& simulation, double seconds) {

@@ -118,7 +118,7 @@ bool Application::await_events() {
 
 void Application::frame() {
   theme_.set_scale(ImGui_ImplGlfw_GetContentScaleForWindow(presenter_->window()));
-  presenter_->begin_frame();
+  presenter_->begin_frame(windows_.take_resized());
   const float dock_height = tool() != nullptr ? tool()->dock_height() : 0;
   const PictureArea area = picture_area(picture_size(simulation_), dock_height);
   follow_size(area.size);

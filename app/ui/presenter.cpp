@@ -18,9 +18,17 @@ Presenter::~Presenter() {
   io.ClearInputMouse();
 }
 
-void Presenter::begin_frame() {
+void Presenter::begin_frame(bool resized) {
   begin_renderer_frame();
-  ImGui_ImplGlfw_NewFrame();
+  // Input comes by callbacks. This only asks the display for the window's state and sets the
+  // cursor, in three round trips that can take as long as the rest of the frame.
+  const Clock::time_point now = Clock::now();
+  if (resized || now - display_asked_ > std::chrono::milliseconds(50)) {
+    ImGui_ImplGlfw_NewFrame();
+    display_asked_ = now;
+  }
+  ImGui::GetIO().DeltaTime =
+      std::chrono::duration<float>(now - std::exchange(last_frame_, now)).count();
   ImGui::NewFrame();
 }
 

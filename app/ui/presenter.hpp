@@ -2,6 +2,8 @@
 
 #include <imgui.h>
 
+#include <chrono>
+
 #include "ui/windows.hpp"
 
 namespace app::ui {
@@ -16,8 +18,8 @@ class Presenter {
 
   [[nodiscard]] GLFWwindow* window() const { return window_; }
 
-  /// Starts an ImGui frame.
-  void begin_frame();
+  /// Starts an ImGui frame. `resized` says that the window's size may have changed.
+  void begin_frame(bool resized);
   /// The backend's displayed image, valid until this frame ends.
   virtual ImTextureID picture(Backend& backend) = 0;
   /// An rgba8 picture from the host, valid until this frame ends. Once in a frame at most.
@@ -30,7 +32,11 @@ class Presenter {
   virtual void begin_renderer_frame() = 0;
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   GLFWwindow* window_;
+  Clock::time_point last_frame_ = Clock::now();
+  Clock::time_point display_asked_;
 };
 
 /// Shows GL's pictures directly, and any other backend's through host memory.

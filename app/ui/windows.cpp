@@ -108,7 +108,9 @@ GLFWwindow* Windows::get(Api api) {
   }
   glfwSetWindowUserPointer(window.get(), this);
   const auto forget = [](GLFWwindow* target, auto... /*state*/) {
-    static_cast<Windows*>(glfwGetWindowUserPointer(target))->hidden_.reset();
+    Windows& windows = *static_cast<Windows*>(glfwGetWindowUserPointer(target));
+    windows.hidden_.reset();
+    windows.resized_ = true;
   };
   glfwSetWindowIconifyCallback(window.get(), forget);
   glfwSetFramebufferSizeCallback(window.get(), forget);

@@ -37,6 +37,8 @@ class Windows {
   void show(GLFWwindow* window);
   /// Whether the window is minimised or has no area.
   [[nodiscard]] bool hidden();
+  /// Whether its size may have changed since the last call.
+  bool take_resized() { return std::exchange(resized_, false); }
   /// Brings `geometry` up to date with the visible window.
   void measure(Geometry& geometry) const;
 
@@ -58,6 +60,7 @@ class Windows {
   GLFWwindow* visible_ = nullptr;
   /// Empty once an event may have changed it: asking the display in every frame is slow.
   std::optional<bool> hidden_;
+  bool resized_ = false;
   std::vector<std::filesystem::path> dropped_;
 };
 
