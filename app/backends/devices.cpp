@@ -84,6 +84,7 @@ bool Devices::start_drivers() {
     starting_ = std::async(std::launch::async, [this] {
       const auto cuda = std::async(std::launch::async, tandem::cuda_devices);
       vulkan();
+      cuda.wait();
     });
   }
   return starting_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;

@@ -11,6 +11,8 @@ using testing::HasSubstr;
 class FaultingKernel : public testing::Test {
  protected:
   void SetUp() override {
+    if (std::getenv("TANDEM_TEST_FAULTS") == nullptr)
+      GTEST_SKIP() << "a real fault can stall the GPU for other programs; set TANDEM_TEST_FAULTS=1";
     folder.write("scene.toml", R"(format = 1
       summary = "Faults"
       buffers.level = { type = "float", size = [64] }

@@ -33,9 +33,9 @@ double host_milliseconds(DrivenWindow& window) {
 }
 
 void time_window(const std::string& backend) {
-  std::optional<DrivenWindow> made;
+  std::unique_ptr<DrivenWindow> made;
   const double first = milliseconds_of([&] {
-    made.emplace(backend, ui::first_picture_size({}), false);
+    made = std::make_unique<DrivenWindow>(backend, ui::first_picture_size({}), false);
     (*made)->turn();
     made->simulation().backend().finish();
   });

@@ -14,9 +14,10 @@ namespace {
 /// A scene's frames, each described by what it moves: before the draws, to CUDA, and back.
 class Frames {
  public:
-  explicit Frames(const Scene& scene, const State& loaded = {})
-      : parameters_(scene.parameters, DeviceClass::software),
-        plan_(scene.plan({parameters_, {}, {64, 64}, loaded})) {}
+  explicit Frames(Scene scene, const State& loaded = {})
+      : scene_(std::move(scene)),
+        parameters_(scene_.parameters, DeviceClass::software),
+        plan_(scene_.plan({parameters_, {}, {64, 64}, loaded})) {}
 
   void write(std::string_view name) {
     const Resource& resource = find_named(plan_.resources, name, "resource");
@@ -35,6 +36,7 @@ class Frames {
   }
 
  private:
+  Scene scene_;
   Parameters parameters_;
   Plan plan_;
   Placement placement_{plan_, Memory::cuda};

@@ -16,8 +16,8 @@ class FaultWatch {
 
   /// Call it before each launch.
   void announce(KernelId id);
-  /// Call it after a frame's launches, before graphics is told to wait for them. Left waiting for a
-  /// kernel that has faulted, graphics can stall the GPU for every process.
+  /// Call it after a frame's launches, before graphics is told to wait for them. Then a fault is
+  /// met at once, and leaves no graphics work waiting for a signal that never comes.
   void contain() const;
   void check() const noexcept { watchdog_.check(); }
 

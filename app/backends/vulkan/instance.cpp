@@ -36,6 +36,9 @@ Instance::Instance(std::vector<const char*> surface_extensions, DriverLog* log)
     list_adapters();
   } catch (const vk::IncompatibleDriverError&) {
     throw Unavailable("no Vulkan driver is installed");
+  } catch (const vk::LayerNotPresentError&) {
+    throw Unavailable(
+        "a Vulkan layer is listed, but its library does not load; see VK_LOADER_DEBUG=layer");
   } catch (const vk::SystemError& error) {
     throw Unavailable(std::format("Vulkan does not start: {}", error.what()));
   }
