@@ -5,14 +5,19 @@ namespace {
 
 using testing::HasSubstr;
 
-const Words failing_vulkan{"LD_PRELOAD=" FAILING_VULKAN, "ASAN_OPTIONS=verify_asan_link_order=0"};
+/// Through a link in the working directory, since LD_PRELOAD cannot hold a path with a space.
+void preload_failing_vulkan(const ScratchFolder& folder, Words& environment) {
+  std::filesystem::create_symlink(FAILING_VULKAN, folder / "failing_vulkan.so");
+  environment.insert(environment.end(),
+                     {"LD_PRELOAD=./failing_vulkan.so", "ASAN_OPTIONS=verify_asan_link_order=0"});
+}
 
 class Faults : public Window {
  protected:
   void SetUp() override {
     ASSERT_NO_FATAL_FAILURE(start_display());
     if (IsSkipped()) return;
-    environment.insert(environment.end(), failing_vulkan.begin(), failing_vulkan.end());
+    preload_failing_vulkan(folder, environment);
   }
 
   void open_on(const std::string& backend) {
@@ -90,7 +95,7 @@ class RenderFaults : public testing::Test {
   Finished render(const std::string& backend, Words environment) {
     folder.write("device-lost", "");
     folder.write("picture.png", "earlier");
-    environment.insert(environment.end(), failing_vulkan.begin(), failing_vulkan.end());
+    preload_failing_vulkan(folder, environment);
     return Process(tandem_command({"render", "--backend", backend, "--scene", "waves", "--steps",
                                    "3", "--output", "picture.png"}),
                    folder.path(), environment)
