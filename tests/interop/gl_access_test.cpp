@@ -50,6 +50,16 @@ TEST_F(GlWithCuda, WritesSurfacesAndSamplesMipLevels) {
   EXPECT_THAT(texel, testing::ElementsAre(15, 6, 7, 255));
 }
 
+TEST_F(GlWithCuda, RefusesASecondRegistrationWhileTheFirstLives) {
+  const GlBuffer buffer(64);
+  {
+    const gl::Buffer first(buffer.name());
+    EXPECT_REFUSED(gl::Buffer(buffer.name(), Usage::read_only), invalid_argument, "already");
+    expect_working(buffer, first, 7);
+  }
+  expect_working(buffer, gl::Buffer(buffer.name()), 11);
+}
+
 TEST_F(GlWithCuda, GathersFourTexels) {
   const Texture2d texture(GL_RGBA8);
   const gl::Image image(texture.name(), GL_TEXTURE_2D, Usage::read_write, gl::Gather::yes);

@@ -7,8 +7,8 @@
 //   { vulkan::Access access(stream, {buffer}, {.wait = drawn, .signal = computed}); ... }
 //   computed_in_gl.wait({imported});
 //
-// The GL context rules of tandem/gl.hpp apply. Constructors read glGetError, and throw if an
-// earlier error is pending.
+// The GL context rules of tandem/gl.hpp apply. Every call reads glGetError, so it also throws if
+// an earlier error is pending.
 
 #include <tandem/vulkan.hpp>
 

@@ -2,6 +2,8 @@
 #include <tandem/gl.hpp>
 
 #include <array>
+#include <list>
+#include <mutex>
 
 #include "core/device_scope.hpp"
 #include "core/diagnosis/rules.hpp"
@@ -41,6 +43,50 @@ unsigned register_flags(Usage usage) {
   }
   return cudaGraphicsRegisterFlagsNone;
 }
+
+/// Keeps a GL object from being registered again while this lives. One with new storage counts as
+/// another object, so that its new registration can be assigned over the old.
+class Claim {
+ public:
+  Claim(const detail::Context& context, const detail::Object& object,
+        const detail::Storage& storage) {
+    const std::scoped_lock lock(all().mutex);
+    for (const Entry& entry : all().entries) {
+      if (entry.name != object.name || entry.storage != storage || !entry.context.is_current())
+        continue;
+      fail(ErrorCode::invalid_argument,
+           "{} is already registered with CUDA: use the first gl::Buffer or gl::Image, or destroy "
+           "it",
+           object.label());
+    }
+    entry_ = all().entries.insert(all().entries.end(), {context, object.name, storage});
+  }
+  Claim(const Claim&) = delete;
+  Claim& operator=(const Claim&) = delete;
+  ~Claim() {
+    const std::scoped_lock lock(all().mutex);
+    all().entries.erase(entry_);
+  }
+
+ private:
+  struct Entry {
+    detail::Context context;
+    unsigned name;
+    detail::Storage storage;
+  };
+  struct All {
+    std::mutex mutex;
+    std::list<Entry> entries;
+  };
+
+  /// Never destroyed, since a program's own statics may hold registrations.
+  static All& all() {
+    static All& list = *new All;
+    return list;
+  }
+
+  std::list<Entry>::iterator entry_;
+};
 
 class Registration final : public ResourceState {
  public:
@@ -111,6 +157,7 @@ class Registration final : public ResourceState {
  private:
   detail::Object object_;
   detail::Storage storage_;
+  Claim claim_{context, object_, storage_};
 };
 
 unsigned image_flags(GLenum target, Gather gather) {

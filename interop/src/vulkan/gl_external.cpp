@@ -242,6 +242,8 @@ void ImportedSemaphore::pass(std::span<const ImportRef> imports, bool signalling
   (signalling ? state.gl.glSignalSemaphoreEXT : state.gl.glWaitSemaphoreEXT)(
       state.name.get(), buffers.count(), buffers.items.data(), textures.count(),
       textures.items.data(), layouts.items.data());
+  check_gl(state.core.glGetError(), signalling ? "signal a semaphore, or an earlier call failed"
+                                               : "wait for a semaphore, or an earlier call failed");
 }
 
 }  // namespace tandem::gl
