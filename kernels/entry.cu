@@ -3,6 +3,9 @@
 
 #include "kernels/dialect.cuh"
 #include "kernels/inspect/sm.cuh"
+#if TANDEM_CHECKED
+#include "kernels/bounds.cuh"
+#endif
 
 #define BUFFER(slot, type, name, use) Buffer_##use<type> name;
 #define IMAGE(slot, format, name, use) Image<format> name;
@@ -10,12 +13,28 @@
 #define ARGUMENT(type, name) type name;
 
 struct Arguments {
+#if TANDEM_CHECKED
+  StrayReport* tandem_report;
+  uint tandem_counts[8];
+#endif
   TANDEM_BINDINGS
   TANDEM_ARGUMENTS
   uint first_block_x, first_block_y, first_block_z, grid_x, grid_y, grid_z;
 };
 
 struct Body : Arguments {
+#if TANDEM_CHECKED
+  // Each buffer is hidden behind a checked one of the same name.
+#undef BUFFER
+#undef IMAGE
+#undef VOLUME
+#define BUFFER(slot, type, name, use)                                                      \
+  const ::Checked<Buffer_##use<type>, slot + 1> name{Arguments::name, tandem_counts[slot], \
+                                                     tandem_report};
+#define IMAGE(slot, format, name, use)
+#define VOLUME(slot, format, name, use)
+  TANDEM_BINDINGS
+#endif
 #include "kernels/inspect/trace.kernel"
 #include TANDEM_BODY
 };

@@ -15,6 +15,7 @@ Array Backend::read(ResourceId id) {
     take_back();
     stage().read(id, array.bytes);
   }
+  require_in_bounds();
   return array;
 }
 
@@ -25,6 +26,7 @@ void Backend::read_in_parts(ResourceId id, const Sink& sink) {
     take_back();
     stage().read_in_parts(id, sink);
   }
+  require_in_bounds();
 }
 
 void Backend::write(ResourceId id, const Array& array) {
@@ -48,6 +50,23 @@ void Backend::finish() {
   // CUDA first: if a kernel faulted, graphics would wait for it in vain.
   if (executor() != nullptr) executor()->finish();
   stage().finish();
+  require_in_bounds();
+}
+
+std::optional<std::string> Backend::take_stray() {
+  if (told_of_stray_) return std::nullopt;
+  std::optional<std::string> stray = cuda::describe_stray(stage().plan(), stray_reports());
+  told_of_stray_ = stray.has_value();
+  return stray;
+}
+
+void Backend::require_in_bounds() {
+  if (stage().options().outlives_strays) return;
+  if (const std::optional<std::string> stray = take_stray()) throw std::runtime_error(*stray);
+}
+
+std::span<cuda::StrayReport> Backend::stray_reports() {
+  return executor() != nullptr ? executor()->stray_reports() : std::span<cuda::StrayReport>();
 }
 
 Footprint Backend::footprint(KernelId id) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "backends/cuda/strays.hpp"
 #include "backends/stage.hpp"
 
 namespace app {
@@ -35,6 +36,10 @@ class Backend {
   void read_in_parts(ResourceId id, const Sink& sink);
   void write(ResourceId id, const Array& array);
   void finish();
+  /// Tells once of an index that a checked kernel has used outside its array.
+  std::optional<std::string> take_stray();
+  /// Throws that instead, unless RunOptions::outlives_strays. Reading and finishing do so too.
+  void require_in_bounds();
 
   /// Of the frames that finished since the last call, if RunOptions::timed.
   std::vector<Timing> take_timings();
@@ -49,6 +54,8 @@ class Backend {
   /// Null where kernels run on the graphics device.
   [[nodiscard]] virtual cuda::Executor* executor() { return nullptr; }
 
+  /// One for each kernel, or none.
+  [[nodiscard]] virtual std::span<cuda::StrayReport> stray_reports();
   /// Whose memory read() or write() must use for the resource.
   [[nodiscard]] virtual Memory memory_for(ResourceId id, Use use);
 
@@ -58,6 +65,7 @@ class Backend {
  private:
   /// On a ring, one visit computes several frames: their time is not that visit's hand-over.
   double computed_ahead_ = 0;
+  bool told_of_stray_ = false;
 };
 
 }  // namespace app

@@ -13,8 +13,10 @@ struct RunOptions {
   unsigned frames_in_flight = 2;
   /// Measures each frame on the GPU, which costs a few microseconds.
   bool timed = false;
-  /// Runs a user's CUDA kernels like built-in ones: without the waits that contain a fault.
+  /// Launches a user's CUDA kernels like built-in ones: a fault is neither named nor waited for.
   bool trusted = false;
+  /// A stray index is left for Backend::take_stray(), rather than thrown.
+  bool outlives_strays = false;
 
   bool operator==(const RunOptions&) const = default;
 };

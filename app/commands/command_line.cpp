@@ -50,7 +50,9 @@ void add_choice_options(CLI::App& command, SceneOptions& options) {
 
 void add_scene_options(CLI::App& command, SceneOptions& options) {
   add_choice_options(command, options);
-  command.add_option("--size", options.size, "The picture's size in pixels")->type_name("WxH");
+  command.add_option("--size", options.size, "The picture's size in pixels")
+      ->type_name("WxH")
+      ->check([](const std::string& size) { return size.empty() ? "it is empty" : ""; });
   command.add_option("--set", options.settings, "Sets a parameter")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);

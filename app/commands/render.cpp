@@ -43,18 +43,14 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
   const std::string last_picture = sequence ? sequence->name(render.steps) : render.output;
   if (!last_picture.empty()) require_output(last_picture);
 
-  auto probation = start_probation();
+  Probation probation;
   Devices devices(options.devices);
   const Route& route = choose_route(options.backend_or_auto(), devices, request.scene);
   const FaultHandler recovery([&](const Fault& fault) {
     if (options.backend_or_auto() == "auto") carry_on_elsewhere(fault, aftermath().lost_backends);
   });
   Simulation simulation(devices, configure(request, route, devices));
-  if (probation) {
-    simulation.redraw();
-    simulation.backend().finish();
-    probation.reset();
-  }
+  probation.pass(simulation);
   // The device has them now.
   request.loaded.reset();
   simulation.forget_loaded();

@@ -1,4 +1,5 @@
 #include "commands/commands.hpp"
+#include "engine/recovery.hpp"
 #include "faults/relaunch.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -25,10 +26,10 @@ SceneOptions with_scene_of(const ui::Session& session, const SceneOptions& typed
     options.settings.push_back(std::format("{}={}", name, value));
   try {
     const Scene* scene = options.scenes().front();
-    if (!typed.loads.empty()) {
-      const Scene* loaded_into = typed.scenes().front();
-      if (scene != loaded_into && !scene->is_version_of(*loaded_into)) options.loads.clear();
-    }
+    // The files were meant for the scene that was typed.
+    const auto folder = typed.folder();
+    if (folder ? folder != options.folder() : scene != typed.scenes().front())
+      options.loads.clear();
     return options;
   } catch (const InputError& error) {
     std::cerr << "tandem: the last scene does not open: " << error.what() << '\n';
@@ -61,12 +62,10 @@ int window_command(const SceneOptions& options) {
   } else {
     geometry = {};
   }
-  auto probation = start_probation();
+  Probation probation;
   ui::Application application(start, file);
-  // By then, the first frames have had to finish.
-  constexpr unsigned proving_turns = 6;
-  for (std::uint64_t turns = 1; application.turn(); ++turns) {
-    if (turns == proving_turns) probation.reset();
+  probation.pass(application.simulation());
+  while (application.turn()) {
   }
   return application.finish() == 0 ? 0 : 1;
 }

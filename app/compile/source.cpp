@@ -100,6 +100,7 @@ std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& 
       block.x, block.y, block.z, block.x * block.y * block.z, target.warp_size, target.subgroups,
       target.math == Math::precise, kernel.pass.label);
   const bool cuda = target.language == Language::cuda;
+  if (cuda) source += std::format("#define TANDEM_CHECKED {:d}\n", kernel.checked);
   if (kernel.body.empty()) {
     if (!cuda) append_file(source, plan, "shaders/arguments.glsl", {}, target.language);
     append_file(source, plan, cuda ? kernel.native_cuda : kernel.native_glsl, {}, target.language);

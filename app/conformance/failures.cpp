@@ -1,3 +1,4 @@
+#include "backends/vulkan/device.hpp"
 #include "conformance/checks.hpp"
 #include "conformance/descriptors.hpp"
 
@@ -49,7 +50,7 @@ std::vector<Measure> lose_signals(const interop::Context& context, cudaStream_t 
 }  // namespace
 
 void check_failures(const Rig& rig) {
-  interop::ContextInfo info = context_info(rig.verifier.devices);
+  interop::ContextInfo info = rig.verifier.devices.vulkan_with_cuda().context_info();
   info.timeout = std::chrono::milliseconds(100);
   rig.check("failed imports", [&] { return fail_imports(interop::Context(info)); });
   rig.check("a signal that never comes",

@@ -3,7 +3,6 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
-#include "backends/gl/object.hpp"
 #include "support/errors.hpp"
 
 namespace app::conformance {
@@ -60,7 +59,7 @@ void* at(std::size_t offset) {
 
 /// Calls `visit(target, level, sides, offset)` for each image of the texture, which is bound
 /// meanwhile. Cubes go face by face: NVIDIA's whole-cube transfers garble mutable ones.
-void for_each_image(const GlName& texture, const Spec& spec, const auto& visit) {
+void for_each_image(const gl::Object& texture, const Spec& spec, const auto& visit) {
   const bool cube = texture.target() == GL_TEXTURE_CUBE_MAP;
   glBindTexture(texture.target(), texture.name());
   for (unsigned level = 0; level < spec.levels(); ++level) {
@@ -75,7 +74,7 @@ void for_each_image(const GlName& texture, const Spec& spec, const auto& visit) 
 }
 
 /// The only way to get an unsized format.
-void give_mutable_storage(const GlName& texture, const Spec& spec) {
+void give_mutable_storage(const gl::Object& texture, const Spec& spec) {
   const auto [layout, type] = transfer_of(spec.format);
   const auto format = static_cast<GLint>(spec.format.gl);
   for_each_image(texture, spec, [&](GLenum target, GLint level, Sides sides, std::size_t) {
@@ -89,7 +88,7 @@ void give_mutable_storage(const GlName& texture, const Spec& spec) {
   glTextureParameteri(texture.name(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
-void copy_image(const GlName& from, const GlName& to, const Spec& spec) {
+void copy_image(const gl::Object& from, const gl::Object& to, const Spec& spec) {
   const Sides sides(spec.size);
   glCopyImageSubData(from.name(), from.target(), 0, 0, 0, 0, to.name(), to.target(), 0, 0, 0, 0,
                      sides.x, sides.y, 1);
@@ -122,22 +121,6 @@ void CompatibilityContext::release() const noexcept {
   eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
 }
 
-GlName::GlName(GLenum target) : target_(target) {
-  if (target == GL_BUFFER) {
-    glCreateBuffers(1, &name_);
-  } else if (target == GL_RENDERBUFFER) {
-    glCreateRenderbuffers(1, &name_);
-  } else {
-    glCreateTextures(target, 1, &name_);
-  }
-}
-
-GlName::~GlName() {
-  (target_ == GL_BUFFER         ? glDeleteBuffers
-   : target_ == GL_RENDERBUFFER ? glDeleteRenderbuffers
-                                : glDeleteTextures)(1, &name_);
-}
-
 GLenum target_of(Shape shape) {
   constexpr std::array<GLenum, 7> targets{
       GL_BUFFER,           GL_TEXTURE_2D,        GL_TEXTURE_3D,  GL_TEXTURE_2D_ARRAY,
@@ -145,7 +128,7 @@ GLenum target_of(Shape shape) {
   return targets.at(static_cast<std::size_t>(shape));
 }
 
-void give_storage(const GlName& object, const Spec& spec) {
+void give_storage(const gl::Object& object, const Spec& spec) {
   const Sides sides(spec.size);
   const auto levels = static_cast<GLsizei>(spec.levels());
   if (spec.is_buffer()) {
@@ -163,24 +146,20 @@ void give_storage(const GlName& object, const Spec& spec) {
   gl::check_errors();
 }
 
-GlStaging::GlStaging() {
-  constexpr GLbitfield access =
-      GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-  glNamedBufferStorage(buffer_.name(), staging_bytes, nullptr, access | GL_CLIENT_STORAGE_BIT);
-  void* mapped = glMapNamedBufferRange(buffer_.name(), 0, staging_bytes, access);
+GlStaging::GlStaging()
+    : bytes_(gl::allocate_mapped(buffer_, staging_bytes, GL_MAP_READ_BIT | GL_MAP_WRITE_BIT)) {
   glNamedBufferStorage(ballast_.name(), ballast_bytes, nullptr, 0);
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
   gl::check_errors();
-  bytes_ = {static_cast<std::byte*>(mapped), staging_bytes};
 }
 
-void GlStaging::upload(const GlName& object, const Spec& spec) const {
+void GlStaging::upload(const gl::Object& object, const Spec& spec) const {
   if (spec.is_buffer()) {
     glCopyNamedBufferSubData(buffer_.name(), object.name(), 0, 0,
                              static_cast<GLsizeiptr>(spec.bytes()));
   } else if (object.target() == GL_RENDERBUFFER) {
-    const GlName twin(GL_TEXTURE_2D);
+    const gl::Object twin(GL_TEXTURE_2D);
     give_storage(twin, spec);
     upload(twin, spec);
     copy_image(twin, object, spec);
@@ -199,7 +178,7 @@ void GlStaging::upload(const GlName& object, const Spec& spec) const {
   gl::check_errors();
 }
 
-void GlStaging::download(const GlName& object, const Spec& spec, std::size_t offset,
+void GlStaging::download(const gl::Object& object, const Spec& spec, std::size_t offset,
                          std::size_t delay) const {
   if (spec.is_buffer()) {
     const auto size = static_cast<GLsizeiptr>(spec.bytes());
@@ -213,7 +192,7 @@ void GlStaging::download(const GlName& object, const Spec& spec, std::size_t off
     }
     glCopyNamedBufferSubData(object.name(), buffer_.name(), half, start + half, size - half);
   } else if (object.target() == GL_RENDERBUFFER) {
-    const GlName twin(GL_TEXTURE_2D);
+    const gl::Object twin(GL_TEXTURE_2D);
     give_storage(twin, spec);
     copy_image(object, twin, spec);
     download(twin, spec, offset, delay);

@@ -2,6 +2,7 @@
 
 #include <glad/glad.h>
 
+#include "backends/gl/object.hpp"
 #include "conformance/sharing.hpp"
 
 namespace app::conformance {
@@ -24,25 +25,9 @@ class CompatibilityContext {
   void* context_ = nullptr;
 };
 
-/// Owns a buffer, a renderbuffer or a texture of any target.
-class GlName {
- public:
-  explicit GlName(GLenum target);
-  GlName(const GlName&) = delete;
-  GlName& operator=(const GlName&) = delete;
-  ~GlName();
-
-  [[nodiscard]] GLenum target() const { return target_; }
-  [[nodiscard]] GLuint name() const { return name_; }
-
- private:
-  GLenum target_;
-  GLuint name_ = 0;
-};
-
 GLenum target_of(Shape shape);
 
-void give_storage(const GlName& object, const Spec& spec);
+void give_storage(const gl::Object& object, const Spec& spec);
 
 /// GL's side of Subject::upload and Subject::download.
 class GlStaging {
@@ -50,13 +35,13 @@ class GlStaging {
   GlStaging();
 
   [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
-  void upload(const GlName& object, const Spec& spec) const;
-  void download(const GlName& object, const Spec& spec, std::size_t offset,
+  void upload(const gl::Object& object, const Spec& spec) const;
+  void download(const gl::Object& object, const Spec& spec, std::size_t offset,
                 std::size_t delay) const;
 
  private:
-  GlName buffer_{GL_BUFFER};
-  GlName ballast_{GL_BUFFER};
+  gl::Object buffer_{GL_BUFFER};
+  gl::Object ballast_{GL_BUFFER};
   std::span<std::byte> bytes_;
 };
 

@@ -3,7 +3,7 @@
 
 #include <variant>
 
-#include "backends/gl/object.hpp"
+#include "backends/vulkan/device.hpp"
 #include "conformance/gl_objects.hpp"
 
 namespace app::conformance {
@@ -45,7 +45,7 @@ class Registered final : public Subject {
 
   const GlStaging& staging_;
   Spec spec_;
-  GlName object_;
+  gl::Object object_;
   Shared shared_;
 };
 
@@ -94,7 +94,7 @@ class Imported final : public Subject {
   const GlStaging& staging_;
   Spec spec_;
   Shared shared_;
-  GlName object_;
+  gl::Object object_;
   tandem::gl::Import import_;
   interop::Semaphore released_;
   interop::Semaphore computed_;
@@ -153,7 +153,8 @@ class Registration final : public GlSharing {
 
 class Import final : public GlSharing {
  public:
-  explicit Import(Devices& devices) : GlSharing(devices), vulkan_(context_info(devices)) {
+  explicit Import(Devices& devices)
+      : GlSharing(devices), vulkan_(devices.vulkan_with_cuda().context_info()) {
     tandem::gl::require_import_support(vulkan_);
   }
 

@@ -84,26 +84,11 @@ std::string compile_kernels(int architecture) {
   return compile_cuda("conformance", source, architecture, Math::precise);
 }
 
-Kernels::Kernels(int ordinal) {
-  check(cudaSetDevice(ordinal));
-  check(cudaStreamCreateWithFlags(stream_.put(), cudaStreamNonBlocking));
-  cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, ordinal));
-  const std::string module = compile_kernels(10 * properties.major + properties.minor);
-  check(
-      cudaLibraryLoadData(library_.put(), module.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
-  exchange_ = load("exchange");
-  stamp_ = load("stamp");
-}
-
-cudaKernel_t Kernels::load(const char* name) const {
-  cudaKernel_t kernel = nullptr;
-  check(cudaLibraryGetKernel(&kernel, library_.get(), name));
-  // A lazy load would make the host wait, and so hide a missing hand-over.
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, kernel));
-  return kernel;
-}
+Kernels::Kernels(int ordinal)
+    : stream_(cuda::stream_on(ordinal)),
+      library_(cuda::load_library(compile_kernels(cuda::architecture_of(ordinal)))),
+      exchange_(cuda::load_kernel(library_, "exchange")),
+      stamp_(cuda::load_kernel(library_, "stamp")) {}
 
 void Kernels::exchange(const tandem::Access& access, const tandem::SharedResource& resource,
                        const Spec& spec, std::byte* seen, const std::byte* fresh) const {

@@ -2,6 +2,7 @@
 
 #include <tandem/handle.hpp>
 
+#include "backends/cuda/executor.hpp"
 #include "conformance/sharing.hpp"
 
 namespace app::conformance {
@@ -27,12 +28,10 @@ class Kernels {
   void stamp(cudaStream_t stream, unsigned* words, unsigned value, unsigned delay) const;
 
  private:
-  [[nodiscard]] cudaKernel_t load(const char* name) const;
-
   tandem::UniqueStream stream_;
-  tandem::CudaHandle<cudaLibrary_t, cudaLibraryUnload> library_;
-  cudaKernel_t exchange_ = nullptr;
-  cudaKernel_t stamp_ = nullptr;
+  cuda::Library library_;
+  cudaKernel_t exchange_;
+  cudaKernel_t stamp_;
 };
 
 }  // namespace app::conformance

@@ -16,11 +16,11 @@ constexpr std::string_view row_format = "{:<12}{:<25}{}\n";
 /// Host memory that kernels use directly.
 class PinnedBytes {
  public:
-  explicit PinnedBytes(std::size_t size) { check(cudaMallocHost(memory_.put(), size)); }
+  explicit PinnedBytes(std::size_t size) : memory_(cuda::allocate_pinned(size)) {}
   [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(memory_.get()); }
 
  private:
-  tandem::CudaHandle<void*, cudaFreeHost> memory_;
+  cuda::PinnedMemory memory_;
 };
 
 /// Random bytes. Each request starts at a new place, so leftovers of an earlier case never pass.

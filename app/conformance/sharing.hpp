@@ -87,9 +87,6 @@ std::unique_ptr<Sharing> open_gl_registration(Devices& devices);
 std::unique_ptr<Sharing> open_gl_import(Devices& devices);
 std::unique_ptr<Sharing> open_vulkan_export(Devices& devices);
 
-/// Describes the Vulkan device that CUDA shares.
-tandem::vulkan::ContextInfo context_info(Devices& devices);
-
 /// A buffer and the four shapes that every API has, without and with mip levels; then `more`.
 std::vector<Kind> common_kinds(std::initializer_list<Kind> more);
 

@@ -7,27 +7,12 @@ namespace {
 namespace interop = tandem::vulkan;
 using Memory = vk::MemoryPropertyFlagBits;
 
-struct PlainBuffer {
-  PlainBuffer(const vulkan::Device& device, std::size_t size, vk::MemoryPropertyFlags required,
-              vk::MemoryPropertyFlags preferred = {})
-      : handle(device.handle().createBuffer({.size = size,
-                                             .usage = vk::BufferUsageFlagBits::eTransferSrc |
-                                                      vk::BufferUsageFlagBits::eTransferDst})),
-        memory(device.allocate(handle.getMemoryRequirements(), required, preferred)) {
-    handle.bindMemory(memory, 0);
-  }
-
-  vk::raii::Buffer handle;
-  vk::raii::DeviceMemory memory;
-};
-
 /// What all subjects work with.
 struct Workshop {
   vulkan::Device& device;
   interop::Context context;
-  PlainBuffer staging{device, staging_bytes, Memory::eHostVisible | Memory::eHostCoherent,
-                      Memory::eHostCached};
-  PlainBuffer ballast{device, ballast_bytes, Memory::eDeviceLocal};
+  vulkan::OwnBuffer staging = device.host_buffer(staging_bytes);
+  vulkan::OwnBuffer ballast = device.local_buffer(ballast_bytes);
 };
 
 /// A resource and its memory as a caller would make them, without the library.
@@ -181,11 +166,7 @@ class Exported final : public Subject {
     } else {
       commands.copyImageToBuffer(image_->handle(), layout, staging, regions(offset));
     }
-    const vk::MemoryBarrier2 to_host{.srcStageMask = vk::PipelineStageFlagBits2::eCopy,
-                                     .srcAccessMask = vk::AccessFlagBits2::eTransferWrite,
-                                     .dstStageMask = vk::PipelineStageFlagBits2::eHost,
-                                     .dstAccessMask = vk::AccessFlagBits2::eHostRead};
-    commands.pipelineBarrier2(vk::DependencyInfo{}.setMemoryBarriers(to_host));
+    queue_.record_host_barrier();
     release(baton_->graphics_waits(), layout);
   }
 
@@ -241,9 +222,8 @@ class Exported final : public Subject {
 class Export final : public Sharing {
  public:
   explicit Export(Devices& devices)
-      : shop_{devices.vulkan_with_cuda(), interop::Context(context_info(devices))},
-        staging_(static_cast<std::byte*>(shop_.staging.memory.mapMemory(0, staging_bytes)),
-                 staging_bytes) {}
+      : shop_{devices.vulkan_with_cuda(),
+              interop::Context(devices.vulkan_with_cuda().context_info())} {}
 
   [[nodiscard]] int cuda_ordinal() const override { return shop_.context.cuda_device().ordinal; }
 
@@ -270,23 +250,17 @@ class Export final : public Sharing {
     return std::make_unique<Exported>(shop_, spec);
   }
 
-  std::span<std::byte> staging() override { return staging_; }
+  std::span<std::byte> staging() override { return shop_.staging.bytes; }
   void finish() override { shop_.device.queue().wait_for(shop_.device.queue().submit()); }
 
  private:
   Workshop shop_;
-  std::span<std::byte> staging_;
 };
 
 }  // namespace
 
 std::unique_ptr<Sharing> open_vulkan_export(Devices& devices) {
   return std::make_unique<Export>(devices);
-}
-
-interop::ContextInfo context_info(Devices& devices) {
-  const vulkan::Device& device = devices.vulkan_with_cuda();
-  return {*device.instance().handle(), *device.physical(), *device.handle(), vkGetInstanceProcAddr};
 }
 
 }  // namespace app::conformance

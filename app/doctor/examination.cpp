@@ -16,10 +16,8 @@ std::vector<Ability> needs_of(const Route& route) {
   std::vector needs{gl ? Ability::gl : Ability::vulkan};
   if (!route.cuda) return needs;
   needs.push_back(Ability::cuda);
-  if (route.name != "gl-cuda-copy")
-    needs.push_back(gl ? Ability::gl_sharing : Ability::vulkan_sharing);
-  if (route.name == "gl-cuda-ext")
-    needs.insert(needs.end(), {Ability::vulkan, Ability::vulkan_sharing});
+  if (!route.copies) needs.push_back(gl ? Ability::gl_sharing : Ability::vulkan_sharing);
+  if (route.imports) needs.insert(needs.end(), {Ability::vulkan, Ability::vulkan_sharing});
   return needs;
 }
 

@@ -23,10 +23,8 @@ Configuration with_version(const Configuration& running, const Scene& version) {
   Configuration next = running;
   next.scene = &version;
   next.parameters = Parameters(version.parameters, DeviceClass::discrete);
-  for (const Parameter& parameter : running.scene->parameters) {
-    const double value = running.parameters[parameter.name];
-    if (value != parameter.initial) attempt([&] { next.parameters.set(parameter.name, value); });
-  }
+  for (const Setting& setting : running.parameters.changed(DeviceClass::discrete))
+    attempt([&] { next.parameters.set(setting.name, setting.value); });
   std::vector<std::string> fitting;
   for (const auto& [name, array] : *running.loaded) {
     if (std::ranges::count(version.loadable, name) != 0 &&

@@ -24,4 +24,20 @@ void carry_on_elsewhere(const Fault& fault, std::vector<std::string> lost_before
   relaunch(next);
 }
 
+Probation::Probation() {
+  if (aftermath().lost_backends.empty()) return;
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+  watchdog_.emplace([end]() -> std::optional<Fault> {
+    if (std::chrono::steady_clock::now() < end) return std::nullopt;
+    return Fault{Driver::all, "the GPU has not answered for 20 s since the fault"};
+  });
+}
+
+void Probation::pass(Simulation& simulation) {
+  if (!watchdog_) return;
+  simulation.redraw();
+  simulation.backend().finish();
+  watchdog_.reset();
+}
+
 }  // namespace app

@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "faults/fault.hpp"
+#include "engine/simulation.hpp"
+#include "faults/watchdog.hpp"
 
 namespace app {
 
@@ -10,5 +11,16 @@ namespace app {
 /// is in `lost_before`. Returns if there is none. `session` goes to the new process.
 void carry_on_elsewhere(const Fault& fault, std::vector<std::string> lost_before,
                         const std::string& session = {});
+
+/// A fault can leave the GPU stalled for every process. So a relaunch gives up unless a frame
+/// finishes in good time. In any other process, this does nothing.
+class Probation {
+ public:
+  Probation();
+  void pass(Simulation& simulation);
+
+ private:
+  std::optional<Watchdog> watchdog_;
+};
 
 }  // namespace app

@@ -109,6 +109,7 @@ std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuratio
     // The start passes could read what was kept or loaded, but must not replace it.
     made->fill(loaded, previous);
   }
+  ++builds_;
   return made;
 }
 
@@ -147,6 +148,7 @@ Frame Simulation::record(bool advance, const Pointer& pointer) const {
 void Simulation::run(bool advance, const Pointer& pointer) {
   backend().run(record(advance, pointer));
   if (advance) ++steps_;
+  backend().require_in_bounds();
 }
 
 std::vector<std::string> Simulation::dumpable() const {

@@ -50,13 +50,4 @@ const Aftermath& aftermath() {
   return left;
 }
 
-std::unique_ptr<Watchdog> start_probation() {
-  if (aftermath().lost_backends.empty()) return nullptr;
-  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(20);
-  return std::make_unique<Watchdog>([end]() -> std::optional<Fault> {
-    if (std::chrono::steady_clock::now() < end) return std::nullopt;
-    return Fault{Driver::all, "the GPU has not answered for 20 s since the fault"};
-  });
-}
-
 }  // namespace app

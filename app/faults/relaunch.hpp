@@ -1,10 +1,7 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
-
-#include "faults/watchdog.hpp"
 
 namespace app {
 
@@ -22,9 +19,5 @@ struct Aftermath {
 
 /// What the replaced process left. Empty unless this one is a relaunch.
 const Aftermath& aftermath();
-
-/// A fault can leave the GPU stalled for every process. So a relaunch gives up unless it destroys
-/// this in good time, once frames have finished. Null in any other process.
-std::unique_ptr<Watchdog> start_probation();
 
 }  // namespace app

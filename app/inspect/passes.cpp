@@ -28,10 +28,9 @@ std::optional<PassFigures> time_pass(Simulation& simulation, const std::string& 
 
 }  // namespace
 
-RoutePair default_pair(Devices& devices, const Scene* scene) {
+RoutePair default_pair(const std::function<bool(const Route&)>& works) {
   std::vector<const Route*> usable = all_routes();
-  std::erase_if(
-      usable, [&](const Route* route) { return obstacle_to(*route, devices, scene).has_value(); });
+  std::erase_if(usable, [&](const Route* route) { return !works(*route); });
   std::ranges::stable_partition(usable, &Route::cuda);
   return {usable.at(0), usable.back()};
 }

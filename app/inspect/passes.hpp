@@ -11,7 +11,7 @@ using RoutePair = std::array<const Route*, 2>;
 
 /// CUDA and GLSL, or OpenGL and Vulkan where there is no CUDA. If one route alone works, it is
 /// both.
-RoutePair default_pair(Devices& devices, const Scene* scene = nullptr);
+RoutePair default_pair(const std::function<bool(const Route&)>& works);
 
 struct PassFigures {
   /// Of the first launch, since a step can have several.

@@ -60,6 +60,15 @@ void Parameters::set(std::string_view name, double value) {
   values_[index] = value;
 }
 
+std::vector<Setting> Parameters::changed(DeviceClass device) const {
+  const Parameters defaults(*table_, device);
+  std::vector<Setting> settings;
+  for (std::size_t i = 0; i < values_.size(); ++i) {
+    if (values_[i] != defaults.values_[i]) settings.push_back({(*table_)[i].name, values_[i]});
+  }
+  return settings;
+}
+
 Effect Parameters::effect_of_change_from(const Parameters& other) const {
   Effect effect = Effect::live;
   for (std::size_t i = 0; i < values_.size(); ++i) {

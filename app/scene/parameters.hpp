@@ -58,6 +58,8 @@ class Parameters {
 
   void set(std::string_view name, double value);
 
+  /// Those that are not at their defaults for `device`.
+  [[nodiscard]] std::vector<Setting> changed(DeviceClass device) const;
   /// The costliest effect among the parameters that differ from `other`.
   [[nodiscard]] Effect effect_of_change_from(const Parameters& other) const;
 

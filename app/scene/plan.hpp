@@ -108,6 +108,8 @@ struct Kernel {
   unsigned free_axes = 0;
   /// Calls count_round() in a loop whose length differs between threads.
   bool counts_rounds = false;
+  /// A user's body: under CUDA, its indices into buffers and shared arrays are checked.
+  bool checked = false;
 };
 
 enum class Primitive {

@@ -34,6 +34,7 @@ auto& find_named(Range& items, std::string_view name, std::string_view what) {
 }
 
 inline std::string format_bytes(std::size_t bytes) {
+  if (bytes < 1 << 20) return std::format("{:.1f} KiB", static_cast<double>(bytes) / 1024);
   const double mebibytes = static_cast<double>(bytes) / (1 << 20);
   return mebibytes < 1024 ? std::format("{:.1f} MiB", mebibytes)
                           : std::format("{:.1f} GiB", mebibytes / 1024);

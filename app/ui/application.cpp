@@ -75,6 +75,7 @@ Configuration Application::first_configuration(const Start& start) {
 
   Configuration first = configure(start.request, *route, devices_);
   first.options.timed = true;
+  first.options.outlives_strays = true;
   continuity_.follow(first, open_route(*route, devices_).device_class);
   return first;
 }
@@ -125,7 +126,7 @@ void Application::frame() {
   follow_pointer(area.pointer);
   hotkeys(controls_, simulation_);
   sidebar(controls_, simulation_);
-  status_line(controls_, simulation_);
+  status_line(controls_, simulation_, running());
 
   const Ran ran = run_scene(area.pointer);
   if (!picture_covered()) {
@@ -216,6 +217,7 @@ void Application::carry_out_requests() {
     advance_tool();
     availability_.advance();
     compile_other_scenes();
+    show_stray();
   } catch (const std::bad_alloc&) {
     refuse("the host is out of memory");
   } catch (const std::exception& error) {
@@ -282,6 +284,14 @@ void Application::compile_other_scenes() {
     const Parameters defaults(scene.parameters, device.device_class);
     ahead_.add(*now.route, scene.plan({defaults, device, now.viewport, {}}), now.options);
   }
+}
+
+void Application::show_stray() {
+  const std::optional<std::string> stray = simulation_.backend().take_stray();
+  if (!stray) return;
+  std::cerr << "tandem: " << *stray << '\n';
+  controls_.notice = {*stray + "\nThe scene runs on, but its results are not to be trusted.", true};
+  frames_awake_ = 0;
 }
 
 void Application::attach_presenter() {

@@ -64,6 +64,7 @@ class Application {
   void refuse(const std::string& reason);
   void reconfigure();
   void compile_other_scenes();
+  void show_stray();
   void attach_presenter();
   void show_title();
 

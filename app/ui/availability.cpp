@@ -24,7 +24,7 @@ void Availability::follow_scene() {
     if (const Gap* gap = scene.gap(route.cuda)) obstacles.try_emplace(&route, gap->summary());
   }
   if (std::exchange(controls_.obstacles, obstacles) != obstacles || controls_.pair[0] == nullptr)
-    controls_.pair = default_pair(devices_, &scene);
+    controls_.pair = default_pair([&](const Route& route) { return !obstacles.contains(&route); });
 }
 
 }  // namespace app::ui

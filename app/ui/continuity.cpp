@@ -31,11 +31,8 @@ void Continuity::follow(const Configuration& next, DeviceClass device) {
     lost_.clear();
   session_.settings.scene = scene.origin ? scene.origin->folder.string() : scene.name;
   session_.parameters.clear();
-  const Parameters defaults(scene.parameters, device);
-  for (const Parameter& parameter : scene.parameters) {
-    const double value = next.parameters[parameter.name];
-    if (value != defaults[parameter.name]) session_.parameters[parameter.name] = value;
-  }
+  for (const auto& [name, value] : next.parameters.changed(device))
+    session_.parameters[name] = value;
 }
 
 void Continuity::choose(const std::string& backend) {

@@ -2,6 +2,7 @@
 #include <imgui_impl_opengl3.h>
 
 #include "backends/gl/stage.hpp"
+#include "ui/imported_picture.hpp"
 #include "ui/presenter.hpp"
 
 namespace app::ui {
@@ -28,8 +29,7 @@ class HostTexture {
     if (std::exchange(size_, size) != size) {
       texture_ = gl::Object(GL_TEXTURE_2D);
       glTextureStorage2D(texture_.name(), 1, GL_RGBA8, width, static_cast<GLsizei>(size.height));
-      for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
-        glTextureParameteri(texture_.name(), axis, GL_CLAMP_TO_EDGE);
+      gl::sample_linearly(texture_);
     }
     return [this, width, y = 0](std::span<const std::byte> rows) mutable {
       const auto count = static_cast<GLsizei>(std::ssize(rows) / 4 / width);
@@ -61,6 +61,16 @@ class GlPresenter final : public Presenter {
       glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
       return stage->object(plan.display).name();
     }
+    if (can_import_) {
+      try {
+        backend.take_back();
+        const auto& stage = dynamic_cast<vulkan::Stage&>(backend.stage());
+        if (!imported_) imported_.emplace(stage.device());
+        return imported_->fill(stage);
+      } catch (const tandem::Error&) {
+        can_import_ = false;
+      }
+    }
     return picture_.fill(backend);
   }
 
@@ -85,6 +95,8 @@ class GlPresenter final : public Presenter {
   }
 
   gl::Device& device_;
+  bool can_import_ = true;
+  std::optional<ImportedPicture> imported_;
   HostTexture picture_;
   HostTexture upload_;
   std::optional<bool> vsync_;

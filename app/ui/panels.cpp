@@ -26,7 +26,7 @@ std::string hand_over_cost(const Controls& controls, const Backend& backend) {
 
 }  // namespace
 
-void status_line(const Controls& controls, Simulation& simulation) {
+void status_line(const Controls& controls, Simulation& simulation, bool running) {
   const ImGuiIO& io = ImGui::GetIO();
   ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
   ImGui::PushStyleVarY(ImGuiStyleVar_WindowPadding, em((status_height - 1) / 2));
@@ -42,7 +42,7 @@ void status_line(const Controls& controls, Simulation& simulation) {
     tooltip(words);
   };
   append(std::format("step {}  ·  {}{}", simulation.steps(),
-                     controls.paused ? "paused" : std::format("{:.0f} frames/s", io.Framerate),
+                     running ? std::format("{:.0f} frames/s", io.Framerate) : "paused",
                      hand_over_cost(controls, simulation.backend())),
          ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   if (!controls.notice.error) append(controls.notice.text, colours::compute);

@@ -11,7 +11,7 @@ inline constexpr float sidebar_width = 22;
 inline constexpr float status_height = 2;
 
 void sidebar(Controls& controls, const Simulation& simulation);
-void status_line(const Controls& controls, Simulation& simulation);
+void status_line(const Controls& controls, Simulation& simulation, bool running);
 void hotkeys(Controls& controls, const Simulation& simulation);
 
 /// Stacks compute, hand-over and drawing over the latest frames, in the room that is left.

@@ -22,9 +22,8 @@ void figure(const std::optional<Value>& value, auto to_text) {
 void figure_cells(const PassFigures& pass) {
   cells({to_string(pass.grid) + (pass.launches > 1 ? std::format(", {} times", pass.launches) : ""),
          to_string(pass.block)});
-  figure(pass.footprint.shared_bytes, [](std::size_t bytes) {
-    return bytes == 0 ? "none" : std::format("{:.1f} KiB", static_cast<double>(bytes) / 1024);
-  });
+  figure(pass.footprint.shared_bytes,
+         [](std::size_t bytes) { return bytes == 0 ? "none" : format_bytes(bytes); });
   figure(pass.footprint.registers, [](unsigned count) { return std::to_string(count); });
   figure(pass.footprint.occupancy,
          [](double share) { return std::format("{:.0f}%", 100 * share); });

@@ -39,7 +39,8 @@ class Presenter {
   Clock::time_point display_asked_;
 };
 
-/// Shows GL's pictures directly, and any other backend's through host memory.
+/// Shows GL's pictures directly. Those of one Vulkan device go through memory that GL imports, or
+/// else through the host.
 std::unique_ptr<Presenter> make_gl_presenter(Windows& windows, Devices& devices);
 
 /// Shows the pictures of backends on this stage's device. Throws Unavailable if the driver refuses

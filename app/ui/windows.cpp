@@ -11,9 +11,40 @@
 namespace app::ui {
 namespace {
 
+/// Hidden. `shared`, unless null, lends it its GL objects.
+OwnWindow create_window(Api api, Extent size, bool debug, GLFWwindow* shared) {
+  glfwDefaultWindowHints();
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "tandem");
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "tandem");
+  if (api == Api::gl) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_CONTEXT_DEBUG, debug ? GLFW_TRUE : GLFW_FALSE);
+    glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  } else {
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+  }
+  OwnWindow window(glfwCreateWindow(static_cast<int>(size.width), static_cast<int>(size.height),
+                                    "Tandem", nullptr, shared));
+  if (!window) {
+    const char* cause = nullptr;
+    glfwGetError(&cause);
+    throw Unavailable(std::format("no {} window opens: {}",
+                                  api == Api::gl ? "OpenGL 4.5" : "Vulkan",
+                                  cause != nullptr ? cause : "GLFW gives no reason"));
+  }
+  return window;
+}
+
 class WindowContext final : public gl::Context {
  public:
   explicit WindowContext(GLFWwindow* window) : window_(window) {}
+  explicit WindowContext(OwnWindow own) : own_(std::move(own)), window_(own_.get()) {}
 
   bool make_current() noexcept override {
     if (glfwGetCurrentContext() != window_) glfwMakeContextCurrent(window_);
@@ -24,7 +55,14 @@ class WindowContext final : public gl::Context {
     return [](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); };
   }
 
+  void release() noexcept override { glfwMakeContextCurrent(nullptr); }
+  [[nodiscard]] std::unique_ptr<gl::Context> share() const override {
+    const bool debug = glfwGetWindowAttrib(window_, GLFW_CONTEXT_DEBUG) == GLFW_TRUE;
+    return std::make_unique<WindowContext>(create_window(Api::gl, {1, 1}, debug, window_));
+  }
+
  private:
+  OwnWindow own_;
   GLFWwindow* window_;
 };
 
@@ -76,36 +114,12 @@ Glfw::Glfw() {
 
 Glfw::~Glfw() { glfwTerminate(); }
 
-void Windows::Destroy::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
+void DestroyWindow::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
 
 GLFWwindow* Windows::get(Api api) {
   auto& window = windows_[api];
   if (window) return window.get();
-  glfwDefaultWindowHints();
-  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-  glfwWindowHintString(GLFW_X11_CLASS_NAME, "tandem");
-  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "tandem");
-  if (api == Api::gl) {
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_CONTEXT_DEBUG, debug_context_ ? GLFW_TRUE : GLFW_FALSE);
-    glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
-    glfwWindowHint(GLFW_DEPTH_BITS, 0);
-    glfwWindowHint(GLFW_STENCIL_BITS, 0);
-  } else {
-    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
-  }
-  window.reset(glfwCreateWindow(static_cast<int>(size_.width), static_cast<int>(size_.height),
-                                "Tandem", nullptr, nullptr));
-  if (!window) {
-    const char* cause = nullptr;
-    glfwGetError(&cause);
-    throw Unavailable(std::format("no {} window opens: {}",
-                                  api == Api::gl ? "OpenGL 4.5" : "Vulkan",
-                                  cause != nullptr ? cause : "GLFW gives no reason"));
-  }
+  window = create_window(api, size_, debug_context_, nullptr);
   glfwSetWindowUserPointer(window.get(), this);
   const auto forget = [](GLFWwindow* target, auto... /*state*/) {
     Windows& windows = *static_cast<Windows*>(glfwGetWindowUserPointer(target));

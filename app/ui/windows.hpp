@@ -24,6 +24,11 @@ class Glfw {
   bool started_;
 };
 
+struct DestroyWindow {
+  void operator()(GLFWwindow* window) const;
+};
+using OwnWindow = std::unique_ptr<GLFWwindow, DestroyWindow>;
+
 /// A window's API is fixed when it is created, so there is one for each. Only one is visible, and
 /// it takes the other's place, so that they seem to be the same window.
 class Windows {
@@ -49,14 +54,10 @@ class Windows {
   DeviceOptions attach(DeviceOptions options);
 
  private:
-  struct Destroy {
-    void operator()(GLFWwindow* window) const;
-  };
-
   Extent size_;
   Geometry geometry_;
   bool debug_context_;
-  std::map<Api, std::unique_ptr<GLFWwindow, Destroy>> windows_;
+  std::map<Api, OwnWindow> windows_;
   GLFWwindow* visible_ = nullptr;
   /// Empty once an event may have changed it: asking the display in every frame is slow.
   std::optional<bool> hidden_;

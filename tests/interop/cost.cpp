@@ -2,6 +2,7 @@
 // 256-thread kernel that writes a shared buffer, and a graphics copy that reads it. The two take
 // turns in short batches, so that both meet the same clocks.
 
+#include "backends/vulkan/device.hpp"
 #include "conformance/gl_objects.hpp"
 
 #include <EGL/egl.h>
@@ -74,6 +75,8 @@ unsigned* words_of(const interop::Buffer& buffer) {
   const auto none = interop::SyncPoint::none();
   return interop::Access(nullptr, {buffer}, {none, none}).span<unsigned>(buffer).data();
 }
+
+using GlName = app::gl::Object;
 
 struct GlBuffer : GlName {
   GlBuffer() : GlName(GL_BUFFER) { glNamedBufferStorage(name(), bytes, nullptr, 0); }
@@ -183,7 +186,7 @@ void time_timelines(const Kernels& kernels, const interop::Context& context,
 
 int main() try {
   app::Devices devices({});
-  const interop::Context context(context_info(devices));
+  const interop::Context context(devices.vulkan_with_cuda().context_info());
   const CompatibilityContext opengl(devices);
   const Kernels kernels(context.cuda_device().ordinal);
   std::cout << std::format("{}\n{:<28}{:>10}{:>12}{:>10}\n", context.cuda_device().name,

@@ -9,7 +9,7 @@
 namespace tandem::test {
 
 using app::conformance::CompatibilityContext;
-using app::conformance::GlName;
+using GlName = app::gl::Object;
 
 struct Texture2d : GlName {
   explicit Texture2d(GLenum format, int levels = 1) : GlName(GL_TEXTURE_2D) {

@@ -231,7 +231,7 @@ TEST_F(Vulkan, OpenGlImportsEveryFormatThatItHasInEveryShape) {
                                  .extent = {8, 8, 1},
                                  .shape = shape,
                                  .for_opengl = true});
-      const app::conformance::GlName texture(static_cast<GLenum>(target));
+      const app::gl::Object texture(static_cast<GLenum>(target));
       ASSERT_NO_THROW(gl::Import(image, texture.name())) << format.name << ", target " << target;
     }
   }
@@ -241,7 +241,7 @@ TEST_F(Vulkan, OpenGlImportRefusesMisuse) {
   SKIP_WITHOUT_CUDA();
   const app::conformance::CompatibilityContext opengl(devices());
   const Context shared = context();
-  const app::conformance::GlName volume(GL_TEXTURE_3D);
+  const app::gl::Object volume(GL_TEXTURE_3D);
   EXPECT_REFUSED(gl::Import(Image(shared, small_image), volume.name()), invalid_argument,
                  "for_opengl");
   ImageInfo importable = small_image;

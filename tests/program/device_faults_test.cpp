@@ -24,11 +24,6 @@ class Faults : public Window {
     open({"--backend", backend, "--size", "400x480", "--set", "bodies=1237"},
          "galaxy on " + backend);
   }
-
-  void expect_message(const std::string& words) {
-    EXPECT_TRUE(eventually([&] { return program->err().find(words) != std::string::npos; }))
-        << program->err();
-  }
 };
 
 TEST_F(Faults, ABackendThatFailsInASwitchLeavesTheLastOneRunning) {

@@ -74,7 +74,8 @@ class Window : public testing::Test {
 
   void open(Words arguments, const std::string& title) {
     arguments.emplace_back("--validate");
-    program = std::make_unique<Process>(tandem_command(arguments), folder.path(), environment);
+    arguments.insert(arguments.begin(), executable);
+    program = std::make_unique<Process>(arguments, folder.path(), environment);
     wait_for_title(title);
   }
 
@@ -97,6 +98,11 @@ class Window : public testing::Test {
         << '\n'
         << program->err();
     window.pop_back();
+  }
+
+  void expect_message(const std::string& words) {
+    EXPECT_TRUE(eventually([&] { return program->err().find(words) != std::string::npos; }))
+        << program->err();
   }
 
   void press(const std::string& key) { xdotool({"windowfocus", "--sync", window, "key", key}); }
@@ -169,6 +175,7 @@ class Window : public testing::Test {
   }
 
   ScratchFolder folder;
+  std::string executable = TANDEM_PROGRAM;
   Words environment;
   std::unique_ptr<Process> server;
   std::unique_ptr<Process> program;

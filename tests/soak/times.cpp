@@ -1,7 +1,8 @@
 // Times the window as its user feels it: the first frame, switches, and the host's share of a
 // frame.
 
-#include <thread>
+#include <cuda_runtime_api.h>
+#include <glad/glad.h>
 
 #include "engine/measure.hpp"
 #include "soak/driven_window.hpp"
@@ -18,18 +19,37 @@ double milliseconds_of(const std::function<void()>& work) {
 }
 
 double swapping = 0;
+double waiting = 0;
+
+/// GL's functions are pointers, so the linker cannot wrap them.
+void time_gl_waits() {
+  static const auto real = glad_glClientWaitSync;
+  glad_glClientWaitSync = [](GLsync sync, GLbitfield flags, GLuint64 patience) {
+    GLenum status = GL_WAIT_FAILED;
+    waiting += milliseconds_of([&] { status = real(sync, flags, patience); });
+    return status;
+  };
+}
+
+struct HostTime {
+  double whole = 0;
+  /// The part of it that was spent waiting for a GL fence or a CUDA event.
+  double waiting = 0;
+};
 
 /// Each frame starts with the GPU idle, and the swap is left out.
-double host_milliseconds(DrivenWindow& window) {
+HostTime host_time(DrivenWindow& window) {
   std::vector<double> times;
+  std::vector<double> waits;
   const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(150);
   while (times.size() < 9 || std::chrono::steady_clock::now() < end) {
     window.simulation().backend().finish();
-    swapping = 0;
+    swapping = waiting = 0;
     const double whole = milliseconds_of([&] { window->turn(); });
     times.push_back(whole - swapping);
+    waits.push_back(waiting);
   }
-  return quantile(times, 0.5);
+  return {quantile(times, 0.5), quantile(waits, 0.5)};
 }
 
 void time_window(const std::string& backend) {
@@ -47,11 +67,13 @@ void time_window(const std::string& backend) {
                            quantile(turns, 1));
 
   const std::vector<const Route*> routes = window.usable_routes();
-  std::cout
-      << "\nms to switch to the scene / to the backend, used before / of host time per frame\n"
-      << std::format("{:16}{}\n", "", join(built_in_scenes(), "", [](const Scene& scene) {
-                       return std::format("{:>22}", scene.name);
-                     }));
+  time_gl_waits();
+  std::cout << "\nms to switch to the scene / to the backend, used before / of host time per frame "
+               "(waiting for the GPU)\n"
+            << std::format("{:16}{}\n", "", join(built_in_scenes(), "", [](const Scene& scene) {
+                             return std::format("{:>29}", scene.name);
+                           }));
+  double longest = 0;
   for (const Route* route : routes) {
     const Route* other = route == routes.front() ? routes.back() : routes.front();
     const auto use = [&](const Route* next) {
@@ -59,8 +81,10 @@ void time_window(const std::string& backend) {
       return milliseconds_of([&] { window.apply(); });
     };
     use(route);
-    // As long as a user takes to reach for the next key.
-    std::this_thread::sleep_for(std::chrono::seconds(1));
+    // As long as a user takes to reach for the next key. Other scenes compile meanwhile.
+    const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+    while (std::chrono::steady_clock::now() < end)
+      longest = std::max(longest, milliseconds_of([&] { window->turn(); }));
     std::cout << std::format("{:16}", route->name);
     window.choose(built_in_scenes().back());
     window.apply();
@@ -69,11 +93,13 @@ void time_window(const std::string& backend) {
       const double to_scene = use(route);
       use(other);
       const double to_backend = use(route);
-      std::cout << std::format("{:9.0f} /{:4.0f} /{:5.2f}", to_scene, to_backend,
-                               host_milliseconds(window));
+      const HostTime host = host_time(window);
+      std::cout << std::format("{:9.0f} /{:4.0f} /{:5.2f} ({:4.2f})", to_scene, to_backend,
+                               host.whole, host.waiting);
     }
     std::cout << '\n' << std::flush;
   }
+  std::cout << std::format("longest frame while other scenes compile: {:.0f} ms\n", longest);
 }
 
 }  // namespace
@@ -83,6 +109,14 @@ void time_window(const std::string& backend) {
 extern "C" void __real_glfwSwapBuffers(GLFWwindow* window);
 extern "C" void __wrap_glfwSwapBuffers(GLFWwindow* window) {
   app::swapping += app::milliseconds_of([&] { __real_glfwSwapBuffers(window); });
+}
+
+extern "C" cudaError_t __real_cudaEventSynchronize(cudaEvent_t event);
+
+extern "C" cudaError_t __wrap_cudaEventSynchronize(cudaEvent_t event) {
+  cudaError_t status = cudaSuccess;
+  app::waiting += app::milliseconds_of([&] { status = __real_cudaEventSynchronize(event); });
+  return status;
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 

@@ -27,7 +27,8 @@ class Inspect : public testing::Test {
   }
 
   Devices devices{{.validate = true}};
-  RoutePair pair = default_pair(devices);
+  RoutePair pair =
+      default_pair([this](const Route& route) { return !obstacle_to(route, devices); });
 };
 
 TEST_F(Inspect, JudgeNoticesARepeatedThread) {
@@ -111,6 +112,13 @@ TEST_F(Inspect, TwinStartsFromTheLeadersStateAndNoticesARestart) {
   EXPECT_TRUE(twin.in_step());
   const ResourceError velocity = twin.errors().at(0);
   EXPECT_LT(velocity.error, 1e-3 * velocity.scale);
+  leader.restart();
+  EXPECT_FALSE(twin.in_step());
+}
+
+TEST_F(Inspect, TwinNoticesARestartThatLeavesTheStepAsItWas) {
+  Simulation leader(devices, small("fluid", pair[0]));
+  const Twin twin(leader, *pair[1]);
   leader.restart();
   EXPECT_FALSE(twin.in_step());
 }

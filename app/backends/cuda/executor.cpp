@@ -32,6 +32,11 @@ cudaChannelFormatDesc channels_of(Format format) {
           format.scalar == Scalar::u8 ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindFloat};
 }
 
+bool is_wary(const Stage& stage) {
+  return !stage.plan().sources.empty() && !stage.options().trusted;
+}
+bool is_native(const Kernel& kernel) { return kernel.body.empty(); }
+
 }  // namespace
 
 tandem::UniqueStream stream_on(int ordinal) {
@@ -49,6 +54,7 @@ PinnedMemory allocate_pinned(std::size_t bytes) {
 
 DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics) {
   require_architecture(architecture_of(ordinal));
+  check(cudaInitDevice(ordinal, 0, 0));  // fails on a GPU that is full, or in use exclusively
   const auto get = [&](cudaDeviceAttr which) { return attribute(which, ordinal); };
   return {.name = graphics.name,
           .driver = graphics.driver,
@@ -88,9 +94,33 @@ std::vector<std::string> compile_kernels(const Plan& plan, int ordinal, Math mat
   return modules;
 }
 
-ArgumentBlock::ArgumentBlock(const Kernel& kernel, const Dispatch& dispatch,
-                             std::span<const std::uint64_t> handles) {
+Library load_library(const std::string& module) {
+  Library library;
+  check(
+      cudaLibraryLoadData(library.put(), module.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+  return library;
+}
+
+cudaKernel_t load_kernel(const Library& library, const std::string& name) {
+  cudaKernel_t kernel = nullptr;
+  check(cudaLibraryGetKernel(&kernel, library.get(), name.c_str()));
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel));
+  return kernel;
+}
+
+ArgumentBlock::ArgumentBlock(const Plan& plan, const Dispatch& dispatch,
+                             std::span<const std::uint64_t> handles, std::uint64_t reports) {
+  const Kernel& kernel = plan.kernels[dispatch.kernel];
   std::size_t count = 0;
+  if (kernel.checked) {
+    Checks checks{reports + dispatch.kernel * sizeof(StrayReport)};
+    std::ranges::transform(kernel.pass.bindings, checks.counts.begin(), [&](const Binding& each) {
+      return static_cast<std::uint32_t>(element_count(plan.resources[each.resource].shape));
+    });
+    std::memcpy(words_.data(), &checks, sizeof checks);
+    count = sizeof checks / 8;
+  }
   for (const Binding& binding : kernel.pass.bindings)
     words_.at(count++) = handles[binding.resource];
   std::memcpy(&words_.at(count), dispatch.arguments.data(), argument_bytes(kernel));
@@ -103,17 +133,16 @@ Executor::Executor(int ordinal, const Stage& stage)
       stream_(stream_on(ordinal)),
       storage_(plan_.resources.size()),
       handles_(plan_.resources.size()),
-      faults_(plan_, ordinal, stream(), !plan_.sources.empty() && !options_.trusted) {
+      waits_for_kernels_(is_wary(stage) && std::ranges::any_of(plan_.kernels, is_native)),
+      faults_(plan_, ordinal, stream(), is_wary(stage)) {
+  if (const std::size_t bytes = report_bytes(plan_); bytes != 0) {
+    report_memory_ = allocate_pinned(bytes);
+    reports_ = start_reports({static_cast<std::byte*>(report_memory_.get()), bytes});
+  }
   const std::vector<std::string> modules = compile_kernels(plan_, ordinal, stage.options().math);
   for (KernelId id = 0; id < modules.size(); ++id) {
-    auto& library = libraries_.emplace_back();
-    check(cudaLibraryLoadData(library.put(), modules[id].data(), nullptr, nullptr, 0, nullptr,
-                              nullptr, 0));
-    check(cudaLibraryGetKernel(&kernels_.emplace_back(), library.get(),
-                               plan_.kernels[id].pass.label.c_str()));
-    // Loads the kernel now: a lazy load would wait for a stream that is waiting for graphics.
-    cudaFuncAttributes attributes{};
-    check(cudaFuncGetAttributes(&attributes, kernels_.back()));
+    libraries_.push_back(load_library(modules[id]));
+    kernels_.push_back(load_kernel(libraries_.back(), plan_.kernels[id].pass.label));
   }
   for (ResourceId id = 0; id < storage_.size(); ++id) {
     if (stage.placement().home(id) == Home::cuda) allocate(id);
@@ -154,14 +183,15 @@ void Executor::launch(std::span<const Dispatch> dispatches) {
   for (const Dispatch& dispatch : dispatches) {
     const Kernel& kernel = plan_.kernels[dispatch.kernel];
     const nvtx3::scoped_range range(kernel.pass.label);
-    ArgumentBlock arguments(kernel, dispatch, handles_);
+    ArgumentBlock arguments(plan_, dispatch, handles_,
+                            reinterpret_cast<std::uint64_t>(reports_.data()));
     void* parameter = arguments.bytes().data();
     faults_.announce(dispatch.kernel);
     check(cudaLaunchKernel(kernels_[dispatch.kernel], to_dim3(dispatch.grid), to_dim3(kernel.block),
                            &parameter, 0, stream()));
   }
   if (options_.timed) stopwatch_.stop();
-  faults_.contain();
+  if (waits_for_kernels_) drain();
 }
 
 Footprint Executor::footprint(KernelId id) const {

@@ -13,6 +13,7 @@
 namespace app::cuda {
 
 /// CUDA's limits on device `ordinal`, narrowed to those of the graphics device that shares with it.
+/// Throws if CUDA cannot work on it.
 DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics);
 
 /// The compute capability, such as 90.
@@ -29,19 +30,31 @@ PinnedMemory allocate_pinned(std::size_t bytes);
 
 inline dim3 to_dim3(Size3 size) { return {size.x, size.y, size.z}; }
 
-/// A kernel's one parameter: a pointer or surface for each binding, then its arguments.
+using Library = tandem::CudaHandle<cudaLibrary_t, cudaLibraryUnload>;
+Library load_library(const std::string& module);
+/// Loads it now: a lazy load would wait for a stream that may be waiting for graphics.
+cudaKernel_t load_kernel(const Library& library, const std::string& name);
+
+/// A kernel's one parameter, as kernels/entry.cu lays it out: what its checks need, a pointer or
+/// surface for each binding, then its arguments.
 class ArgumentBlock {
  public:
-  /// `handles` has the pointer or surface of each resource.
-  ArgumentBlock(const Kernel& kernel, const Dispatch& dispatch,
-                std::span<const std::uint64_t> handles);
+  /// `handles` has the pointer or surface of each resource, and `reports` is the GPU's address of
+  /// the plan's stray reports.
+  ArgumentBlock(const Plan& plan, const Dispatch& dispatch, std::span<const std::uint64_t> handles,
+                std::uint64_t reports);
 
   [[nodiscard]] std::span<std::byte> bytes() {
     return std::as_writable_bytes(std::span(words_)).first(size_);
   }
 
  private:
-  std::array<std::uint64_t, max_bindings + sizeof(ArgumentWords) / 8> words_{};
+  struct Checks {
+    std::uint64_t report = 0;
+    std::array<std::uint32_t, max_bindings> counts{};
+  };
+
+  std::array<std::uint64_t, max_bindings + (sizeof(Checks) + sizeof(ArgumentWords)) / 8> words_{};
   std::size_t size_;
 };
 
@@ -66,13 +79,14 @@ class Executor {
   void read_in_parts(ResourceId id, const Sink& sink);
   void write(ResourceId id, std::span<const std::byte> bytes);
   void finish();
-  /// finish() for destructors.
+  /// finish(), but it gives up on a fault rather than throw.
   void drain() noexcept;
 
   /// The milliseconds of the oldest timed launch() not yet taken.
   double take_compute_time() { return stopwatch_.take(); }
 
   [[nodiscard]] Footprint footprint(KernelId id) const;
+  [[nodiscard]] std::span<StrayReport> stray_reports() const { return reports_; }
 
  private:
   struct Storage {
@@ -86,10 +100,15 @@ class Executor {
   const Plan& plan_;
   const RunOptions& options_;
   tandem::UniqueStream stream_;
-  std::vector<tandem::CudaHandle<cudaLibrary_t, cudaLibraryUnload>> libraries_;
+  std::vector<Library> libraries_;
   std::vector<cudaKernel_t> kernels_;
   std::vector<Storage> storage_;
   std::vector<std::uint64_t> handles_;
+  PinnedMemory report_memory_;
+  std::span<StrayReport> reports_;
+  /// For a user's native kernels, whose indices are not checked. Then a fault is met at once, and
+  /// leaves no graphics work waiting for a signal that never comes.
+  bool waits_for_kernels_;
   Stopwatch stopwatch_{stream()};
   FaultWatch faults_;
 };

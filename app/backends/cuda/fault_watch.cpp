@@ -43,13 +43,6 @@ void FaultWatch::announce(KernelId id) {
                   static_cast<std::uint32_t>(id + 1), CU_STREAM_WRITE_VALUE_DEFAULT)));
 }
 
-void FaultWatch::contain() const {
-  if (reached_.get() == nullptr) return;
-  const cudaError_t status = cudaStreamSynchronize(stream_);
-  if (status != cudaSuccess) check();
-  tandem::check(status);
-}
-
 std::optional<Fault> FaultWatch::probe() const {
   cudaError_t status = cudaSetDevice(ordinal_);
   if (status == cudaSuccess) status = cudaStreamQuery(stream_);

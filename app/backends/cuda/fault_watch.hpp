@@ -10,15 +10,12 @@ namespace app::cuda {
 /// Notices that a kernel has faulted or the context is gone, and names the pass where it can.
 class FaultWatch {
  public:
-  /// The plan and the stream must outlive it. Only `wary` watches name the pass and contain the
-  /// fault, since both cost time in every frame.
+  /// The plan and the stream must outlive it. Only `wary` watches name the pass, since that costs
+  /// time in every frame.
   FaultWatch(const Plan& plan, int ordinal, cudaStream_t stream, bool wary);
 
   /// Call it before each launch.
   void announce(KernelId id);
-  /// Call it after a frame's launches, before graphics is told to wait for them. Then a fault is
-  /// met at once, and leaves no graphics work waiting for a signal that never comes.
-  void contain() const;
   void check() const noexcept { watchdog_.check(); }
 
  private:

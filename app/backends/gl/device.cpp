@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <format>
 
-#include "compile/gl_log.hpp"
 #include "support/errors.hpp"
 
 namespace app::gl {
@@ -76,17 +75,6 @@ void APIENTRY on_debug_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GL
   }
 }
 
-/// The log, unless `status` is true.
-std::optional<std::string> failure(GLuint name, GLenum status, auto get, auto get_log) {
-  GLint value = 0;
-  get(name, status, &value);
-  if (value == GL_TRUE) return std::nullopt;
-  get(name, GL_INFO_LOG_LENGTH, &value);
-  std::string log(static_cast<std::size_t>(value), '\0');
-  get_log(name, value, &value, log.data());
-  return log.substr(0, static_cast<std::size_t>(value));
-}
-
 }  // namespace
 
 Device::Device(std::unique_ptr<Context> context, DriverLog* log) : context_(std::move(context)) {
@@ -119,52 +107,6 @@ Device::~Device() { try_make_current(); }
 void Device::make_current() {
   if (!context_->make_current())
     throw std::runtime_error("the OpenGL context cannot be made current");
-}
-
-GLuint Device::compute_program(const std::string& label, const std::string& source) {
-  return program(label, {{GL_COMPUTE_SHADER, source}});
-}
-
-GLuint Device::drawing_program(const std::string& label, const DrawingSource& source) {
-  return program(label, {{GL_VERTEX_SHADER, source.vertex}, {GL_FRAGMENT_SHADER, source.fragment}});
-}
-
-Device::Linking::Linking(const Shaders& sources) {
-  for (const auto& [type, source] : sources) {
-    const GLuint shader = shaders.emplace_back(type).name();
-    const char* text = source.c_str();
-    glShaderSource(shader, 1, &text, nullptr);
-    glCompileShader(shader);
-    glAttachShader(program.name(), shader);
-  }
-  glLinkProgram(program.name());
-}
-
-bool Device::prepare_compute_program(const std::string& source) {
-  const Shaders sources{{GL_COMPUTE_SHADER, source}};
-  if (programs_.contains(sources) || GLAD_GL_ARB_parallel_shader_compile == 0) return true;
-  make_current();
-  GLint finished = GL_FALSE;
-  glGetProgramiv(linking_.try_emplace(sources, sources).first->second.program.name(),
-                 GL_COMPLETION_STATUS_ARB, &finished);
-  check_errors();
-  return finished == GL_TRUE;
-}
-
-GLuint Device::program(const std::string& label, const Shaders& sources) {
-  if (const auto linked = programs_.find(sources); linked != programs_.end())
-    return linked->second.name();
-  const auto started = linking_.extract(sources);
-  Linking linking = started ? std::move(started.mapped()) : Linking(sources);
-  for (const Object& shader : linking.shaders) {
-    if (const auto log =
-            failure(shader.name(), GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog))
-      throw CompileError(label, with_file_names(*log, sources.at(shader.target())));
-  }
-  if (const auto log =
-          failure(linking.program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog))
-    throw CompileError(label, with_file_names(*log, sources.begin()->second));
-  return programs_.emplace(sources, std::move(linking.program)).first->second.name();
 }
 
 }  // namespace app::gl

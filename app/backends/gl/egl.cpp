@@ -47,7 +47,7 @@ class EglContext final : public Context {
   EglContext& operator=(const EglContext&) = delete;
 
   ~EglContext() override {
-    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    release();
     eglDestroyContext(display_, context_);
   }
 
@@ -56,6 +56,9 @@ class EglContext final : public Context {
            eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE;
   }
 
+  void release() noexcept override {
+    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  }
   [[nodiscard]] GLADloadproc loader() const override {
     return [](const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); };
   }

@@ -3,6 +3,7 @@
 #include <glad/glad.h>
 
 #include <source_location>
+#include <span>
 #include <utility>
 
 namespace app::gl {
@@ -13,7 +14,7 @@ void check_errors(std::source_location place = std::source_location::current());
 /// Move-only owner of a GL name. Its context must be current when it is created and destroyed.
 class Object {
  public:
-  /// `target` is GL_BUFFER, GL_TEXTURE_2D or 3D, GL_RENDERBUFFER, GL_FRAMEBUFFER, GL_VERTEX_ARRAY,
+  /// `target` is GL_BUFFER, a texture target, GL_RENDERBUFFER, GL_FRAMEBUFFER, GL_VERTEX_ARRAY,
   /// GL_TIMESTAMP, GL_PROGRAM or a shader type.
   explicit Object(GLenum target);
   Object(Object&& other) noexcept : target_(other.target_), name_(std::exchange(other.name_, 0)) {}
@@ -31,5 +32,12 @@ class Object {
   GLenum target_;
   GLuint name_ = 0;
 };
+
+/// Gives a new buffer storage that stays mapped, and coherent. `access` has GL_MAP_READ_BIT,
+/// GL_MAP_WRITE_BIT or both; what can be read is placed in host memory.
+std::span<std::byte> allocate_mapped(const Object& buffer, std::size_t size, GLbitfield access);
+
+/// Of a 2D texture with one level. Clamps to the edge.
+void sample_linearly(const Object& texture);
 
 }  // namespace app::gl

@@ -38,13 +38,11 @@ Object create_volume(const Resource& volume) {
   return texture;
 }
 
-bool is_large_buffer(const Resource& resource) {
-  return resource.kind == Kind::buffer && resource.bytes() > part_bytes;
-}
-
-/// Asked to clear a new buffer, NVIDIA's driver does it on the host, in twice the buffer's size.
-void upload_zeros(const Stage& stage, ResourceId id) {
-  const std::vector<Part> parts = parts_of(stage.plan(), {&id, 1});
+/// Asked to clear a new buffer, NVIDIA's driver does it on the host, in twice the buffer's size,
+/// and crashes if the GPU's memory is full.
+void upload_zeros(const Stage& stage, std::span<const ResourceId> buffers) {
+  if (buffers.empty()) return;
+  const std::vector<Part> parts = parts_of(stage.plan(), buffers);
   Staging zeros(stage, parts, 1);
   std::ranges::fill(zeros.memory(), std::byte{0});
   for (const Part& part : parts) zeros.upload(part, 0);
@@ -71,15 +69,17 @@ Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOpt
       in_flight_(options.frames_in_flight) {
   for (const Drawing& drawing : plan.drawings) {
     programs_.push_back(
-        device.drawing_program(drawing.pass.label, drawing_source(plan, drawing, Language::gl)));
+        device.programs().drawing(drawing.pass.label, drawing_source(plan, drawing, Language::gl)));
   }
+  std::vector<ResourceId> own_buffers;
   for (ResourceId id = 0; id < storage_.size(); ++id) {
     const bool shared = this->placement().home(id) == Home::shared;
     for (unsigned slot = 0; slot < this->placement().copies(id); ++slot)
       storage_[id].push_back(create(id, slot, shared ? import : nullptr));
-    if (!storage_[id].empty() && !(shared && import) && is_large_buffer(plan.resources[id]))
-      upload_zeros(*this, id);
+    if (!storage_[id].empty() && !(shared && import) && plan.resources[id].kind == Kind::buffer)
+      own_buffers.push_back(id);
   }
+  upload_zeros(*this, own_buffers);
 
   for (InFlight& frame : in_flight_) {
     while (frame.marks.size() < marks_per_frame) frame.marks.emplace_back(GL_TIMESTAMP);
@@ -93,15 +93,13 @@ Stage::Storage Stage::create(ResourceId id, unsigned slot, const Importer& impor
     Storage storage{Object(GL_BUFFER)};
     if (import) {
       import(id, slot, storage.object.name());
+      glClearNamedBufferData(storage.object.name(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                             nullptr);
     } else {
       glNamedBufferStorage(storage.object.name(), static_cast<GLsizeiptr>(resource.bytes()),
                            nullptr, 0);
     }
     check_errors();
-    if (import || !is_large_buffer(resource)) {
-      glClearNamedBufferData(storage.object.name(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
-                             nullptr);
-    }
     return storage;
   }
 
@@ -124,9 +122,7 @@ Stage::Storage Stage::create(ResourceId id, unsigned slot, const Importer& impor
     } else {
       glTextureStorage2D(name, 1, pixel_format(resource.format).internal, width, height);
     }
-    glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTextureParameteri(name, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTextureParameteri(name, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    sample_linearly(storage.object);
     glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, name, 0);
   }
   if (traffic.depth_tested) {
@@ -154,14 +150,11 @@ void Stage::upload_arguments(const Frame& frame) {
   InFlight& own = in_flight_[in_flight_index()];
   const std::size_t count = frame.before.size() + frame.dispatches.size() + frame.after.size();
   if (count > own.mapped_arguments.size()) {
-    constexpr GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-    const auto bytes = static_cast<GLsizeiptr>(count * sizeof(AlignedArguments));
     own.mapped_arguments = {};
     own.arguments = Object(GL_BUFFER);
-    glNamedBufferStorage(own.arguments.name(), bytes, nullptr, access);
-    void* mapped = glMapNamedBufferRange(own.arguments.name(), 0, bytes, access);
-    check_errors();
-    own.mapped_arguments = {static_cast<AlignedArguments*>(mapped), count};
+    std::byte* const mapped =
+        allocate_mapped(own.arguments, count * sizeof(AlignedArguments), GL_MAP_WRITE_BIT).data();
+    own.mapped_arguments = {reinterpret_cast<AlignedArguments*>(mapped), count};
   }
   auto next = own.mapped_arguments.begin();
   const auto append = [&](const auto& passes) {

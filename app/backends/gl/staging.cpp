@@ -41,13 +41,7 @@ Staging::Staging(const Stage& stage, std::span<const Part> parts, std::size_t sl
       slot_bytes_((std::ranges::max(parts, {}, &Part::size).size + slot_alignment - 1) /
                   slot_alignment * slot_alignment),
       fences_(slots) {
-  constexpr GLbitfield access =
-      GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-  const auto bytes = static_cast<GLsizeiptr>(slots * slot_bytes_);
-  glNamedBufferStorage(buffer_.name(), bytes, nullptr, access | GL_CLIENT_STORAGE_BIT);
-  void* const mapped = glMapNamedBufferRange(buffer_.name(), 0, bytes, access);
-  check_errors();
-  memory_ = {static_cast<std::byte*>(mapped), slots * slot_bytes_};
+  memory_ = allocate_mapped(buffer_, slots * slot_bytes_, GL_MAP_READ_BIT | GL_MAP_WRITE_BIT);
 }
 
 void Staging::download(const Part& part, std::size_t slot) {

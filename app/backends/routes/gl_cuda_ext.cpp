@@ -111,6 +111,7 @@ Route gl_cuda_ext_route() {
           .summary = "OpenGL draws, CUDA computes; both import Vulkan's memory and semaphores",
           .draws = Api::gl,
           .cuda = true,
+          .imports = true,
           .open = open,
           .create = [](Devices& devices, const Plan& plan,
                        const RunOptions& options) -> std::unique_ptr<Backend> {

@@ -17,7 +17,7 @@ std::string source_of(const Plan& plan, const Kernel& kernel, const gl::Device& 
 bool prepare(Devices& devices, const Plan& plan, const RunOptions& options) {
   bool ready = true;
   for (const Kernel& kernel : plan.kernels)
-    ready &= devices.gl().prepare_compute_program(source_of(plan, kernel, devices.gl(), options));
+    ready &= devices.gl().programs().prepare(source_of(plan, kernel, devices.gl(), options));
   return ready;
 }
 
@@ -25,9 +25,11 @@ class GlGlsl final : public Backend {
  public:
   GlGlsl(gl::Device& device, const Plan& plan, const RunOptions& options)
       : stage_(device, plan, Placement(plan, Memory::graphics), options) {
+    for (const Kernel& kernel : plan.kernels)
+      device.programs().start(source_of(plan, kernel, device, options));
     for (const Kernel& kernel : plan.kernels) {
       programs_.push_back(
-          device.compute_program(kernel.pass.label, source_of(plan, kernel, device, options)));
+          device.programs().compute(kernel.pass.label, source_of(plan, kernel, device, options)));
     }
   }
 
@@ -59,7 +61,6 @@ Route gl_glsl_route() {
           .open = [](Devices& devices) { return devices.gl().traits(); },
           .create = [](Devices& devices, const Plan& plan,
                        const RunOptions& options) -> std::unique_ptr<Backend> {
-            prepare(devices, plan, options);  // all kernels at once
             return std::make_unique<GlGlsl>(devices.gl(), plan, options);
           },
           .prepare = prepare};

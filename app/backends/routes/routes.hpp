@@ -18,6 +18,8 @@ struct Route {
   bool experimental = false;
   /// Keeps a copy of the shared resources on each side, and so needs no interop.
   bool copies = false;
+  /// Draws with OpenGL on memory that Vulkan allocates.
+  bool imports = false;
   /// Opens the devices and describes them. Throws, with the reason, if the route cannot work.
   DeviceTraits (*open)(Devices&) = nullptr;
   /// The plan must outlive the backend.

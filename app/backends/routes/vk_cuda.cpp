@@ -37,7 +37,7 @@ class VkCuda final : public Backend {
 
   void run(const Frame& frame) override {
     vulkan::Queue& queue = stage_.device().queue();
-    if (!frame.before.empty()) take_back();
+    if (!frame.before.empty()) record_acquire();
     stage_.begin_frame(frame);
     if (std::ranges::any_of(slots_, &Slot::held)) queue.submit({}, release_held());
 
@@ -50,7 +50,7 @@ class VkCuda final : public Backend {
     executor_.launch(frame.dispatches);
     access.end();
 
-    take_back();
+    record_acquire();
     stage_.record_last_draws(frame);
     // Where frames start with CUDA, releasing now saves the next one a submission. A timed frame
     // needs that submission, for the timestamp before the hand-over.
@@ -59,17 +59,24 @@ class VkCuda final : public Backend {
                         release_now ? release_held() : vulkan::Signal{});
   }
 
+  /// Submits at once: Queue::drain() would drop a barrier that was only recorded.
   void take_back() override {
-    Slot& slot = slots_[stage_.slot()];
-    vulkan::Queue& queue = stage_.device().queue();
-    if (!std::exchange(slot.held, true))
-      context_.record_acquire(*queue.commands(), queue.family(), slot.shared.all());
+    if (record_acquire()) stage_.device().queue().submit();
   }
 
   Stage& stage() override { return stage_; }
 
  private:
   cuda::Executor* executor() override { return &executor_; }
+
+  /// Of the latest frame's slot. Returns false if Vulkan holds that already.
+  bool record_acquire() {
+    Slot& slot = slots_[stage_.slot()];
+    if (std::exchange(slot.held, true)) return false;
+    vulkan::Queue& queue = stage_.device().queue();
+    context_.record_acquire(*queue.commands(), queue.family(), slot.shared.all());
+    return true;
+  }
 
   /// Records the release of every slot that Vulkan holds. The submission must signal the result.
   vulkan::Signal release_held() {

@@ -22,6 +22,11 @@ class VkCudaInline final : public Backend {
         cuda::compile_kernels(plan, device.cuda_ordinal(), options.math);
     for (KernelId id = 0; id < modules.size(); ++id)
       kernels_.emplace_back(info, modules[id], plan.kernels[id].pass.label.c_str());
+    if (const std::size_t bytes = cuda::report_bytes(plan); bytes != 0) {
+      report_memory_ = device.host_buffer(bytes);
+      reports_ = cuda::start_reports(report_memory_.bytes);
+      reports_address_ = device.handle().getBufferAddress({.buffer = report_memory_.handle});
+    }
     for (ResourceId id = 0; id < handles_.size(); ++id) {
       if (!stage_.placement().traffic(id).compute()) continue;
       const vulkan::Storage& storage = stage_.storage(id);
@@ -36,20 +41,27 @@ class VkCudaInline final : public Backend {
     for (const Dispatch& dispatch : frame.dispatches) {
       const Kernel& kernel = stage_.plan().kernels[dispatch.kernel];
       stage_.launch(kernel, [&](VkCommandBuffer commands) {
-        cuda::ArgumentBlock arguments(kernel, dispatch, handles_);
+        cuda::ArgumentBlock arguments(stage_.plan(), dispatch, handles_, reports_address_);
         kernels_[dispatch.kernel].record(commands, cuda::to_dim3(dispatch.grid),
                                          cuda::to_dim3(kernel.block), arguments.bytes());
       });
     }
+    if (!reports_.empty()) stage_.device().queue().record_host_barrier();
     stage_.end_frame(frame);
   }
 
   Stage& stage() override { return stage_; }
 
  private:
-  std::vector<tandem::vulkan::InlineKernel> kernels_;  // outlive the stage, which waits for them
+  std::span<cuda::StrayReport> stray_reports() override { return reports_; }
+
+  // These two outlive the stage, which waits for the frames that use them.
+  std::vector<tandem::vulkan::InlineKernel> kernels_;
+  vulkan::OwnBuffer report_memory_;
   vulkan::Stage stage_;
   std::vector<std::uint64_t> handles_;
+  std::span<cuda::StrayReport> reports_;
+  std::uint64_t reports_address_ = 0;
 };
 
 DeviceTraits open(Devices& devices) {

@@ -159,18 +159,29 @@ vk::raii::DeviceMemory Device::allocate(const vk::MemoryRequirements& requiremen
                                        adapter_.name, format_bytes(requirements.size)));
 }
 
-const HostBuffer& Device::staging(std::size_t size) {
-  if (size <= staging_.bytes.size()) return staging_;
+OwnBuffer Device::create_buffer(std::size_t size, vk::MemoryPropertyFlags required,
+                                vk::MemoryPropertyFlags preferred) const {
+  OwnBuffer buffer;
+  buffer.handle = device_.createBuffer(
+      {.size = size, .usage = buffer_usage | vk::BufferUsageFlagBits::eShaderDeviceAddress});
+  buffer.memory = allocate(buffer.handle.getMemoryRequirements(), required, preferred);
+  buffer.handle.bindMemory(buffer.memory, 0);
+  return buffer;
+}
+
+OwnBuffer Device::local_buffer(std::size_t size) const {
+  return create_buffer(size, vk::MemoryPropertyFlagBits::eDeviceLocal, {});
+}
+
+OwnBuffer Device::host_buffer(std::size_t size) const {
   using enum vk::MemoryPropertyFlagBits;
-  HostBuffer larger;
-  larger.handle = device_.createBuffer(
-      {.size = size,
-       .usage = vk::BufferUsageFlagBits::eTransferSrc | vk::BufferUsageFlagBits::eTransferDst});
-  larger.memory =
-      allocate(larger.handle.getMemoryRequirements(), eHostVisible | eHostCoherent, eHostCached);
-  larger.handle.bindMemory(larger.memory, 0);
-  larger.bytes = {static_cast<std::byte*>(larger.memory.mapMemory(0, size)), size};
-  std::swap(staging_, larger);
+  OwnBuffer buffer = create_buffer(size, eHostVisible | eHostCoherent, eHostCached);
+  buffer.bytes = {static_cast<std::byte*>(buffer.memory.mapMemory(0, size)), size};
+  return buffer;
+}
+
+const OwnBuffer& Device::staging(std::size_t size) {
+  if (size > staging_.bytes.size()) staging_ = host_buffer(size);
   return staging_;
 }
 

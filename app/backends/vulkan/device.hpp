@@ -8,7 +8,12 @@
 
 namespace app::vulkan {
 
-struct HostBuffer {
+inline constexpr vk::BufferUsageFlags buffer_usage = vk::BufferUsageFlagBits::eStorageBuffer |
+                                                     vk::BufferUsageFlagBits::eTransferSrc |
+                                                     vk::BufferUsageFlagBits::eTransferDst;
+
+/// A buffer with memory of its own. `bytes` is empty unless that is mapped.
+struct OwnBuffer {
   vk::raii::DeviceMemory memory{nullptr};
   vk::raii::Buffer handle{nullptr};
   std::span<std::byte> bytes;
@@ -38,11 +43,17 @@ class Device {
                                                 vk::MemoryPropertyFlags required,
                                                 vk::MemoryPropertyFlags preferred = {}) const;
 
+  /// In the device's memory, or mapped in the host's. Both can be copied and addressed.
+  [[nodiscard]] OwnBuffer local_buffer(std::size_t size) const;
+  [[nodiscard]] OwnBuffer host_buffer(std::size_t size) const;
   /// At least `size` mapped bytes to copy through, valid until the next call. It is kept, since
   /// allocating it takes longer than moving a picture.
-  [[nodiscard]] const HostBuffer& staging(std::size_t size);
+  [[nodiscard]] const OwnBuffer& staging(std::size_t size);
 
  private:
+  [[nodiscard]] OwnBuffer create_buffer(std::size_t size, vk::MemoryPropertyFlags required,
+                                        vk::MemoryPropertyFlags preferred) const;
+
   const Instance& instance_;
   const Adapter& adapter_;
   DeviceTraits traits_;
@@ -50,7 +61,7 @@ class Device {
   vk::raii::Device device_;
   Queue queue_;
   Pipelines pipelines_;
-  HostBuffer staging_;
+  OwnBuffer staging_;
 };
 
 }  // namespace app::vulkan

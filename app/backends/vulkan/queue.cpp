@@ -100,6 +100,14 @@ void Queue::record_barrier() {
   commands().pipelineBarrier2(vk::DependencyInfo{}.setMemoryBarriers(barrier));
 }
 
+void Queue::record_host_barrier() {
+  const vk::MemoryBarrier2 barrier{.srcStageMask = all_commands,
+                                   .srcAccessMask = vk::AccessFlagBits2::eMemoryWrite,
+                                   .dstStageMask = vk::PipelineStageFlagBits2::eHost,
+                                   .dstAccessMask = vk::AccessFlagBits2::eHostRead};
+  commands().pipelineBarrier2(vk::DependencyInfo{}.setMemoryBarriers(barrier));
+}
+
 void Queue::record_transition(vk::Image image, vk::ImageAspectFlags aspect, vk::ImageLayout from,
                               vk::ImageLayout to) {
   const vk::ImageMemoryBarrier2 barrier{.srcStageMask = all_commands,

@@ -31,6 +31,8 @@ class Queue {
 
   /// Orders every earlier access before every later one.
   void record_barrier();
+  /// Lets the host read every earlier write, once it has waited for the submission.
+  void record_host_barrier();
   void record_transition(vk::Image image, vk::ImageAspectFlags aspect, vk::ImageLayout from,
                          vk::ImageLayout to);
 

@@ -31,11 +31,7 @@ class Storage::Staging {
   void copy(const std::function<void(const vk::raii::CommandBuffer&)>& record) const {
     queue_.record_barrier();
     record(queue_.commands());
-    const vk::MemoryBarrier2 to_host{.srcStageMask = vk::PipelineStageFlagBits2::eCopy,
-                                     .srcAccessMask = vk::AccessFlagBits2::eTransferWrite,
-                                     .dstStageMask = vk::PipelineStageFlagBits2::eHost,
-                                     .dstAccessMask = vk::AccessFlagBits2::eHostRead};
-    queue_.commands().pipelineBarrier2(vk::DependencyInfo{}.setMemoryBarriers(to_host));
+    queue_.record_host_barrier();
     queue_.record_barrier();
     queue_.wait_for(queue_.submit());
   }
@@ -44,24 +40,18 @@ class Storage::Staging {
   Queue& queue_;
   std::size_t total_;
   std::size_t part_;
-  const HostBuffer& host_;
+  const OwnBuffer& host_;
 };
 
 Storage::Storage(Device& device, const Resource& resource, const Traffic& traffic,
                  const Lender& lender)
     : device_(device), resource_(resource) {
   if (resource.kind == Kind::buffer) {
-    using enum vk::BufferUsageFlagBits;
-    vk::BufferCreateInfo info{.size = resource.bytes(),
-                              .usage = eStorageBuffer | eTransferSrc | eTransferDst};
     if (lender.buffer) {
-      buffer_ = lender.buffer(info);
+      buffer_ = lender.buffer({.size = resource.bytes(), .usage = buffer_usage});
     } else {
-      own_buffer_ = device.handle().createBuffer(info.setUsage(info.usage | eShaderDeviceAddress));
-      own_buffer_.bindMemory(
-          memory_.emplace_back(device.allocate(own_buffer_.getMemoryRequirements(), device_local)),
-          0);
-      buffer_ = own_buffer_;
+      own_buffer_ = device.local_buffer(resource.bytes());
+      buffer_ = own_buffer_.handle;
     }
     device.queue().commands().fillBuffer(buffer_, 0, vk::WholeSize, 0);
     return;

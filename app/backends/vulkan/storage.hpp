@@ -37,7 +37,7 @@ class Storage {
   const Resource& resource_;
   std::vector<vk::raii::DeviceMemory> memory_;
   std::vector<vk::raii::Image> own_images_;
-  vk::raii::Buffer own_buffer_{nullptr};
+  OwnBuffer own_buffer_;
   vk::Buffer buffer_;
   vk::Image image_;
   vk::raii::ImageView view_{nullptr};
