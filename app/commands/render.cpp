@@ -3,6 +3,7 @@
 
 #include "commands/commands.hpp"
 #include "data/npy.hpp"
+#include "data/picture_queue.hpp"
 #include "data/png.hpp"
 #include "data/sequence.hpp"
 #include "engine/loading.hpp"
@@ -67,13 +68,15 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
   }
 
   const auto start = std::chrono::steady_clock::now();
+  PictureQueue pictures;
   // A frame may draw before it steps, so it takes one more to show the state.
   for (std::uint64_t step = 1; step <= render.steps; ++step) {
     simulation.step();
     if (!sequence || step == render.steps) continue;
     simulation.redraw();
-    write_png(sequence->name(step), simulation.read_picture());
+    pictures.add(sequence->name(step), simulation.read_picture());
   }
+  pictures.finish();
   if (!only_state) simulation.redraw();
   simulation.backend().finish();
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;

@@ -1,0 +1,24 @@
+#include "data/picture_queue.hpp"
+
+#include <algorithm>
+
+#include "data/png.hpp"
+
+namespace app {
+
+void PictureQueue::add(std::filesystem::path path, Array pixels) {
+  constexpr std::size_t most_bytes = std::size_t{512} << 20;
+  const std::size_t room = std::min<std::size_t>(core_count(), most_bytes / pixels.bytes.size());
+  writing_.emplace_back([path = std::move(path), pixels = std::move(pixels)] {
+    write_png(path, pixels);
+    return std::monostate{};
+  });
+  wait_until(room);
+}
+
+void PictureQueue::wait_until(std::size_t most_left) {
+  for (; writing_.size() > most_left; writing_.pop_front())
+    static_cast<void>(writing_.front().get());
+}
+
+}  // namespace app

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <variant>
+
+#include "data/array.hpp"
+#include "support/parallel.hpp"
+
+namespace app {
+
+/// Writes PNGs on other cores, since compressing one takes far longer than rendering it.
+class PictureQueue {
+ public:
+  /// Waits while the cores are busy, or too much memory is held. Throws an earlier file's failure.
+  void add(std::filesystem::path path, Array pixels);
+  void finish() { wait_until(0); }
+
+ private:
+  void wait_until(std::size_t most_left);
+
+  std::deque<Job<std::monostate>> writing_;
+};
+
+}  // namespace app
