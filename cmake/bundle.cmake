@@ -9,13 +9,18 @@ file(REAL_PATH ${environment} environment)
 file(RPATH_SET FILE "$ENV{DESTDIR}${home}/tandem" NEW_RPATH "$ORIGIN/lib")
 
 # Drivers use these too; see launcher.sh.
-set(spares "^lib(stdc\\+\\+|gcc_s|z|vulkan|EGL|GL|GLX|OpenGL|GLdispatch|X[A-Za-z0-9]+|xcb)\\.so")
+set(spares "^lib(stdc\\+\\+|gcc_s|z|vulkan|EGL|GL|GLX|OpenGL|GLdispatch|X[-A-Za-z0-9]+|xcb[-a-z0-9]*)\\.so")
 # These are linked statically, embedded or all headers.
 set(compiled_in cli11 cuda-cudart-static_linux-64 cuda-nvtx-dev font-ttf-ubuntu glm libvulkan-headers
   nlohmann_json tomlplusplus)
 
 # NVRTC and SDL2, which ImGui links, each open another library at run time.
 file(GLOB opened ${environment}/lib/libnvrtc-builtins.so.??.? ${environment}/lib/libSDL3.so.0)
+# NVIDIA's drivers open these for a window. Without them GL has no visual, and Vulkan crashes.
+foreach(name X11-xcb xcb-dri3 xcb-glx xcb-present xcb-randr xcb-sync)
+  file(GLOB library ${environment}/lib/lib${name}.so.?)
+  list(APPEND opened ${library})
+endforeach()
 # Ask the loader, since GET_RUNTIME_DEPENDENCIES finds some of these in the system as well.
 execute_process(COMMAND env LD_LIBRARY_PATH=${environment}/lib ldd "${program}" ${opened}
   OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)

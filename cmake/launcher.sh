@@ -4,12 +4,16 @@
 # or too old.
 home=$(dirname "$(readlink -f "$0")")/@TANDEM_HOME_FROM_BIN@
 
+# Drivers open some only later, so the loader is asked for all of them.
+names=
+for spare in "$home"/spare/*; do names="$names ${spare##*/}"; done
 while :; do
-  lacking=$(LD_TRACE_LOADED_OBJECTS=1 "$home/tandem" 2>&1 | grep 'not found') || break
+  lacking=$(LD_PRELOAD=$names LD_TRACE_LOADED_OBJECTS=1 "$home/tandem" 2>&1 |
+    grep -e 'not found' -e 'cannot be preloaded') || break
   before=${LD_LIBRARY_PATH:-}
   for spare in "$home"/spare/*; do
     case :${LD_LIBRARY_PATH:-}: in *":$spare:"*) continue ;; esac
-    case $lacking in *"${spare##*/} => "* | *"/${spare##*/}: version "*)
+    case $lacking in *"${spare##*/} => "* | *"/${spare##*/}: version "* | *"'${spare##*/}' "*)
       export LD_LIBRARY_PATH="$spare${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
       ;;
     esac
