@@ -16,7 +16,6 @@
 namespace app {
 namespace {
 
-constexpr Extent home_size{720, 480};
 constexpr unsigned readings = 5;
 
 struct Usage {
@@ -74,6 +73,12 @@ void set_size(DrivenWindow& window, bool half) {
   }
 }
 
+void choose_small_waves(DrivenWindow& window) {
+  window.choose(find_named(built_in_scenes(), "waves", "scene"));
+  window.controls().wanted.parameters.set("size", 32);
+  window.resize({460, 160});
+}
+
 bool soak_switches(DrivenWindow& window, unsigned count, unsigned seed) {
   const std::vector<const Route*> routes = window.usable_routes();
   const std::vector<Scene>& scenes = built_in_scenes();
@@ -102,17 +107,16 @@ bool soak_switches(DrivenWindow& window, unsigned count, unsigned seed) {
       }
       window.apply();
     }
+    // Drivers hold memory in large blocks and free it late, so usage is read in a small, old scene.
     window.controls().choose_route(*routes.front());
-    window.choose(scenes.front());
-    window.resize(home_size);
+    choose_small_waves(window);
+    window.run_for(std::chrono::seconds(1));
   });
 }
 
 bool soak_frames(DrivenWindow& window, unsigned count) {
   bool flat = true;
-  window.choose(find_named(built_in_scenes(), "waves", "scene"));
-  window.controls().wanted.parameters.set("size", 32);
-  window.resize({460, 160});
+  choose_small_waves(window);
   for (const Route* route : window.usable_routes()) {
     window.controls().choose_route(*route);
     // Only the window collects timings.
