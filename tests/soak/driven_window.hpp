@@ -41,14 +41,10 @@ class DrivenWindow {
   void resize(Extent size) {
     glfwSetWindowSize(application_.window(), static_cast<int>(size.width),
                       static_cast<int>(size.height));
-    run_for(std::chrono::milliseconds(150));
-    apply();
-  }
-
-  void run_for(std::chrono::milliseconds time) {
-    const auto end = std::chrono::steady_clock::now() + time;
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(150);
     do apply();
     while (std::chrono::steady_clock::now() < end);
+    apply();
   }
 
  private:

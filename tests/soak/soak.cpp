@@ -11,6 +11,7 @@
 
 #include "conformance/descriptors.hpp"
 #include "soak/driven_window.hpp"
+#include "support/scratch_folder.hpp"
 #include "support/text.hpp"
 
 namespace app {
@@ -22,32 +23,40 @@ struct Usage {
   double resident_mib = 0;
   /// What malloc has handed out, which shows a slow leak sooner.
   double heap_mib = 0;
-  /// Of the whole first CUDA device, or 0 without one.
+  /// The least since the last reading. It rises with a leak, but not with the blocks of 128 MiB
+  /// that a driver keeps for a while.
   double device_mib = 0;
   std::ptrdiff_t descriptors = 0;
 };
 
-Usage usage_now() {
-  constexpr double mib = 1 << 20;
-  malloc_trim(0);
-  double pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
+constexpr double mib = 1 << 20;
+
+/// Of the whole first CUDA device, or 0 without one.
+double device_mib_now() {
   std::size_t free = 0;
   std::size_t total = 0;
   tandem::discard(cudaMemGetInfo(&free, &total));
-  return {pages * getpagesize() / mib, static_cast<double>(mallinfo2().uordblks) / mib,
-          static_cast<double>(total - free) / mib, conformance::count_open_descriptors()};
+  return static_cast<double>(total - free) / mib;
 }
 
-/// Calls `work` with equal shares of `count`, and prints the usage after each. Returns whether it
-/// stayed flat after the first, which fills the drivers' pools.
+Usage usage_now(double device_mib) {
+  malloc_trim(0);
+  double pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return {pages * getpagesize() / mib, static_cast<double>(mallinfo2().uordblks) / mib, device_mib,
+          conformance::count_open_descriptors()};
+}
+
+/// Calls `work` with equal shares of `count`, and prints the usage after each; `work` returns the
+/// least device memory that it saw. Returns whether usage stayed flat after the first share, which
+/// fills the drivers' pools.
 bool stays_flat(const std::string& name, unsigned count,
-                const std::function<void(unsigned)>& work) {
+                const std::function<double(unsigned)>& work) {
   std::vector<Usage> usages;
   for (unsigned reading = 1; reading <= readings; ++reading) {
     const unsigned done = count * reading / readings;
-    work(done - count * (reading - 1) / readings);
-    const Usage& now = usages.emplace_back(usage_now());
+    const Usage& now =
+        usages.emplace_back(usage_now(work(done - count * (reading - 1) / readings)));
     std::cout << std::format(
                      "{:24}{:7}  resident {:7.1f} MiB  heap {:6.1f} MiB  device {:7.1f} MiB  "
                      "descriptors {}\n",
@@ -96,6 +105,7 @@ bool soak_switches(DrivenWindow& window, unsigned count, unsigned seed) {
   std::mt19937 random(seed);
   const auto below = [&](std::size_t limit) { return static_cast<unsigned>(random() % limit); };
   return stays_flat("switches", count, [&](unsigned switches) {
+    double least = INFINITY;
     for (unsigned done = 0; done < switches; ++done) {
       const Configuration before = window.simulation().configuration();
       const unsigned kind = below(6);
@@ -106,11 +116,11 @@ bool soak_switches(DrivenWindow& window, unsigned count, unsigned seed) {
         if (below(2) == 0) set_size(window, below(2) == 0);
       }
       window.apply();
+      least = std::min(least, device_mib_now());
     }
-    // Drivers hold memory in large blocks and free it late, so usage is read in a small, old scene.
     window.controls().choose_route(*routes.front());
     choose_small_waves(window);
-    window.run_for(std::chrono::seconds(1));
+    return std::min(least, device_mib_now());
   });
 }
 
@@ -125,6 +135,7 @@ bool soak_frames(DrivenWindow& window, unsigned count) {
     flat &= stays_flat("waves on " + route->name, count, [&](unsigned frames) {
       for (unsigned done = 0; done < frames; ++done) window.simulation().step();
       window.apply();
+      return device_mib_now();
     });
   }
   return flat;
@@ -173,6 +184,10 @@ int main(int argc, char** argv) try {
   cli.add_flag("--exhaust", exhaust, "Then fills the GPU's memory through CUDA, and raises a size");
   CLI11_PARSE(cli, argc, argv);
 
+  // With a warm cache, a compiler could first start in mid-run, and its tables would look like a
+  // leak.
+  const app::ScratchFolder cache;
+  if (setenv("XDG_CACHE_HOME", cache.path().c_str(), 1) != 0) throw std::bad_alloc();
   app::DrivenWindow window("auto", {390, 450}, true);
   bool passed = switches == 0 || app::soak_switches(window, switches, seed);
   passed &= frames == 0 || app::soak_frames(window, frames);
