@@ -17,6 +17,7 @@
 namespace app {
 namespace {
 
+constexpr Extent small_window{460, 160};
 constexpr unsigned readings = 5;
 
 struct Usage {
@@ -85,7 +86,7 @@ void set_size(DrivenWindow& window, bool half) {
 void choose_small_waves(DrivenWindow& window) {
   window.choose(find_named(built_in_scenes(), "waves", "scene"));
   window.controls().wanted.parameters.set("size", 32);
-  window.resize({460, 160});
+  window.resize(small_window);
 }
 
 bool soak_switches(DrivenWindow& window, unsigned count, unsigned seed) {
@@ -118,7 +119,13 @@ bool soak_switches(DrivenWindow& window, unsigned count, unsigned seed) {
       window.apply();
       least = std::min(least, device_mib_now());
     }
+    // A driver keeps what was bound last, so each reading follows the same run of scenes.
     window.controls().choose_route(*routes.front());
+    window.resize(small_window);
+    for (const Scene& scene : scenes) {
+      window.choose(scene);
+      window.apply();
+    }
     choose_small_waves(window);
     return std::min(least, device_mib_now());
   });
