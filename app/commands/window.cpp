@@ -26,6 +26,7 @@ SceneOptions with_scene_of(const ui::Session& session, const SceneOptions& typed
     options.settings.push_back(std::format("{}={}", name, value));
   try {
     const Scene* scene = options.scenes().front();
+    if (typed.loads.empty()) return options;
     // The files were meant for the scene that was typed.
     const auto folder = typed.folder();
     if (folder ? folder != options.folder() : scene != typed.scenes().front())
