@@ -3,45 +3,21 @@
 #include <ranges>
 
 #include "compile/gl_log.hpp"
-#include "support/embedded.hpp"
+#include "compile/includes.hpp"
 #include "support/text.hpp"
 
 namespace app {
 namespace {
 
-std::string_view text_of(std::string_view path, const Plan& plan) {
-  if (const auto own = plan.sources.find(path); own != plan.sources.end()) return own->second;
-  const auto file = embedded_files().find(path);
-  if (file == embedded_files().end())
-    throw InputError(std::format("there is no source file '{}'", path));
-  return file->second;
-}
-
-/// GL drivers have no #include, so includes are expanded here for all three compilers.
+/// GL drivers take no file name in #line, so those directives become comments.
 void append_file(std::string& source, const Plan& plan, std::string_view path,
                  std::string_view body, Language language) {
-  std::string name(path);
-  std::ranges::replace_if(name, [](char each) { return each == '"' || each == '\\'; }, '_');
-  const auto mark_line = [&](int number) {
-    source += std::format("{}#line {} \"{}\"\n", language == Language::gl ? gl_line_comment : "",
-                          number, name);
-  };
-  mark_line(1);
-  int number = 0;
-  for (const auto characters : std::views::split(text_of(path, plan), '\n')) {
+  const std::string text = expand_includes(plan.sources, path, body);
+  for (const auto characters : std::views::split(text, '\n')) {
     const std::string_view line(characters.begin(), characters.end());
-    ++number;
-    constexpr std::string_view include = "#include \"";
-    if (line == "#include TANDEM_BODY") {
-      append_file(source, plan, body, {}, language);
-    } else if (line.starts_with(include)) {
-      append_file(source, plan, line.substr(include.size(), line.rfind('"') - include.size()), body,
-                  language);
-    } else {
-      (source += line) += '\n';
-      continue;
-    }
-    mark_line(number + 1);
+    if (language == Language::gl && line.starts_with("#line ") && line.ends_with('"'))
+      source += gl_line_comment;
+    (source += line) += '\n';
   }
 }
 
