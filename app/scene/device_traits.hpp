@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 
 namespace app {
@@ -34,6 +37,8 @@ enum class DeviceClass { software, integrated, discrete };
 struct DeviceTraits {
   std::string name;
   std::string driver;
+  /// Identifies the device that runs the kernels, if its API can tell.
+  std::optional<std::array<std::uint8_t, 16>> uuid;
   DeviceClass device_class = DeviceClass::discrete;
   /// Without subgroups, the dialect emulates warps of `warp_size` through shared memory.
   bool subgroups = false;
@@ -43,6 +48,7 @@ struct DeviceTraits {
   Size3 max_grid{65535, 65535, 65535};
   std::size_t max_shared_bytes = 32768;
   std::size_t max_buffer_bytes = std::size_t{1} << 27;
+  std::size_t max_image_bytes = SIZE_MAX;
   unsigned max_image_side = 16384;
   unsigned max_volume_side = 2048;
   std::size_t memory_bytes = 0;  ///< 0 if the API cannot tell

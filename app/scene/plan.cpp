@@ -76,6 +76,11 @@ void require_fits(const Plan& plan, const DeviceTraits& device) {
           "'{}' is {}x{}, but the largest image on {} has {} pixels a side", resource.name,
           resource.extent().width, resource.extent().height, device.name, device.max_image_side));
     }
+    if (resource.kind == Kind::image && resource.bytes() > device.max_image_bytes) {
+      throw InputError(std::format("'{}' needs {}, but the largest image on {} is {}",
+                                   resource.name, format_bytes(resource.bytes()), device.name,
+                                   format_bytes(device.max_image_bytes)));
+    }
   }
   if (device.memory_bytes != 0 && total > device.memory_bytes) {
     throw InputError(std::format("the scene needs {}, but the memory of {} is {}",

@@ -58,6 +58,7 @@ DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics) {
   const auto get = [&](cudaDeviceAttr which) { return attribute(which, ordinal); };
   return {.name = graphics.name,
           .driver = graphics.driver,
+          .uuid = tandem::cuda_devices().at(static_cast<std::size_t>(ordinal)).uuid,
           .device_class = graphics.device_class,
           .subgroups = true,
           .warp_size = get(cudaDevAttrWarpSize),
@@ -68,6 +69,7 @@ DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics) {
                        get(cudaDevAttrMaxGridDimZ)},
           .max_shared_bytes = get(cudaDevAttrMaxSharedMemoryPerBlock),
           .max_buffer_bytes = graphics.max_buffer_bytes,
+          .max_image_bytes = graphics.max_image_bytes,
           .max_image_side = std::min(graphics.max_image_side, get(cudaDevAttrMaxSurface2DHeight)),
           .max_volume_side = std::min(graphics.max_volume_side, get(cudaDevAttrMaxSurface3DDepth)),
           .memory_bytes = graphics.memory_bytes,

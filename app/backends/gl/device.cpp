@@ -61,9 +61,12 @@ DeviceTraits query_traits() {
   if (GLAD_GL_NVX_gpu_memory_info != 0 && traits.device_class == DeviceClass::discrete) {
     traits.memory_bytes = 1024 * limit(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX);
   }
-  // The host's memory does not run out with an error: the kernel kills the process.
-  if (traits.device_class == DeviceClass::software)
+  if (traits.device_class == DeviceClass::software) {
+    // The host's memory does not run out with an error: the kernel kills the process.
     traits.memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    // Llvmpipe addresses pixels with 32 bits, and OpenGL has no query for that.
+    traits.max_image_bytes = std::size_t{2} << 30;
+  }
   return traits;
 }
 
@@ -93,7 +96,7 @@ Device::Device(std::unique_ptr<Context> context, DriverLog* log) : context_(std:
   if (GLAD_GL_ARB_parallel_shader_compile != 0) glMaxShaderCompilerThreadsARB(~0U);
   traits_ = query_traits();
   if (GLAD_GL_EXT_memory_object != 0)
-    glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid_.emplace().data());
+    glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, traits_.uuid.emplace().data());
 
   // Vulkan's conventions, so that both APIs run the same shaders.
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);

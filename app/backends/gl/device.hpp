@@ -23,14 +23,15 @@ class Device {
   void try_make_current() noexcept { static_cast<void>(context_->make_current()); }
 
   [[nodiscard]] const DeviceTraits& traits() const { return traits_; }
-  [[nodiscard]] const std::optional<tandem::Uuid>& uuid() const { return uuid_; }
+  [[nodiscard]] const std::optional<tandem::Uuid>& uuid() const { return traits_.uuid; }
+  /// OpenGL has no query for the class, so a caller that knows it can correct the guess.
+  void set_class(DeviceClass device_class) { traits_.device_class = device_class; }
 
   [[nodiscard]] Programs& programs() { return programs_; }
 
  private:
   std::unique_ptr<Context> context_;
   DeviceTraits traits_;
-  std::optional<tandem::Uuid> uuid_;
   Programs programs_{*context_};
 };
 

@@ -28,6 +28,7 @@ DeviceTraits query_traits(const Adapter& adapter) {
   DeviceTraits traits{
       .name = adapter.name,
       .driver = driver.driverInfo,
+      .uuid = adapter.uuid,
       .device_class = adapter.device_class,
       .max_block_threads = limits.maxComputeWorkGroupInvocations,
       .max_block = size3(limits.maxComputeWorkGroupSize),
@@ -46,6 +47,11 @@ DeviceTraits query_traits(const Adapter& adapter) {
                           .get<Sms>()
                           .shaderSMCount;
   }
+  using Allocations = vk::PhysicalDeviceMaintenance3Properties;
+  traits.max_image_bytes =
+      adapter.physical.getProperties2<vk::PhysicalDeviceProperties2, Allocations>()
+          .get<Allocations>()
+          .maxMemoryAllocationSize;
   traits.max_volume_side = limits.maxImageDimension3D;
   const vk::PhysicalDeviceMemoryProperties memory = adapter.physical.getMemoryProperties();
   for (const vk::MemoryHeap& heap : std::span(memory.memoryHeaps.data(), memory.memoryHeapCount)) {
