@@ -52,5 +52,6 @@ endif()
 
 add_subdirectory(interop)
 add_subdirectory(doctor)
+add_subdirectory(desktop)
 add_subdirectory(faults)
 add_subdirectory(soak)

@@ -1,0 +1,1 @@
+# Tests for desktops unlike the usual test machine: Wayland, broken drivers and other GPUs.
