@@ -1,6 +1,7 @@
 #include "backends/cuda/executor.hpp"
 
 #include <nvtx3/nvtx3.hpp>
+#include <tandem/device.hpp>
 
 #include <algorithm>
 #include <cstring>
