@@ -1,49 +1,75 @@
-// Index checks for users' kernels. A stray index would end the CUDA context, and can stall the GPU
+// Index checks for users' kernels. A bad index would end the CUDA context, and can stall the GPU
 // for other programs too. Instead the access goes somewhere harmless, and the host is told.
-// app/backends/cuda/strays.hpp is the host's side.
+// app/compile/spirv/bounds.cpp does the same for GLSL.
 
-struct StrayReport {
-  // Takes the stray stores to buffers, so that they spoil no state.
-  uint4 bin;
-  // The array, then the index. One store writes both, so threads cannot mix theirs.
-  unsigned long long stray;
+using uint = unsigned;
+
+namespace tandem {
+
+// These are the kinds of array in app/compile/bounds_violation.hpp.
+enum : uint { vector = 1, local, shared, first_buffer };
+
+#if TANDEM_CHECKED
+#define TANDEM_QUOTE(text) #text
+#define TANDEM_PARAMETER(entry) TANDEM_QUOTE(entry) "_param_0"
+
+// A local array has no way to reach the kernel's arguments, so this reads the first one by its name
+// in PTX. That works because every function is inlined into the kernel.
+__forceinline__ uint4* violation() {
+  uint4* address;
+  asm("ld.param.u64 %0, [" TANDEM_PARAMETER(TANDEM_ENTRY) "];" : "=l"(address));
+  return address;
+}
+
+__forceinline__ void report(uint kind, uint index, uint length) {
+  *violation() = {index, length, 0, kind};
+}
+
+// Returns an index that is inside the array. Once a loop is unrolled, its checks fold away.
+__forceinline__ constexpr uint checked(uint kind, uint index, uint length) {
+  if (index < length) return index;
+  report(kind, index, length);
+  return length - 1;
+}
+
+// app/compile/local_arrays.cpp puts this in the place of each array that a user declares.
+template <class T, int Length>
+struct Array {
+  T elements[Length];
+
+  __forceinline__ constexpr T& operator[](auto i) { return elements[checked(local, i, Length)]; }
+  __forceinline__ constexpr const T& operator[](auto i) const {
+    return elements[checked(local, i, Length)];
+  }
+  constexpr operator T*() { return elements; }
+  constexpr operator const T*() const { return elements; }
 };
 
-// `Array` is a buffer's slot plus 1, or the negated length of a shared array.
-template <class Elements, int Array>
+// A buffer or a shared array.
+template <class Elements, uint Kind>
 struct Checked {
   Elements elements;
-  uint count;
-  StrayReport* report;
-  // Looked at only when the thread ends, so that a check costs no branch.
+  uint length;
+  // This is looked at only when the thread ends, so that a check costs no branch.
   mutable uint highest = 0;
 
-  FUNCTION ~Checked() {
-    if (highest >= count) report->stray = uint(Array) | 1ull * highest << 32;
+  __forceinline__ ~Checked() {
+    if (highest >= length) report(Kind, highest, length);
   }
 
-  FUNCTION decltype(auto) operator[](int index) const { return (*this)[uint(index)]; }
-  FUNCTION decltype(auto) operator[](uint index) const {
+  __forceinline__ decltype(auto) operator[](int index) const { return (*this)[uint(index)]; }
+  __forceinline__ decltype(auto) operator[](uint index) const {
     highest = max(highest, index);
-    return at(elements, index);
-  }
-
-  template <class T>
-  FUNCTION T& at(T* first, uint index) const {
-    if constexpr (Array < 0)
-      return first[min(index, uint(-Array - 1))];
-    else
-      return *(index < count ? first + index : reinterpret_cast<T*>(&report->bin));
-  }
-  template <class T>
-  FUNCTION T at(Buffer_read<T> buffer, uint index) const {
-    return buffer[min(index, count - 1)];
+    if constexpr (Kind != shared && requires { *elements; }) {
+      // A bad store lands in the report's padding, where it spoils no state.
+      return *(index < length ? elements + index : reinterpret_cast<Elements>(violation() + 1));
+    } else {
+      return elements[min(index, length - 1)];
+    }
   }
 };
+#else
+constexpr uint checked(uint, uint index, uint) { return index; }
+#endif
 
-#undef SHARED
-#define SHARED(type, name, count)                                         \
-  struct name##_tag;                                                      \
-  const ::Checked<type*, -int(count)> name {                              \
-    shared_array<type, (count), name##_tag>(), uint(count), tandem_report \
-  }
+}  // namespace tandem

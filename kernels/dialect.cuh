@@ -1,6 +1,7 @@
 // The kernel dialect in CUDA C++. shaders/dialect.glsl says the same in GLSL, in the same order:
 // read the two side by side as a porting guide.
 
+#include "kernels/bounds.cuh"
 #include "kernels/vectors.cuh"
 
 // Declarations. entry.cu places a kernel's body inside a struct, so that its functions see the
@@ -8,9 +9,17 @@
 #define KERNEL FUNCTION void run()
 #define FUNCTION __device__ __forceinline__
 #define CONSTANT static constexpr
+#if TANDEM_CHECKED
+#define SHARED(type, name, count)                          \
+  struct name##_tag;                                       \
+  const ::tandem::Checked<type*, ::tandem::shared> name {  \
+    shared_array<type, (count), name##_tag>(), uint(count) \
+  }
+#else
 #define SHARED(type, name, count) \
   struct name##_tag;              \
   type* const name = shared_array<type, (count), name##_tag>()
+#endif
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 
@@ -20,11 +29,11 @@ FUNCTION T* shared_array() {
   return elements;
 }
 
-// The thread hierarchy. A grid past the device's limit is launched in parts, hence first_block.
+// The thread hierarchy. A large grid is launched in parts, each with its own first block.
 #define thread_index() uvec3(threadIdx.x, threadIdx.y, threadIdx.z)
 #define block_index() \
-  uvec3(blockIdx.x + first_block_x, blockIdx.y + first_block_y, blockIdx.z + first_block_z)
-#define grid_size() uvec3(grid_x, grid_y, grid_z)
+  uvec3(blockIdx.x + tandem_first_x, blockIdx.y + tandem_first_y, blockIdx.z + tandem_first_z)
+#define grid_size() uvec3(tandem_grid_x, tandem_grid_y, tandem_grid_z)
 #define global_index() (block_index() * uvec3(BLOCK_X, BLOCK_Y, BLOCK_Z) + thread_index())
 #define local_index() (threadIdx.x + BLOCK_X * (threadIdx.y + BLOCK_Y * threadIdx.z))
 #define sync_block() __syncthreads()
@@ -35,10 +44,14 @@ FUNCTION T* shared_array() {
 #define lane_index() (local_index() % WARP_SIZE)
 #define sync_warp() __syncwarp()
 
+// The lane wraps around the warp.
 FUNCTION float shuffle(float value, uint lane) { return __shfl_sync(~0u, value, lane); }
+FUNCTION int shuffle(int value, uint lane) { return __shfl_sync(~0u, value, lane); }
+FUNCTION uint shuffle(uint value, uint lane) { return __shfl_sync(~0u, value, lane); }
+FUNCTION float shuffle(double value, uint lane) { return shuffle(float(value), lane); }
 
-template <int N>
-FUNCTION Vector<float, N> shuffle(Vector<float, N> value, uint lane) {
+template <class T, int N>
+FUNCTION Vector<T, N> shuffle(Vector<T, N> value, uint lane) {
   UNROLL for (int i = 0; i < N; ++i) value[i] = shuffle(value[i], lane);
   return value;
 }
@@ -82,6 +95,12 @@ struct Buffer_read {
 // surface would trap by default, and end the CUDA context.
 #include "kernels/pixels.cuh"
 
+// A surface counts a row in bytes, and a user's x could overflow that and come back inside.
+template <class Pixel>
+FUNCTION int tandem_byte_offset(int x) {
+  return (TANDEM_CHECKED ? int(min(uint(x), 1u << 24)) : x) * int(sizeof(typename Pixel::Bits));
+}
+
 template <class Pixel>
 struct Image {
   cudaSurfaceObject_t surface;
@@ -91,12 +110,12 @@ template <class Pixel>
 FUNCTION vec4 load_pixel(Image<Pixel> image, int x, int y) {
   using Bits = typename Pixel::Bits;
   return Pixel::decode(
-      surf2Dread<Bits>(image.surface, x * int(sizeof(Bits)), y, cudaBoundaryModeZero));
+      surf2Dread<Bits>(image.surface, tandem_byte_offset<Pixel>(x), y, cudaBoundaryModeZero));
 }
 
 template <class Pixel>
 FUNCTION void store_pixel(Image<Pixel> image, int x, int y, vec4 value) {
-  surf2Dwrite(Pixel::encode(value), image.surface, x * int(sizeof(typename Pixel::Bits)), y,
+  surf2Dwrite(Pixel::encode(value), image.surface, tandem_byte_offset<Pixel>(x), y,
               cudaBoundaryModeZero);
 }
 
@@ -109,18 +128,23 @@ template <class Pixel>
 FUNCTION vec4 load_voxel(Volume<Pixel> volume, int x, int y, int z) {
   using Bits = typename Pixel::Bits;
   return Pixel::decode(
-      surf3Dread<Bits>(volume.surface, x * int(sizeof(Bits)), y, z, cudaBoundaryModeZero));
+      surf3Dread<Bits>(volume.surface, tandem_byte_offset<Pixel>(x), y, z, cudaBoundaryModeZero));
 }
 
 template <class Pixel>
 FUNCTION void store_voxel(Volume<Pixel> volume, int x, int y, int z, vec4 value) {
-  surf3Dwrite(Pixel::encode(value), volume.surface, x * int(sizeof(typename Pixel::Bits)), y, z,
+  surf3Dwrite(Pixel::encode(value), volume.surface, tandem_byte_offset<Pixel>(x), y, z,
               cudaBoundaryModeZero);
 }
 
 // Mathematics. --math chooses compiler flags here, so these need nothing more.
 FUNCTION float sine(float angle) { return sinf(angle); }
 FUNCTION float cosine(float angle) { return cosf(angle); }
+
+#define tandem_positive_pow powf
+#include "kernels/pow.kernel"
+TANDEM_BINARY(tandem_pow, tandem_pow(a[i], b[i]))
+#define pow(...) tandem_pow(__VA_ARGS__)
 
 // The whole product: its low word, then its high word.
 FUNCTION uvec2 multiply_wide(uint a, uint b) { return uvec2(a * b, __umulhi(a, b)); }

@@ -3,9 +3,6 @@
 
 #include "kernels/dialect.cuh"
 #include "kernels/inspect/sm.cuh"
-#if TANDEM_CHECKED
-#include "kernels/bounds.cuh"
-#endif
 
 #define BUFFER(slot, type, name, use) Buffer_##use<type> name;
 #define IMAGE(slot, format, name, use) Image<format> name;
@@ -14,12 +11,12 @@
 
 struct Arguments {
 #if TANDEM_CHECKED
-  StrayReport* tandem_report;
+  uint4* tandem_violation;
   uint tandem_counts[8];
 #endif
   TANDEM_BINDINGS
   TANDEM_ARGUMENTS
-  uint first_block_x, first_block_y, first_block_z, grid_x, grid_y, grid_z;
+  uint tandem_first_x, tandem_first_y, tandem_first_z, tandem_grid_x, tandem_grid_y, tandem_grid_z;
 };
 
 struct Body : Arguments {
@@ -28,9 +25,9 @@ struct Body : Arguments {
 #undef BUFFER
 #undef IMAGE
 #undef VOLUME
-#define BUFFER(slot, type, name, use)                                                      \
-  const ::Checked<Buffer_##use<type>, slot + 1> name{Arguments::name, tandem_counts[slot], \
-                                                     tandem_report};
+#define BUFFER(slot, type, name, use)                                              \
+  const ::tandem::Checked<Buffer_##use<type>, ::tandem::first_buffer + slot> name{ \
+      Arguments::name, tandem_counts[slot]};
 #define IMAGE(slot, format, name, use)
 #define VOLUME(slot, format, name, use)
   TANDEM_BINDINGS
@@ -40,6 +37,6 @@ struct Body : Arguments {
 };
 
 extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
-    TANDEM_LABEL(const Arguments arguments) {
+    TANDEM_ENTRY(const Arguments arguments) {
   Body{arguments}.run();
 }

@@ -1,18 +1,16 @@
 // GLSL's vector types and the built-in functions that CUDA lacks. There are no swizzles.
 
-using uint = unsigned;
-
 template <class T, int N>
 struct Vector;
 
-#define TANDEM_INDEXING(N)                                \
-  Vector() = default;                                     \
-  template <class U>                                      \
-  explicit Vector(Vector<U, N> other) {                   \
-    for (int i = 0; i < N; ++i) (*this)[i] = T(other[i]); \
-  }                                                       \
-  T& operator[](int i) { return (&x)[i]; }                \
-  T operator[](int i) const { return (&x)[i]; }
+#define TANDEM_INDEXING(N)                                                                     \
+  Vector() = default;                                                                          \
+  template <class U>                                                                           \
+  explicit Vector(Vector<U, N> other) {                                                        \
+    for (int i = 0; i < N; ++i) (*this)[i] = T(other[i]);                                      \
+  }                                                                                            \
+  __forceinline__ T& operator[](int i) { return (&x)[tandem::checked(tandem::vector, i, N)]; } \
+  __forceinline__ T operator[](int i) const { return (&x)[tandem::checked(tandem::vector, i, N)]; }
 
 template <class T>
 struct alignas(8) Vector<T, 2> {
@@ -90,12 +88,15 @@ TANDEM_OPERATOR(+)
 TANDEM_OPERATOR(-)
 TANDEM_OPERATOR(*)
 TANDEM_OPERATOR(/)
+TANDEM_OPERATOR(%)
 TANDEM_BINARY(min, min(a[i], b[i]))
 TANDEM_BINARY(max, max(a[i], b[i]))
-TANDEM_BINARY(pow, pow(a[i], b[i]))
 TANDEM_UNARY(operator-, -a[i])
 TANDEM_UNARY(abs, abs(a[i]))
 TANDEM_UNARY(floor, floor(a[i]))
+TANDEM_UNARY(ceil, ceil(a[i]))
+TANDEM_UNARY(trunc, trunc(a[i]))
+TANDEM_UNARY(round, round(a[i]))
 TANDEM_UNARY(fract, fract(a[i]))
 TANDEM_UNARY(sqrt, sqrt(a[i]))
 TANDEM_UNARY(exp, exp(a[i]))
@@ -107,9 +108,10 @@ T clamp(T value, Limit low, Limit high) {
   return min(max(value, low), high);
 }
 
+// This form is exact at both ends.
 template <class T, class Weight>
 T mix(T a, T b, Weight weight) {
-  return a + (b - a) * weight;
+  return (a - a * weight) + b * weight;
 }
 
 template <class T>

@@ -1,7 +1,4 @@
-// Where a pass's arguments arrive: `layout(ARGUMENT_BLOCK) uniform Arguments { ... };`.
+// Where a pass's arguments arrive: `layout(ARGUMENT_BLOCK) uniform Arguments { ... };`. For OpenGL,
+// the compiled shader's push constants are turned into a uniform block.
 
-#ifdef VULKAN
 #define ARGUMENT_BLOCK push_constant
-#else
-#define ARGUMENT_BLOCK std140, binding = 0
-#endif

@@ -5,27 +5,20 @@
 #extension GL_KHR_shader_subgroup_basic : require
 #extension GL_KHR_shader_subgroup_shuffle : require
 #endif
-#ifdef GL_EXT_control_flow_attributes
 #extension GL_EXT_control_flow_attributes : require
-#endif
 
 // Declarations.
 #define KERNEL void main()
 #define FUNCTION
 #define CONSTANT const
 #define SHARED(type, name, count) shared type name[count]
-#ifdef GL_EXT_control_flow_attributes
 #define UNROLL [[unroll]]
 #define NO_UNROLL [[dont_unroll]]
-#else
-#define UNROLL
-#define NO_UNROLL
-#endif
 
-// The thread hierarchy. A grid past the device's limit is launched in parts, hence first_block.
+// The thread hierarchy. A large grid is launched in parts, each with its own first block.
 #define thread_index() gl_LocalInvocationID
-#define block_index() (gl_WorkGroupID + uvec3(first_block_x, first_block_y, first_block_z))
-#define grid_size() uvec3(grid_x, grid_y, grid_z)
+#define block_index() (gl_WorkGroupID + uvec3(tandem_first_x, tandem_first_y, tandem_first_z))
+#define grid_size() uvec3(tandem_grid_x, tandem_grid_y, tandem_grid_z)
 #define global_index() (block_index() * gl_WorkGroupSize + thread_index())
 #define local_index() gl_LocalInvocationIndex
 #define sync_block() barrier()
@@ -36,24 +29,35 @@
 #define warp_index() gl_SubgroupID
 #define lane_index() gl_SubgroupInvocationID
 #define sync_warp() subgroupBarrier()
-#define shuffle(value, lane) subgroupShuffle(value, lane)
+#define shuffle(value, lane) subgroupShuffle(value, uint(lane) % WARP_SIZE)
 #else
 #define warp_index() (local_index() / WARP_SIZE)
 #define lane_index() (local_index() % WARP_SIZE)
 #define sync_warp() barrier()
 
-shared vec4 tandem_lanes[BLOCK_THREADS];
+shared uvec4 tandem_lanes[BLOCK_THREADS];
 
-vec4 shuffle(vec4 value, uint lane) {
-  tandem_lanes[local_index()] = value;
+uvec4 tandem_shuffle(uvec4 bits, uint lane) {
+  tandem_lanes[local_index()] = bits;
   barrier();
-  value = tandem_lanes[warp_index() * WARP_SIZE + lane];
+  bits = tandem_lanes[warp_index() * WARP_SIZE + lane % WARP_SIZE];
   barrier();
-  return value;
+  return bits;
 }
-vec3 shuffle(vec3 value, uint lane) { return shuffle(value.xyzz, lane).xyz; }
-vec2 shuffle(vec2 value, uint lane) { return shuffle(value.xyyy, lane).xy; }
-float shuffle(float value, uint lane) { return shuffle(vec4(value), lane).x; }
+
+#define TANDEM_SHUFFLE(type, to_bits, from_bits, padded)                 \
+  type shuffle(type value, uint lane) {                                  \
+    return type(from_bits(tandem_shuffle(to_bits(value.padded), lane))); \
+  }
+#define TANDEM_SHUFFLES(scalar, two, three, four, to_bits, from_bits) \
+  TANDEM_SHUFFLE(scalar, to_bits, from_bits, xxxx)                    \
+  TANDEM_SHUFFLE(two, to_bits, from_bits, xyyy)                       \
+  TANDEM_SHUFFLE(three, to_bits, from_bits, xyzz)                     \
+  TANDEM_SHUFFLE(four, to_bits, from_bits, xyzw)
+
+TANDEM_SHUFFLES(float, vec2, vec3, vec4, floatBitsToUint, uintBitsToFloat)
+TANDEM_SHUFFLES(int, ivec2, ivec3, ivec4, uvec4, ivec4)
+TANDEM_SHUFFLES(uint, uvec2, uvec3, uvec4, uvec4, uvec4)
 #endif
 
 // Atomics, on int and uint in buffers and shared arrays. Each returns the old value.
@@ -72,13 +76,8 @@ float shuffle(float value, uint lane) { return shuffle(vec4(value), lane).x; }
 #define load_voxel(volume, x, y, z) imageLoad(volume, ivec3(x, y, z))
 #define store_voxel(volume, x, y, z, value) imageStore(volume, ivec3(x, y, z), value)
 
-// Mathematics. GLSL has no flag for precise trigonometry, and promises no accuracy for its own.
-#if TANDEM_PRECISE
-#include "shaders/trigonometry.glsl"
-#else
-#define sine(angle) sin(angle)
-#define cosine(angle) cos(angle)
-#endif
+// Mathematics.
+#include "shaders/math.glsl"
 
 // The whole product: its low word, then its high word.
 uvec2 multiply_wide(uint a, uint b) {

@@ -2,11 +2,7 @@
 
 #include "shaders/arguments.glsl"
 
-#ifdef VULKAN
 #define VERTEX_INDEX gl_VertexIndex
-#else
-#define VERTEX_INDEX gl_VertexID
-#endif
 
 #define BUFFER(slot, type, name, use) \
   layout(std430, binding = slot) restrict readonly buffer Buffer_##name { type name[]; };

@@ -2,9 +2,8 @@
 // The TANDEM_ macros come from the pass's description.
 
 #include "shaders/arguments.glsl"
-#include "shaders/inspect/sm.glsl"
-// Last, since NVIDIA's OpenGL takes no #extension after the first line of code.
 #include "shaders/dialect.glsl"
+#include "shaders/inspect/sm.glsl"
 
 #define BUFFER(slot, type, name, use) \
   layout(std430, binding = slot) TANDEM_USE_##use buffer Buffer_##name { type name[]; };
@@ -20,7 +19,7 @@ TANDEM_BINDINGS
 
 layout(ARGUMENT_BLOCK) uniform Arguments {
   TANDEM_ARGUMENTS
-  uint first_block_x, first_block_y, first_block_z, grid_x, grid_y, grid_z;
+  uint tandem_first_x, tandem_first_y, tandem_first_z, tandem_grid_x, tandem_grid_y, tandem_grid_z;
 };
 
 #include "kernels/inspect/trace.kernel"

@@ -55,7 +55,7 @@ void Backend::finish() {
 
 std::optional<std::string> Backend::take_stray() {
   if (told_of_stray_) return std::nullopt;
-  std::optional<std::string> stray = cuda::describe_stray(stage().plan(), stray_reports());
+  std::optional<std::string> stray = describe_violation(stage().plan(), bounds_reports());
   told_of_stray_ = stray.has_value();
   return stray;
 }
@@ -65,8 +65,8 @@ void Backend::require_in_bounds() {
   if (const std::optional<std::string> stray = take_stray()) throw std::runtime_error(*stray);
 }
 
-std::span<cuda::StrayReport> Backend::stray_reports() {
-  return executor() != nullptr ? executor()->stray_reports() : std::span<cuda::StrayReport>();
+std::span<BoundsViolation> Backend::bounds_reports() {
+  return executor() != nullptr ? executor()->bounds_reports() : std::span<BoundsViolation>();
 }
 
 Footprint Backend::footprint(KernelId id) {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "backends/cuda/strays.hpp"
+#include "backends/bounds_reports.hpp"
 #include "backends/stage.hpp"
 
 namespace app {
@@ -55,7 +55,7 @@ class Backend {
   [[nodiscard]] virtual cuda::Executor* executor() { return nullptr; }
 
   /// One for each kernel, or none.
-  [[nodiscard]] virtual std::span<cuda::StrayReport> stray_reports();
+  [[nodiscard]] virtual std::span<BoundsViolation> bounds_reports();
   /// Whose memory read() or write() must use for the resource.
   [[nodiscard]] virtual Memory memory_for(ResourceId id, Use use);
 

@@ -1,25 +1,11 @@
 #include "compile/source.hpp"
 
-#include <ranges>
-
-#include "compile/gl_log.hpp"
 #include "compile/includes.hpp"
+#include "compile/local_arrays.hpp"
 #include "support/text.hpp"
 
 namespace app {
 namespace {
-
-/// GL drivers take no file name in #line, so those directives become comments.
-void append_file(std::string& source, const Plan& plan, std::string_view path,
-                 std::string_view body, Language language) {
-  const std::string text = expand_includes(plan.sources, path, body);
-  for (const auto characters : std::views::split(text, '\n')) {
-    const std::string_view line(characters.begin(), characters.end());
-    if (language == Language::gl && line.starts_with("#line ") && line.ends_with('"'))
-      source += gl_line_comment;
-    (source += line) += '\n';
-  }
-}
 
 std::string element_type(Format format) {
   const bool real = format.scalar == Scalar::f32;
@@ -35,9 +21,8 @@ std::string pixel_format(Format format) {
 
 std::string describe(const Plan& plan, const Pass& pass, Language language) {
   std::string text;
-  if (language != Language::cuda) text += "#version 450\n";
-  if (language == Language::vulkan)
-    text += "#extension GL_GOOGLE_cpp_style_line_directive : require\n";
+  if (language != Language::cuda)
+    text += "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require\n";
   for (const Constant& constant : pass.constants)
     text += std::format("#define {} {}\n", constant.name, constant.value);
 
@@ -71,27 +56,32 @@ std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& 
   const Size3 block = kernel.block;
   source += std::format(
       "#define BLOCK_X {}u\n#define BLOCK_Y {}u\n#define BLOCK_Z {}u\n#define BLOCK_THREADS {}u\n"
-      "#define WARP_SIZE {}u\n#define TANDEM_SUBGROUPS {:d}\n#define TANDEM_PRECISE {:d}\n#define "
-      "TANDEM_LABEL {}\n",
+      "#define WARP_SIZE {}u\n#define TANDEM_SUBGROUPS {:d}\n#define TANDEM_PRECISE {:d}\n"
+      "#define TANDEM_CHECKED {:d}\n#define TANDEM_ENTRY {}\n",
       block.x, block.y, block.z, block.x * block.y * block.z, target.warp_size, target.subgroups,
-      target.math == Math::precise, kernel.pass.label);
-  const bool cuda = target.language == Language::cuda;
-  if (cuda) source += std::format("#define TANDEM_CHECKED {:d}\n", kernel.checked);
-  if (kernel.body.empty()) {
-    if (!cuda) append_file(source, plan, "shaders/arguments.glsl", {}, target.language);
-    append_file(source, plan, cuda ? kernel.native_cuda : kernel.native_glsl, {}, target.language);
-  } else {
-    append_file(source, plan, cuda ? "kernels/entry.cu" : "shaders/entry.comp", kernel.body,
-                target.language);
+      target.math == Math::precise, kernel.checked, cuda_entry_name(kernel));
+  const auto expand = [&](std::string_view path) {
+    return expand_includes(plan.sources, path, kernel.body);
+  };
+  if (target.language != Language::cuda) {
+    return source + (kernel.body.empty()
+                         ? expand("shaders/arguments.glsl") + expand(kernel.native_glsl)
+                         : expand("shaders/entry.comp"));
   }
-  return source;
+  source += expand(kernel.body.empty() ? kernel.native_cuda : "kernels/entry.cu");
+  if (!is_checked_in_cuda(kernel)) return source;
+  const std::size_t body = source.find("\nstruct Body ");
+  return source.substr(0, body) + wrap_local_arrays(std::string_view(source).substr(body));
 }
 
-DrawingSource drawing_source(const Plan& plan, const Drawing& drawing, Language language) {
+std::string cuda_entry_name(const Kernel& kernel) {
+  return kernel.body.empty() ? kernel.pass.label : kernel.pass.label + "_kernel";
+}
+
+DrawingSource drawing_source(const Plan& plan, const Drawing& drawing) {
   const auto stage = [&](const std::string& body) {
-    std::string source = describe(plan, drawing.pass, language);
-    append_file(source, plan, "shaders/draw.glsl", body, language);
-    return source;
+    return describe(plan, drawing.pass, Language::vulkan) +
+           expand_includes(plan.sources, "shaders/draw.glsl", body);
   };
   return {stage(drawing.vertex), stage(drawing.fragment)};
 }

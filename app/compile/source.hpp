@@ -11,7 +11,7 @@ namespace app {
 
 enum class Math { fast, precise };
 
-enum class Language { cuda, gl, vulkan };
+enum class Language { cuda, vulkan };
 
 struct Target {
   Language language = Language::cuda;
@@ -22,12 +22,21 @@ struct Target {
 
 std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& target);
 
+/// Returns the name of the kernel's __global__ function. A dialect kernel's has a suffix, so that a
+/// pass may share its name with a keyword or a built-in function.
+std::string cuda_entry_name(const Kernel& kernel);
+
+/// Native CUDA indexes raw pointers, which cannot be checked.
+inline bool is_checked_in_cuda(const Kernel& kernel) {
+  return kernel.checked && !kernel.body.empty();
+}
+
 struct DrawingSource {
   std::string vertex;
   std::string fragment;
 };
 
-DrawingSource drawing_source(const Plan& plan, const Drawing& drawing, Language language);
+DrawingSource drawing_source(const Plan& plan, const Drawing& drawing);
 
 /// A compiler refused a source. The message holds its log.
 struct CompileError : std::runtime_error {

@@ -1,6 +1,6 @@
 #include "folder/layout.hpp"
 
-#include "compile/spirv_reader.hpp"
+#include "compile/spirv/module.hpp"
 #include "support/text.hpp"
 
 namespace app::folder {
@@ -13,37 +13,38 @@ std::string type_name(const Argument& argument) {
 }
 
 /// The few facts about a SPIR-V module's interface that the check needs.
-struct Module {
-  // Numbers from the SPIR-V specification.
-  enum : std::uint32_t { push_constant = 9, local_size = 17, binding = 33, offset = 35 };
-
+struct Interface {
   struct Member {
     std::string name;
     std::uint32_t type = 0;
     std::uint32_t offset = 0;
   };
 
-  explicit Module(std::span<const std::uint32_t> code) {
-    for_each_instruction(code, [this](Op op, auto words) { note(op, words); });
+  explicit Interface(const spirv::Module& module) {
+    for (const spirv::Instruction& instruction : module.preamble) note(instruction);
+    for (const spirv::Instruction& instruction : module.globals) note(instruction);
   }
 
-  void note(Op op, std::span<const std::uint32_t> words) {
-    const auto text = [&](std::size_t at) { return reinterpret_cast<const char*>(&words[at]); };
-    if (op == Op::name) names[words[0]] = text(1);
-    if (op == Op::member_name) members[words[0]][words[1]].name = text(2);
-    if (op == Op::execution_mode && words[1] == local_size) block = {words[2], words[3], words[4]};
-    if (op == Op::type_int && words[1] == 32) types[words[0]] = "int";
-    if (op == Op::type_float && words[1] == 32) types[words[0]] = "float";
-    if (op == Op::type_image) types[words[0]] = std::format("image{}D", words[2] + 1);
-    if (op == Op::type_struct) {
-      types[words[0]] = "buffer";
-      for (std::uint32_t i = 1; i < words.size(); ++i) members[words[0]][i - 1].type = words[i];
+  void note(const spirv::Instruction& instruction) {
+    using namespace spv;
+    const auto& [op, type, result, operands] = instruction;
+    const std::span words(operands);
+    if (op == OpName) names[words[0]] = spirv::string_at(words.subspan(1));
+    if (op == OpMemberName) members[words[0]][words[1]].name = spirv::string_at(words.subspan(2));
+    if (op == OpExecutionMode && words[1] == ExecutionModeLocalSize)
+      block = {words[2], words[3], words[4]};
+    if (op == OpTypeInt && words[0] == 32) types[result] = "int";
+    if (op == OpTypeFloat && words[0] == 32) types[result] = "float";
+    if (op == OpTypeImage) types[result] = std::format("image{}D", words[1] + 1);
+    if (op == OpTypeStruct) {
+      types[result] = "buffer";
+      for (std::uint32_t i = 0; i < words.size(); ++i) members[result][i].type = words[i];
     }
-    if (op == Op::type_pointer) pointees[words[0]] = words[2];
-    if (op == Op::variable) pointees[words[1]] = pointees[words[0]];
-    if (op == Op::variable && words[2] == push_constant) arguments = pointees[words[0]];
-    if (op == Op::decorate && words[1] == binding) slots[words[0]] = words[2];
-    if (op == Op::member_decorate && words[2] == offset)
+    if (op == OpTypePointer) pointees[result] = words[1];
+    if (op == OpVariable) pointees[result] = pointees[type];
+    if (op == OpVariable && words[0] == StorageClassPushConstant) arguments = pointees[type];
+    if (op == OpDecorate && words[1] == DecorationBinding) slots[words[0]] = words[2];
+    if (op == OpMemberDecorate && words[2] == DecorationOffset)
       members[words[0]][words[1]].offset = words[3];
   }
 
@@ -57,7 +58,7 @@ struct Module {
   Size3 block;
 };
 
-std::optional<std::string> argument_mismatch(const Pass& pass, Module& module) {
+std::optional<std::string> argument_mismatch(const Pass& pass, Interface& module) {
   const auto& members = module.members[module.arguments];
   for (const auto& [index, member] : members) {
     if (index >= pass.arguments.size())
@@ -79,7 +80,7 @@ std::optional<std::string> argument_mismatch(const Pass& pass, Module& module) {
   return std::nullopt;
 }
 
-std::optional<std::string> binding_mismatch(const Plan& plan, const Pass& pass, Module& module) {
+std::optional<std::string> binding_mismatch(const Plan& plan, const Pass& pass, Interface& module) {
   for (const auto& [variable, slot] : module.slots) {
     const std::uint32_t type = module.pointees[variable];
     // A block without an instance name goes by its member's.
@@ -166,7 +167,7 @@ std::optional<std::string> failed_layout_assertion(const std::string& log) {
 
 std::optional<std::string> spirv_layout_mismatch(const Plan& plan, const Kernel& kernel,
                                                  std::span<const std::uint32_t> code) {
-  Module module(code);
+  Interface module{spirv::Module(code)};
   if (auto mismatch = argument_mismatch(kernel.pass, module)) return mismatch;
   if (auto mismatch = binding_mismatch(plan, kernel.pass, module)) return mismatch;
   if (module.block == kernel.block) return std::nullopt;

@@ -135,7 +135,7 @@ class Schedule {
   void add_pass(const PassEntry& pass, bool workload, Plan& plan) {
     const auto add_kernel = [&](bool odd) {
       Kernel kernel{{pass.name}, pass.kernel, pass.cuda, pass.glsl, pass.block, workload};
-      kernel.checked = !pass.kernel.empty();
+      kernel.checked = true;
       if (pass.any_block) kernel.free_axes = static_cast<unsigned>(pass.threads.rank());
       for (const Value& value : pass.arguments)
         kernel.pass.arguments.push_back({value.name, value.type});

@@ -108,7 +108,7 @@ struct Kernel {
   unsigned free_axes = 0;
   /// Calls count_round() in a loop whose length differs between threads.
   bool counts_rounds = false;
-  /// A user's body: under CUDA, its indices into buffers and shared arrays are checked.
+  /// The kernel is a user's, so its indices are checked.
   bool checked = false;
 };
 

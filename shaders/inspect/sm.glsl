@@ -7,10 +7,6 @@
 #if TANDEM_SMS == 0
 #define sm_index() (~0u)
 #else
-#ifdef VULKAN
 #extension GL_NV_shader_sm_builtins : require
-#else
-#extension GL_NV_shader_thread_group : require
-#endif
 #define sm_index() gl_SMIDNV
 #endif

@@ -67,7 +67,7 @@ TEST_P(StrayIndex, IsNamedAndNothingIsWritten) {
 
 INSTANTIATE_TEST_SUITE_P(KernelFaults, StrayIndex,
                          testing::Values("gl-cuda", "vk-cuda", "gl-cuda-ext", "gl-cuda-copy",
-                                         "vk-cuda-inline"));
+                                         "vk-cuda-inline", "gl-glsl", "vk-glsl"));
 
 /// An illegal address, in the fourth step's second pass.
 constexpr const char* fault_in_stray = "700 10";

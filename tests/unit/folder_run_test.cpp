@@ -5,35 +5,14 @@
 #include <cmath>
 
 #include "engine/editing.hpp"
-#include "folder/open.hpp"
 #include "reference/case.hpp"
 #include "support/files.hpp"
-#include "support/scratch_folder.hpp"
+#include "support/on_backend.hpp"
 
 namespace app {
 namespace {
 
-class OwnScene : public testing::TestWithParam<const Route*> {
- protected:
-  void SetUp() override {
-    if (const auto obstacle = obstacle_to(*GetParam(), devices)) GTEST_SKIP() << *obstacle;
-  }
-  void TearDown() override { EXPECT_EQ(devices.log().count(), 0); }
-
-  static Scene open(const std::filesystem::path& path) {
-    folder::Files files;
-    return folder::open_scene(path, files);
-  }
-
-  Simulation start(const Scene& scene, const std::vector<Setting>& settings = {},
-                   const State& loaded = {}) {
-    const Request request{&scene, settings, {32, 24}, {}, std::make_shared<State>(loaded)};
-    return {devices, configure(request, *GetParam(), devices)};
-  }
-
-  Devices devices{{.validate = true}};
-  ScratchFolder folder;
-};
+using OwnScene = OnEachBackend;
 
 TEST_P(OwnScene, ReactionDiffusionFollowsItsEquations) {
   constexpr int width = 61;
@@ -157,11 +136,7 @@ TEST_P(OwnScene, VolumesAtomicsAndShufflesWorkAndSurviveAnEdit) {
   EXPECT_EQ(simulation.read("total").at(0), 999 * 1500);
 }
 
-INSTANTIATE_TEST_SUITE_P(On, OwnScene, testing::ValuesIn(all_routes()), [](const auto& each) {
-  std::string name = each.param->name;
-  std::ranges::replace(name, '-', '_');
-  return name;
-});
+INSTANTIATE_TEST_SUITE_P(On, OwnScene, testing::ValuesIn(all_routes()), backend_name);
 
 }  // namespace
 }  // namespace app

@@ -6,7 +6,6 @@
 #include <random>
 #include <semaphore>
 
-#include "compile/gl_log.hpp"
 #include "engine/editing.hpp"
 #include "folder/parse.hpp"
 #include "folder/watcher.hpp"
@@ -135,21 +134,13 @@ TEST_F(Folder, AnIncludeCycleIsRefused) {
   EXPECT_THAT([&] { read(); }, ThrowsMessage<InputError>(HasSubstr("includes itself")));
 }
 
-TEST_F(Folder, AllThreeCompilersNameTheUsersFileAndLine) {
+TEST_F(Folder, BothCompilersNameTheUsersFileAndLine) {
   copy("assets/scenes/reaction-diffusion");
   const auto line = edit("dish.kernel", "both.y", "misspelt");
   const std::string path = folder / "dish.kernel";
   EXPECT_THAT([&] { open(); },
               ThrowsMessage<InputError>(AllOf(HasSubstr(std::format("{}({})", path, line)),
                                               HasSubstr(std::format("{}:{}:", path, line)))));
-
-  const Plan plan = plan_of(read());
-  const std::string source = kernel_source(plan, plan.kernels.at(1), {Language::gl});
-  const auto whole = 1 + std::ranges::count(source.substr(0, source.find("misspelt")), '\n');
-  for (const std::string& log :
-       {std::format("0:{}(9): error", whole), std::format("0({}) : error", whole),
-        std::format("ERROR: 0:{}: error", whole)})
-    EXPECT_EQ(with_file_names(log, source), std::format("{}:{}: error\n", path, line));
 }
 
 TEST_F(Folder, ASwizzleIsReportedAsWorkingInOneLanguage) {

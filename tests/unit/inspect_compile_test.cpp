@@ -2,7 +2,7 @@
 
 #include "bench/experiments.hpp"
 #include "compile/compilers.hpp"
-#include "compile/shared_memory.hpp"
+#include "compile/compute_shader.hpp"
 #include "inspect/threads.hpp"
 #include "scenes/scenes.hpp"
 
@@ -60,9 +60,11 @@ TEST(InspectKernels, SharedMemoryIsReadFromSpirv) {
   const Scene& probe = *experiments().back().probe;
   for (const double kibibytes : {1, 24}) {
     const Plan plan = plan_of(probe, {{"shared_kib", kibibytes}});
-    EXPECT_EQ(glsl_shared_bytes(plan, plan.kernels.at(0), nvidia), 1024 * kibibytes);
+    EXPECT_EQ(ComputeShader(plan, plan.kernels.at(0), nvidia, Math::fast).shared_bytes(),
+              1024 * kibibytes);
     // The emulated warps' array does not count where nothing shuffles.
-    EXPECT_EQ(glsl_shared_bytes(plan, plan.kernels.at(0), {}), 1024 * kibibytes);
+    EXPECT_EQ(ComputeShader(plan, plan.kernels.at(0), {}, Math::fast).shared_bytes(),
+              1024 * kibibytes);
   }
 }
 

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <cstring>
-#include <future>
 
 #include "compile/compilers.hpp"
 #include "data/batches.hpp"
+#include "support/parallel.hpp"
 
 namespace app::cuda {
 
@@ -84,16 +84,12 @@ int architecture_of(int ordinal) {
 
 std::vector<std::string> compile_kernels(const Plan& plan, int ordinal, Math math) {
   const int architecture = architecture_of(ordinal);
-  std::vector<std::future<std::string>> jobs;
-  jobs.reserve(plan.kernels.size());
-  for (const Kernel& kernel : plan.kernels) {
-    jobs.push_back(std::async(std::launch::async, [&] {
-      return compile_cuda(kernel.pass.label, kernel_source(plan, kernel, {Language::cuda, math}),
-                          architecture, math);
-    }));
-  }
-  std::vector<std::string> modules(jobs.size());
-  std::ranges::transform(jobs, modules.begin(), [](auto& job) { return job.get(); });
+  std::vector<std::string> modules(plan.kernels.size());
+  in_parallel(modules.size(), [&](KernelId id) {
+    const Kernel& kernel = plan.kernels[id];
+    modules[id] = compile_cuda(
+        kernel.pass.label, kernel_source(plan, kernel, {Language::cuda, math}), architecture, math);
+  });
   return modules;
 }
 
@@ -116,8 +112,8 @@ ArgumentBlock::ArgumentBlock(const Plan& plan, const Dispatch& dispatch,
                              std::span<const std::uint64_t> handles, std::uint64_t reports) {
   const Kernel& kernel = plan.kernels[dispatch.kernel];
   std::size_t count = 0;
-  if (kernel.checked) {
-    Checks checks{reports + dispatch.kernel * sizeof(StrayReport)};
+  if (is_checked_in_cuda(kernel)) {
+    Checks checks{reports + dispatch.kernel * sizeof(BoundsViolation)};
     std::ranges::transform(kernel.pass.bindings, checks.counts.begin(), [&](const Binding& each) {
       return static_cast<std::uint32_t>(element_count(plan.resources[each.resource].shape));
     });
@@ -145,7 +141,7 @@ Executor::Executor(int ordinal, const Stage& stage)
   const std::vector<std::string> modules = compile_kernels(plan_, ordinal, stage.options().math);
   for (KernelId id = 0; id < modules.size(); ++id) {
     libraries_.push_back(load_library(modules[id]));
-    kernels_.push_back(load_kernel(libraries_.back(), plan_.kernels[id].pass.label));
+    kernels_.push_back(load_kernel(libraries_.back(), cuda_entry_name(plan_.kernels[id])));
   }
   for (ResourceId id = 0; id < storage_.size(); ++id) {
     if (stage.placement().home(id) == Home::cuda) allocate(id);

@@ -40,7 +40,7 @@ cudaKernel_t load_kernel(const Library& library, const std::string& name);
 class ArgumentBlock {
  public:
   /// `handles` has the pointer or surface of each resource, and `reports` is the GPU's address of
-  /// the plan's stray reports.
+  /// the plan's bounds reports.
   ArgumentBlock(const Plan& plan, const Dispatch& dispatch, std::span<const std::uint64_t> handles,
                 std::uint64_t reports);
 
@@ -86,7 +86,7 @@ class Executor {
   double take_compute_time() { return stopwatch_.take(); }
 
   [[nodiscard]] Footprint footprint(KernelId id) const;
-  [[nodiscard]] std::span<StrayReport> stray_reports() const { return reports_; }
+  [[nodiscard]] std::span<BoundsViolation> bounds_reports() const { return reports_; }
 
  private:
   struct Storage {
@@ -105,7 +105,7 @@ class Executor {
   std::vector<Storage> storage_;
   std::vector<std::uint64_t> handles_;
   PinnedMemory report_memory_;
-  std::span<StrayReport> reports_;
+  std::span<BoundsViolation> reports_;
   /// For a user's native kernels, whose indices are not checked. Then a fault is met at once, and
   /// leaves no graphics work waiting for a signal that never comes.
   bool waits_for_kernels_;

@@ -50,11 +50,11 @@ DeviceTraits query_traits() {
       .max_image_side = static_cast<unsigned>(
           std::min(limit(GL_MAX_TEXTURE_SIZE), limit(GL_MAX_RENDERBUFFER_SIZE))),
       .max_volume_side = static_cast<unsigned>(limit(GL_MAX_3D_TEXTURE_SIZE))};
-  if (GLAD_GL_KHR_shader_subgroup != 0 &&
-      (limit(GL_SUBGROUP_SUPPORTED_STAGES_KHR) & GL_COMPUTE_SHADER_BIT) != 0 &&
-      (limit(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & GL_SUBGROUP_FEATURE_SHUFFLE_BIT_KHR) != 0) {
+  // GL_SUBGROUP_SIZE_KHR is only a maximum: Mesa picks a width for each program, and OpenGL can
+  // neither require nor report it. Only NVIDIA's extension promises one, so others emulate warps.
+  if (GLAD_GL_KHR_shader_subgroup != 0 && GLAD_GL_NV_shader_thread_group != 0) {
     traits.subgroups = true;
-    traits.warp_size = static_cast<unsigned>(limit(GL_SUBGROUP_SIZE_KHR));
+    traits.warp_size = static_cast<unsigned>(limit(GL_WARP_SIZE_NV));
   }
   if (GLAD_GL_NV_shader_thread_group != 0)
     traits.sm_count = static_cast<unsigned>(limit(GL_SM_COUNT_NV));
@@ -84,6 +84,7 @@ Device::Device(std::unique_ptr<Context> context, DriverLog* log) : context_(std:
   make_current();
   if (gladLoadGLLoader(context_->loader()) == 0 || GLAD_GL_VERSION_4_5 == 0)
     throw Unavailable("the driver has no OpenGL 4.5");
+  if (GLAD_GL_ARB_gl_spirv == 0) throw Unavailable("the OpenGL driver does not take SPIR-V");
   if (limit(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) < max_bindings) {
     throw Unavailable("the OpenGL driver's vertex shaders cannot read storage buffers");
   }

@@ -32,7 +32,7 @@ class Device {
  private:
   std::unique_ptr<Context> context_;
   DeviceTraits traits_;
-  Programs programs_{*context_};
+  Programs programs_{*context_, traits_};
 };
 
 /// The best device that EGL offers without a display, or the one with `uuid`.

@@ -1,97 +1,106 @@
 #include "backends/gl/programs.hpp"
 
-#include "compile/gl_log.hpp"
-
 namespace app::gl {
 namespace {
 
-/// The log, unless `status` is true.
-std::optional<std::string> failure(GLuint name, GLenum status, auto get, auto get_log) {
+/// Throws the driver's log unless `status` is true.
+void require(const std::string& label, GLuint name, GLenum status, auto get, auto get_log) {
   GLint value = 0;
   get(name, status, &value);
-  if (value == GL_TRUE) return std::nullopt;
+  if (value == GL_TRUE) return;
   get(name, GL_INFO_LOG_LENGTH, &value);
   std::string log(static_cast<std::size_t>(value), '\0');
   get_log(name, value, &value, log.data());
-  return log.substr(0, static_cast<std::size_t>(value));
+  throw CompileError(label, log.substr(0, static_cast<std::size_t>(value)));
 }
 
 }  // namespace
 
-Programs::Linking::Linking(const Shaders& sources) {
-  for (const auto& [type, source] : sources) {
-    const GLuint shader = shaders.emplace_back(type).name();
-    const char* text = source.c_str();
-    glShaderSource(shader, 1, &text, nullptr);
-    glCompileShader(shader);
-    glAttachShader(program.name(), shader);
+Program::Program(std::string label, std::function<Shaders()> compile)
+    : label_(std::move(label)), shaders_(std::move(compile), Urgency::ahead) {}
+
+void Program::link(bool wait) {
+  const std::scoped_lock lock(linking_);
+  if (program_) return;
+  Object program(GL_PROGRAM);
+  for (const auto& [type, code] : shaders_.get()) {
+    const Object shader(type);
+    const GLuint name = shader.name();
+    glShaderBinary(1, &name, GL_SHADER_BINARY_FORMAT_SPIR_V_ARB, code.data(),
+                   static_cast<GLsizei>(std::span(code).size_bytes()));
+    glSpecializeShaderARB(name, "main", 0, nullptr, nullptr);
+    require(label_, name, GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
+    glAttachShader(program.name(), name);
   }
   glLinkProgram(program.name());
-}
-
-GLuint Programs::compute(const std::string& label, const std::string& source) {
-  return program(label, {{GL_COMPUTE_SHADER, source}});
-}
-
-GLuint Programs::drawing(const std::string& label, const DrawingSource& source) {
-  return program(label, {{GL_VERTEX_SHADER, source.vertex}, {GL_FRAGMENT_SHADER, source.fragment}});
-}
-
-void Programs::start(const std::string& source) { start(Shaders{{GL_COMPUTE_SHADER, source}}); }
-
-void Programs::start(const Shaders& sources) {
-  if (const auto sent = sent_.find(sources); sent != sent_.end()) {
-    if (sent->second.errand->claimed.test_and_set()) return;
-    sent_.erase(sent);
+  if (wait) {
+    require(label_, program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
+    glFinish();
   }
-  if (!linked_.contains(sources)) linking_.try_emplace(sources, sources);
+  check_errors();
+  program_ = std::move(program);
 }
 
-bool Programs::prepare(const std::string& source) {
-  const Shaders sources{{GL_COMPUTE_SHADER, source}};
-  if (linked_.contains(sources) || linking_.contains(sources)) return true;
+GLuint Program::name() {
+  if (!checked_) link();
+  const GLuint name = program_ ? program_->name() : 0;
+  if (!checked_) require(label_, name, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
+  checked_ = true;
+  return name;
+}
+
+std::vector<std::shared_ptr<Program>> Programs::start(const Plan& plan, Math math) {
+  programs_.reserve(2 * plan.kernels.size());
+  std::vector<std::shared_ptr<Program>> programs;
+  for (const Kernel& kernel : plan.kernels) {
+    const ComputeShader shader(plan, kernel, traits_, math);
+    programs.push_back(programs_.get(shader.source(), kernel.pass.label, [shader] {
+      return Program::Shaders{{GL_COMPUTE_SHADER, for_opengl(shader.compile())}};
+    }));
+  }
+  return programs;
+}
+
+std::vector<std::shared_ptr<Program>> Programs::compute(const Plan& plan, Math math) {
+  std::vector<std::shared_ptr<Program>> programs = start(plan, math);
+  // All links start before any is waited for, so that a driver can work on several.
+  for (const auto& program : programs) program->link();
+  for (const auto& program : programs) program->name();
+  return programs;
+}
+
+std::shared_ptr<Program> Programs::drawing(const Plan& plan, const Drawing& drawing) {
+  const DrawingSource source = drawing_source(plan, drawing);
+  const std::string& label = drawing.pass.label;
+  std::shared_ptr program = programs_.get(source.vertex + source.fragment, label, [=] {
+    return Program::Shaders{
+        {GL_VERTEX_SHADER, for_opengl(compile_spirv(label, source.vertex, ShaderStage::vertex))},
+        {GL_FRAGMENT_SHADER,
+         for_opengl(compile_spirv(label, source.fragment, ShaderStage::fragment))}};
+  });
+  program->name();
+  return program;
+}
+
+bool Programs::prepare(const Plan& plan, Math math) {
+  const std::vector<std::shared_ptr<Program>> programs = start(plan, math);
   if (!second_context_) {
     std::unique_ptr<Context> shared = context_.share();
-    if (!shared) {
-      start(sources);
-      return true;
-    }
+    if (!shared) return true;
     second_context_ = std::make_unique<ContextThread>(std::move(shared));
   }
-  if (!sent_.contains(sources)) sent_.emplace(sources, send(sources));
-  return sent_.at(sources).done.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-}
-
-Programs::Sent Programs::send(const Shaders& sources) {
-  const auto errand = std::make_shared<Errand>();
-  return {errand, second_context_->add([errand, sources] {
-            if (errand->claimed.test_and_set()) return;
-            GLint linked = GL_FALSE;
-            errand->result = std::make_unique<Linking>(sources);
-            glGetProgramiv(errand->result->program.name(), GL_LINK_STATUS, &linked);
-            glFinish();
-            check_errors();
-          })};
-}
-
-GLuint Programs::program(const std::string& label, const Shaders& sources) {
-  if (const auto linked = linked_.find(sources); linked != linked_.end())
-    return linked->second.name();
-
-  start(sources);
-  const auto sent = sent_.extract(sources);
-  if (sent) sent.mapped().done.get();
-  Linking linking = sent ? std::move(*sent.mapped().errand->result)
-                         : std::move(linking_.extract(sources).mapped());
-  for (const Object& shader : linking.shaders) {
-    if (const auto log =
-            failure(shader.name(), GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog))
-      throw CompileError(label, with_file_names(*log, sources.at(shader.target())));
+  bool ready = true;
+  for (const auto& program : programs) {
+    // A failure stays in the future: whoever needs the program meets it again.
+    if (!program->linked_elsewhere.valid()) {
+      program->linked_elsewhere = second_context_->add([wanted = std::weak_ptr(program)] {
+        if (const auto alive = wanted.lock()) alive->link(true);
+      });
+    }
+    ready &=
+        program->linked_elsewhere.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   }
-  if (const auto log =
-          failure(linking.program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog))
-    throw CompileError(label, with_file_names(*log, sources.begin()->second));
-  return linked_.emplace(sources, std::move(linking.program)).first->second.name();
+  return ready;
 }
 
 }  // namespace app::gl

@@ -1,56 +1,60 @@
 #pragma once
 
-#include <atomic>
-#include <map>
+#include <mutex>
 
 #include "backends/gl/context_thread.hpp"
 #include "backends/gl/object.hpp"
-#include "compile/source.hpp"
+#include "compile/compute_shader.hpp"
+#include "support/parallel.hpp"
+#include "support/recently_used.hpp"
 
 namespace app::gl {
 
-/// Links each source once, and keeps its program. The context must be current for every call.
-class Programs {
+/// A program that is made from SPIR-V in steps. The first compiles on another core.
+class Program {
  public:
-  explicit Programs(const Context& context) : context_(context) {}
+  /// Each shader's type and code.
+  using Shaders = std::map<GLenum, Spirv>;
 
-  GLuint compute(const std::string& label, const std::string& source);
-  GLuint drawing(const std::string& label, const DrawingSource& source);
+  Program(std::string label, std::function<Shaders()> compile);
 
-  /// Starts on what compute() is about to be asked for, so that several compile side by side.
-  void start(const std::string& source);
-  /// Has it made in the background. Tells whether that has ended, or cannot be done.
-  bool prepare(const std::string& source);
+  /// Has the driver start linking, unless a thread has done so. With `wait`, the program is then
+  /// ready for other contexts too.
+  void link(bool wait = false);
+  /// Returns the linked program. Throws a CompileError if it failed.
+  GLuint name();
+
+  /// Only the thread of the main context touches this. It is valid once a second one has the work.
+  std::future<void> linked_elsewhere;
 
  private:
-  using Shaders = std::map<GLenum, std::string>;
+  std::string label_;
+  Job<Shaders> shaders_;
+  std::mutex linking_;
+  std::optional<Object> program_;
+  bool checked_ = false;
+};
 
-  /// A program whose outcome nobody has looked at yet.
-  struct Linking {
-    explicit Linking(const Shaders& sources);
+/// Links each source once while it is in use. The context must be current for every call.
+class Programs {
+ public:
+  Programs(const Context& context, const DeviceTraits& traits)
+      : context_(context), traits_(traits) {}
 
-    Object program{GL_PROGRAM};
-    std::vector<Object> shaders;
-  };
+  /// Returns a linked program for each of the plan's kernels.
+  std::vector<std::shared_ptr<Program>> compute(const Plan& plan, Math math);
+  std::shared_ptr<Program> drawing(const Plan& plan, const Drawing& drawing);
 
-  struct Errand {
-    /// By whichever thread comes to it first.
-    std::atomic_flag claimed;
-    std::unique_ptr<Linking> result;
-  };
-  struct Sent {
-    std::shared_ptr<Errand> errand;
-    std::future<void> done;
-  };
+  /// Has what compute() will return made in the background. Tells whether that has ended, or
+  /// cannot be done.
+  bool prepare(const Plan& plan, Math math);
 
-  void start(const Shaders& sources);
-  Sent send(const Shaders& sources);
-  GLuint program(const std::string& label, const Shaders& sources);
+ private:
+  std::vector<std::shared_ptr<Program>> start(const Plan& plan, Math math);
 
   const Context& context_;
-  std::map<Shaders, Object> linked_;
-  std::map<Shaders, Linking> linking_;
-  std::map<Shaders, Sent> sent_;
+  const DeviceTraits& traits_;
+  RecentlyUsed<Program> programs_;
   /// NVIDIA's driver makes the machine code, in up to 0.2 s a program, on the first thread that
   /// asks for the outcome. Only if that thread also started the link is the work kept for the
   /// others.

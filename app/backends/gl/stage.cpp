@@ -67,10 +67,8 @@ Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOpt
       device_(device),
       storage_(plan.resources.size()),
       in_flight_(options.frames_in_flight) {
-  for (const Drawing& drawing : plan.drawings) {
-    programs_.push_back(
-        device.programs().drawing(drawing.pass.label, drawing_source(plan, drawing, Language::gl)));
-  }
+  for (const Drawing& drawing : plan.drawings)
+    programs_.push_back(device.programs().drawing(plan, drawing));
   std::vector<ResourceId> own_buffers;
   for (ResourceId id = 0; id < storage_.size(); ++id) {
     const bool shared = this->placement().home(id) == Home::shared;
@@ -246,7 +244,7 @@ void Stage::draw(std::span<const Draw> draws) {
       if (placement().traffic(drawing.target).depth_tested)
         glClearNamedFramebufferfv(target, GL_DEPTH, 0, &farthest);
     }
-    glUseProgram(programs_[draw.drawing]);
+    glUseProgram(programs_[draw.drawing]->name());
     glBindVertexArray(no_attributes_.name());
     bind(drawing.pass, true);
     glDrawArrays(drawing.primitive == Primitive::sprites ? GL_POINTS : GL_TRIANGLES, 0,

@@ -68,7 +68,7 @@ class Stage final : public app::Stage {
 
   Device& device_;
   std::vector<std::vector<Storage>> storage_;
-  std::vector<GLuint> programs_;
+  std::vector<std::shared_ptr<Program>> programs_;
 
   std::size_t next_arguments_ = 0;
   Object no_attributes_{GL_VERTEX_ARRAY};

@@ -1,42 +1,33 @@
 // Compute shaders in the context that draws: nothing is handed over.
 
 #include "backends/gl/stage.hpp"
-#include "backends/routes/routes.hpp"
-#include "compile/shared_memory.hpp"
+#include "backends/routes/loop_probe.hpp"
 
 namespace app {
 namespace {
 
-std::string source_of(const Plan& plan, const Kernel& kernel, const gl::Device& device,
-                      const RunOptions& options) {
-  const DeviceTraits& traits = device.traits();
-  return kernel_source(plan, kernel,
-                       {Language::gl, options.math, traits.subgroups, traits.warp_size});
-}
-
-bool prepare(Devices& devices, const Plan& plan, const RunOptions& options) {
-  bool ready = true;
-  for (const Kernel& kernel : plan.kernels)
-    ready &= devices.gl().programs().prepare(source_of(plan, kernel, devices.gl(), options));
-  return ready;
-}
-
 class GlGlsl final : public Backend {
  public:
   GlGlsl(gl::Device& device, const Plan& plan, const RunOptions& options)
-      : stage_(device, plan, Placement(plan, Memory::graphics), options) {
-    for (const Kernel& kernel : plan.kernels)
-      device.programs().start(source_of(plan, kernel, device, options));
-    for (const Kernel& kernel : plan.kernels) {
-      programs_.push_back(
-          device.programs().compute(kernel.pass.label, source_of(plan, kernel, device, options)));
-    }
+      : stage_(device, plan, Placement(plan, Memory::graphics), options),
+        programs_(device.programs().compute(plan, options.math)) {
+    if (const std::size_t bytes = report_bytes(plan); bytes != 0)
+      reports_ =
+          start_reports(allocate_mapped(report_buffer_, bytes, GL_MAP_READ_BIT | GL_MAP_WRITE_BIT));
   }
+
+  ~GlGlsl() override { stage_.device().try_make_current(); }
 
   void run(const Frame& frame) override {
     stage_.begin_frame(frame);
-    for (const Dispatch& dispatch : frame.dispatches)
-      stage_.dispatch(programs_[dispatch.kernel], dispatch);
+    for (const Dispatch& dispatch : frame.dispatches) {
+      if (const Kernel& kernel = stage_.plan().kernels[dispatch.kernel]; kernel.checked) {
+        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, report_binding(kernel), report_buffer_.name(),
+                          static_cast<GLintptr>(dispatch.kernel * sizeof(BoundsViolation)),
+                          sizeof(BoundsViolation));
+      }
+      stage_.dispatch(programs_[dispatch.kernel]->name(), dispatch);
+    }
     stage_.end_frame(frame);
   }
 
@@ -44,13 +35,24 @@ class GlGlsl final : public Backend {
 
   Footprint footprint(KernelId id) override {
     const Plan& plan = stage_.plan();
-    return {.shared_bytes = glsl_shared_bytes(plan, plan.kernels.at(id), stage_.device().traits())};
+    const ComputeShader shader(plan, plan.kernels.at(id), stage_.device().traits(),
+                               stage_.options().math);
+    return {.shared_bytes = shader.shared_bytes()};
   }
 
  private:
+  std::span<BoundsViolation> bounds_reports() override { return reports_; }
+
   gl::Stage stage_;
-  std::vector<GLuint> programs_;
+  std::vector<std::shared_ptr<gl::Program>> programs_;
+  gl::Object report_buffer_{GL_BUFFER};
+  std::span<BoundsViolation> reports_;
 };
+
+DeviceTraits open(Devices& devices) {
+  require_whole_loops(gl_glsl_route(), devices, devices.gl().traits());
+  return devices.gl().traits();
+}
 
 }  // namespace
 
@@ -58,12 +60,15 @@ Route gl_glsl_route() {
   return {.name = "gl-glsl",
           .summary = "OpenGL draws and computes; memory barriers",
           .draws = Api::gl,
-          .open = [](Devices& devices) { return devices.gl().traits(); },
+          .open = open,
           .create = [](Devices& devices, const Plan& plan,
                        const RunOptions& options) -> std::unique_ptr<Backend> {
             return std::make_unique<GlGlsl>(devices.gl(), plan, options);
           },
-          .prepare = prepare};
+          .prepare =
+              [](Devices& devices, const Plan& plan, const RunOptions& options) {
+                return devices.gl().programs().prepare(plan, options.math);
+              }};
 }
 
 }  // namespace app

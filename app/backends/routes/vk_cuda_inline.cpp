@@ -21,10 +21,10 @@ class VkCudaInline final : public Backend {
     const std::vector<std::string> modules =
         cuda::compile_kernels(plan, device.cuda_ordinal(), options.math);
     for (KernelId id = 0; id < modules.size(); ++id)
-      kernels_.emplace_back(info, modules[id], plan.kernels[id].pass.label.c_str());
-    if (const std::size_t bytes = cuda::report_bytes(plan); bytes != 0) {
+      kernels_.emplace_back(info, modules[id], cuda_entry_name(plan.kernels[id]).c_str());
+    if (const std::size_t bytes = report_bytes(plan); bytes != 0) {
       report_memory_ = device.host_buffer(bytes);
-      reports_ = cuda::start_reports(report_memory_.bytes);
+      reports_ = start_reports(report_memory_.bytes);
       reports_address_ = device.handle().getBufferAddress({.buffer = report_memory_.handle});
     }
     for (ResourceId id = 0; id < handles_.size(); ++id) {
@@ -53,14 +53,14 @@ class VkCudaInline final : public Backend {
   Stage& stage() override { return stage_; }
 
  private:
-  std::span<cuda::StrayReport> stray_reports() override { return reports_; }
+  std::span<BoundsViolation> bounds_reports() override { return reports_; }
 
   // These two outlive the stage, which waits for the frames that use them.
   std::vector<tandem::vulkan::InlineKernel> kernels_;
   vulkan::OwnBuffer report_memory_;
   vulkan::Stage stage_;
   std::vector<std::uint64_t> handles_;
-  std::span<cuda::StrayReport> reports_;
+  std::span<BoundsViolation> reports_;
   std::uint64_t reports_address_ = 0;
 };
 

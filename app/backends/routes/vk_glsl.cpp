@@ -1,8 +1,7 @@
 // Compute shaders in the command buffer that draws: nothing is handed over.
 
-#include "backends/routes/routes.hpp"
+#include "backends/routes/loop_probe.hpp"
 #include "backends/vulkan/stage.hpp"
-#include "compile/shared_memory.hpp"
 
 namespace app {
 namespace {
@@ -10,15 +9,22 @@ namespace {
 class VkGlsl final : public Backend {
  public:
   VkGlsl(vulkan::Device& device, const Plan& plan, const RunOptions& options)
-      : stage_(device, plan, Placement(plan, Memory::graphics), options) {
-    for (const Kernel& kernel : plan.kernels)
-      pipelines_.push_back(&device.pipelines().compute(plan, kernel, options.math));
+      : pipelines_(device.pipelines().compute(plan, options.math)),
+        stage_(device, plan, Placement(plan, Memory::graphics), options) {
+    if (const std::size_t bytes = report_bytes(plan); bytes != 0) {
+      report_buffer_ = device.host_buffer(bytes);
+      reports_ = start_reports(report_buffer_.bytes);
+    }
   }
 
   void run(const Frame& frame) override {
     stage_.begin_frame(frame);
-    for (const Dispatch& dispatch : frame.dispatches)
-      stage_.dispatch(*pipelines_[dispatch.kernel], dispatch);
+    for (const Dispatch& dispatch : frame.dispatches) {
+      constexpr std::size_t size = sizeof(BoundsViolation);
+      stage_.dispatch(*pipelines_[dispatch.kernel], dispatch,
+                      {report_buffer_.handle, dispatch.kernel * size, size});
+    }
+    if (!reports_.empty()) stage_.device().queue().record_host_barrier();
     stage_.end_frame(frame);
   }
 
@@ -28,22 +34,27 @@ class VkGlsl final : public Backend {
     const Plan& plan = stage_.plan();
     const Kernel& kernel = plan.kernels.at(id);
     vulkan::Device& device = stage_.device();
-    Footprint found{.shared_bytes = glsl_shared_bytes(plan, kernel, device.traits())};
+    Footprint found{
+        .shared_bytes =
+            ComputeShader(plan, kernel, device.traits(), stage_.options().math).shared_bytes()};
     if (device.enabled(vk::KHRPipelineExecutablePropertiesExtensionName))
       found.registers = device.pipelines().registers(plan, kernel, stage_.options().math);
     return found;
   }
 
  private:
+  std::span<BoundsViolation> bounds_reports() override { return reports_; }
+
+  // These two outlive the stage, which waits for the frames that use them.
+  std::vector<vulkan::SharedPipeline> pipelines_;
+  vulkan::OwnBuffer report_buffer_;
   vulkan::Stage stage_;
-  std::vector<const vulkan::Pipeline*> pipelines_;
+  std::span<BoundsViolation> reports_;
 };
 
-bool prepare(Devices& devices, const Plan& plan, const RunOptions& options) {
-  bool ready = true;
-  for (const Kernel& kernel : plan.kernels)
-    ready &= devices.vulkan().pipelines().prepare(plan, kernel, options.math);
-  return ready;
+DeviceTraits open(Devices& devices) {
+  require_whole_loops(vk_glsl_route(), devices, devices.vulkan().traits());
+  return devices.vulkan().traits();
 }
 
 }  // namespace
@@ -52,13 +63,15 @@ Route vk_glsl_route() {
   return {.name = "vk-glsl",
           .summary = "Vulkan draws and computes; pipeline barriers",
           .draws = Api::vulkan,
-          .open = [](Devices& devices) { return devices.vulkan().traits(); },
+          .open = open,
           .create = [](Devices& devices, const Plan& plan,
                        const RunOptions& options) -> std::unique_ptr<Backend> {
-            prepare(devices, plan, options);  // all kernels at once
             return std::make_unique<VkGlsl>(devices.vulkan(), plan, options);
           },
-          .prepare = prepare};
+          .prepare =
+              [](Devices& devices, const Plan& plan, const RunOptions& options) {
+                return devices.vulkan().pipelines().prepare(plan, options.math);
+              }};
 }
 
 }  // namespace app

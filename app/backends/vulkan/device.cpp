@@ -96,11 +96,13 @@ vk::raii::Device create_device(const Adapter& adapter, const std::vector<const c
       .queueFamilyIndex = graphics_family(adapter), .queueCount = 1, .pQueuePriorities = &priority};
   vk::StructureChain chain{
       vk::DeviceCreateInfo{}.setQueueCreateInfos(queue).setPEnabledExtensionNames(extensions),
-      vk::PhysicalDeviceFeatures2{
-          .features = {.largePoints = vk::True, .shaderStorageImageExtendedFormats = vk::True}},
+      vk::PhysicalDeviceFeatures2{.features = {.robustBufferAccess = vk::True,
+                                               .largePoints = vk::True,
+                                               .shaderStorageImageExtendedFormats = vk::True}},
       vk::PhysicalDeviceVulkan12Features{.timelineSemaphore = vk::True,
                                          .bufferDeviceAddress = vk::True},
-      vk::PhysicalDeviceVulkan13Features{.computeFullSubgroups = vk::True,
+      vk::PhysicalDeviceVulkan13Features{.robustImageAccess = vk::True,
+                                         .computeFullSubgroups = vk::True,
                                          .synchronization2 = vk::True,
                                          .dynamicRendering = vk::True},
       SmIds{.shaderSMBuiltins = vk::True},

@@ -2,8 +2,6 @@
 
 #include <format>
 
-#include "compile/compilers.hpp"
-#include "compile/shared_memory.hpp"
 #include "scene/frame.hpp"
 
 namespace app::vulkan {
@@ -13,6 +11,22 @@ vk::raii::ShaderModule compile(const vk::raii::Device& device, const Pass& pass,
                                const std::string& source, ShaderStage stage) {
   const std::vector<std::uint32_t> code = compile_spirv(pass.label, source, stage);
   return device.createShaderModule(vk::ShaderModuleCreateInfo{}.setCode(code));
+}
+
+std::vector<vk::DescriptorType> descriptors_of(const Plan& plan, const Pass& pass,
+                                               vk::DescriptorType image) {
+  std::vector<vk::DescriptorType> descriptors;
+  for (const Binding& binding : pass.bindings) {
+    const bool buffer = plan.resources[binding.resource].kind == Kind::buffer;
+    descriptors.push_back(buffer ? vk::DescriptorType::eStorageBuffer : image);
+  }
+  return descriptors;
+}
+
+std::vector<vk::DescriptorType> descriptors_of(const Plan& plan, const Kernel& kernel) {
+  auto descriptors = descriptors_of(plan, kernel.pass, vk::DescriptorType::eStorageImage);
+  if (kernel.checked) descriptors.push_back(vk::DescriptorType::eStorageBuffer);
+  return descriptors;
 }
 
 }  // namespace
@@ -26,21 +40,13 @@ vk::Format pixel_format(Format format) {
   throw std::logic_error("not an image format");
 }
 
-Pipeline Pipelines::lay_out(const Plan& plan, const Pass& pass,
-                            vk::PipelineBindPoint bind_point) const {
+Pipeline Pipelines::lay_out(Descriptors descriptors, vk::PipelineBindPoint bind_point) const {
   using enum vk::ShaderStageFlagBits;
   const bool compute = bind_point == vk::PipelineBindPoint::eCompute;
-  Pipeline pipeline{.bind_point = bind_point, .stages = compute ? eCompute : eVertex | eFragment};
-  std::vector<vk::DescriptorSetLayoutBinding> bindings;
-  for (const Binding& binding : pass.bindings) {
-    using enum vk::DescriptorType;
-    const bool buffer = plan.resources[binding.resource].kind == Kind::buffer;
-    pipeline.descriptors.push_back(buffer    ? eStorageBuffer
-                                   : compute ? eStorageImage
-                                             : eCombinedImageSampler);
-    bindings.push_back({static_cast<std::uint32_t>(bindings.size()), pipeline.descriptors.back(), 1,
-                        pipeline.stages});
-  }
+  Pipeline pipeline{bind_point, compute ? eCompute : eVertex | eFragment, std::move(descriptors)};
+  std::vector<vk::DescriptorSetLayoutBinding> bindings(pipeline.descriptors.size());
+  for (std::uint32_t slot = 0; slot < bindings.size(); ++slot)
+    bindings[slot] = {slot, pipeline.descriptors[slot], 1, pipeline.stages};
   pipeline.set_layout = device_.createDescriptorSetLayout(vk::DescriptorSetLayoutCreateInfo{
       .flags = vk::DescriptorSetLayoutCreateFlagBits::ePushDescriptor}
                                                               .setBindings(bindings));
@@ -51,34 +57,38 @@ Pipeline Pipelines::lay_out(const Plan& plan, const Pass& pass,
   return pipeline;
 }
 
-std::string Pipelines::source_of(const Plan& plan, const Kernel& kernel, Math math) const {
-  return kernel_source(plan, kernel,
-                       {Language::vulkan, math, traits_.subgroups, traits_.warp_size});
+std::vector<std::shared_ptr<Job<Pipeline>>> Pipelines::start(const Plan& plan, Math math) {
+  kernels_.reserve(2 * plan.kernels.size());
+  std::vector<std::shared_ptr<Job<Pipeline>>> jobs;
+  for (const Kernel& kernel : plan.kernels) {
+    const ComputeShader shader(plan, kernel, traits_, math);
+    const auto make = [this, shader, descriptors = descriptors_of(plan, kernel)] {
+      return build(shader, descriptors, {});
+    };
+    jobs.push_back(kernels_.get(shader.source(), make, Urgency::ahead));
+  }
+  return jobs;
 }
 
-const Job<Pipeline>& Pipelines::start(const Plan& plan, const Kernel& kernel, Math math) {
-  const std::string source = source_of(plan, kernel, math);
-  if (const auto job = kernels_.find(source); job != kernels_.end()) return job->second;
-  const auto make = [=, this] { return build(plan, kernel, source, {}); };
-  return kernels_.try_emplace(source, make, Urgency::ahead).first->second;
-}
-
-const Pipeline& Pipelines::compute(const Plan& plan, const Kernel& kernel, Math math) {
+std::vector<SharedPipeline> Pipelines::compute(const Plan& plan, Math math) {
+  std::vector<SharedPipeline> pipelines;
   try {
-    return start(plan, kernel, math).get();
-  } catch (...) {
-    kernels_.erase(source_of(plan, kernel, math));  // it may have been a passing lack of memory
+    for (const auto& job : start(plan, math)) pipelines.emplace_back(job, &job->get());
+  } catch (const vk::SystemError&) {
+    // It may have been a passing lack of memory.
+    kernels_.erase(ComputeShader(plan, plan.kernels[pipelines.size()], traits_, math).source());
     throw;
   }
+  return pipelines;
 }
 
-bool Pipelines::prepare(const Plan& plan, const Kernel& kernel, Math math) {
-  return start(plan, kernel, math).ready();
+bool Pipelines::prepare(const Plan& plan, Math math) {
+  return std::ranges::all_of(start(plan, math), [](const auto& job) { return job->ready(); });
 }
 
 std::optional<unsigned> Pipelines::registers(const Plan& plan, const Kernel& kernel,
                                              Math math) const {
-  const Pipeline pipeline = build(plan, kernel, source_of(plan, kernel, math),
+  const Pipeline pipeline = build({plan, kernel, traits_, math}, descriptors_of(plan, kernel),
                                   vk::PipelineCreateFlagBits::eCaptureStatisticsKHR);
   for (const auto& statistic :
        device_.getPipelineExecutableStatisticsKHR({.pipeline = pipeline.handle})) {
@@ -91,38 +101,33 @@ std::optional<unsigned> Pipelines::registers(const Plan& plan, const Kernel& ker
   return std::nullopt;
 }
 
-Pipeline Pipelines::build(const Plan& plan, const Kernel& kernel, const std::string& source,
+Pipeline Pipelines::build(const ComputeShader& source, Descriptors descriptors,
                           vk::PipelineCreateFlags flags) const {
-  Pipeline pipeline = lay_out(plan, kernel.pass, vk::PipelineBindPoint::eCompute);
-  const std::vector<std::uint32_t> code =
-      compile_spirv(kernel.pass.label, source, ShaderStage::compute);
-  // GL and CUDA refuse this themselves; Vulkan leaves it undefined.
-  if (const std::size_t bytes = shared_bytes(code); bytes > traits_.max_shared_bytes) {
-    throw CompileError(kernel.pass.label,
-                       std::format("it has {} bytes of shared memory, but the limit on {} is {}",
-                                   bytes, traits_.name, traits_.max_shared_bytes));
-  }
+  Pipeline pipeline = lay_out(std::move(descriptors), vk::PipelineBindPoint::eCompute);
+  const Spirv code = source.compile();
   const vk::raii::ShaderModule shader(device_, vk::ShaderModuleCreateInfo{}.setCode(code));
   vk::PipelineShaderStageCreateInfo stage{
       .stage = vk::ShaderStageFlagBits::eCompute, .module = shader, .pName = "main"};
   // Before SPIR-V 1.6, this flag alone gives every subgroup the size that the device reports.
-  if (traits_.subgroups && kernel.block.x % traits_.warp_size == 0)
+  if (traits_.subgroups && source.kernel().block.x % traits_.warp_size == 0)
     stage.flags = vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups;
   pipeline.handle = device_.createComputePipeline(
       nullptr, {.flags = flags, .stage = stage, .layout = pipeline.layout});
   return pipeline;
 }
 
-const Pipeline& Pipelines::drawing(const Plan& plan, const Drawing& drawing,
-                                   bool target_has_depth) {
-  const DrawingSource source = drawing_source(plan, drawing, Language::vulkan);
+SharedPipeline Pipelines::drawing(const Plan& plan, const Drawing& drawing, bool target_has_depth) {
+  const DrawingSource source = drawing_source(plan, drawing);
   const vk::Format format = pixel_format(plan.resources[drawing.target].format);
   const std::string key =
       std::format("{} {} {}\n{}{}", static_cast<int>(format), static_cast<int>(drawing.primitive),
                   target_has_depth, source.vertex, source.fragment);
-  if (const auto built = drawings_.find(key); built != drawings_.end()) return built->second;
+  std::shared_ptr<Pipeline> kept = drawings_.get(key);
+  if (*kept->handle) return kept;
 
-  Pipeline pipeline = lay_out(plan, drawing.pass, vk::PipelineBindPoint::eGraphics);
+  Pipeline pipeline =
+      lay_out(descriptors_of(plan, drawing.pass, vk::DescriptorType::eCombinedImageSampler),
+              vk::PipelineBindPoint::eGraphics);
   const vk::raii::ShaderModule vertex =
       compile(device_, drawing.pass, source.vertex, ShaderStage::vertex);
   const vk::raii::ShaderModule fragment =
@@ -172,7 +177,8 @@ const Pipeline& Pipelines::drawing(const Plan& plan, const Drawing& drawing,
                                                              .pColorBlendState = &blend,
                                                              .pDynamicState = &dynamic,
                                                              .layout = pipeline.layout});
-  return drawings_.emplace(key, std::move(pipeline)).first->second;
+  *kept = std::move(pipeline);
+  return kept;
 }
 
 }  // namespace app::vulkan

@@ -2,11 +2,11 @@
 
 #include <vulkan/vulkan_raii.hpp>
 
-#include <map>
 #include <optional>
 
-#include "compile/source.hpp"
+#include "compile/compute_shader.hpp"
 #include "support/parallel.hpp"
+#include "support/recently_used.hpp"
 
 namespace app::vulkan {
 
@@ -24,34 +24,37 @@ struct Pipeline {
   vk::raii::Pipeline handle{nullptr};
 };
 
-/// Builds each pipeline once, and keeps it.
+using SharedPipeline = std::shared_ptr<const Pipeline>;
+
+/// Builds each pipeline once while it is in use.
 class Pipelines {
  public:
   Pipelines(const vk::raii::Device& device, const DeviceTraits& traits)
       : device_(device), traits_(traits) {}
 
-  const Pipeline& compute(const Plan& plan, const Kernel& kernel, Math math);
-  const Pipeline& drawing(const Plan& plan, const Drawing& drawing, bool target_has_depth);
+  /// Returns a pipeline for each of the plan's kernels.
+  std::vector<SharedPipeline> compute(const Plan& plan, Math math);
+  SharedPipeline drawing(const Plan& plan, const Drawing& drawing, bool target_has_depth);
 
-  /// Has another thread build what compute() will return. Tells whether it has finished.
-  bool prepare(const Plan& plan, const Kernel& kernel, Math math);
+  /// Has other threads build what compute() will return. Tells whether they have finished.
+  bool prepare(const Plan& plan, Math math);
 
   /// Needs VK_KHR_pipeline_executable_properties, and a driver that counts them.
   [[nodiscard]] std::optional<unsigned> registers(const Plan& plan, const Kernel& kernel,
                                                   Math math) const;
 
  private:
-  [[nodiscard]] std::string source_of(const Plan& plan, const Kernel& kernel, Math math) const;
-  const Job<Pipeline>& start(const Plan& plan, const Kernel& kernel, Math math);
-  [[nodiscard]] Pipeline build(const Plan& plan, const Kernel& kernel, const std::string& source,
+  using Descriptors = std::vector<vk::DescriptorType>;
+
+  std::vector<std::shared_ptr<Job<Pipeline>>> start(const Plan& plan, Math math);
+  [[nodiscard]] Pipeline build(const ComputeShader& shader, Descriptors descriptors,
                                vk::PipelineCreateFlags flags) const;
-  [[nodiscard]] Pipeline lay_out(const Plan& plan, const Pass& pass,
-                                 vk::PipelineBindPoint bind_point) const;
+  [[nodiscard]] Pipeline lay_out(Descriptors descriptors, vk::PipelineBindPoint bind_point) const;
 
   const vk::raii::Device& device_;
   const DeviceTraits& traits_;
-  std::map<std::string, Pipeline> drawings_;
-  std::map<std::string, Job<Pipeline>> kernels_;
+  RecentlyUsed<Pipeline> drawings_;
+  RecentlyUsed<Job<Pipeline>> kernels_;
 };
 
 }  // namespace app::vulkan

@@ -24,7 +24,7 @@ Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOpt
   const Placement& places = this->placement();
   for (const Drawing& drawing : plan.drawings) {
     pipelines_.push_back(
-        &device.pipelines().drawing(plan, drawing, places.traffic(drawing.target).depth_tested));
+        device.pipelines().drawing(plan, drawing, places.traffic(drawing.target).depth_tested));
   }
   Queue& queue = device.queue();
   try {
@@ -84,15 +84,19 @@ void Stage::finish() {
   for (unsigned age = 1; age <= depth; ++age) retire((in_flight_index() + age) % depth);
 }
 
-void Stage::bind(const Pipeline& pipeline, const Pass& pass, const ArgumentWords& arguments) {
-  std::array<vk::DescriptorBufferInfo, max_bindings> buffers;
-  std::array<vk::DescriptorImageInfo, max_bindings> images;
-  std::array<vk::WriteDescriptorSet, max_bindings> writes;
-  const auto count = static_cast<std::uint32_t>(pass.bindings.size());
+void Stage::bind(const Pipeline& pipeline, const Pass& pass, const ArgumentWords& arguments,
+                 const vk::DescriptorBufferInfo& report) {
+  std::array<vk::DescriptorBufferInfo, max_bindings + 1> buffers;
+  std::array<vk::DescriptorImageInfo, max_bindings + 1> images;
+  std::array<vk::WriteDescriptorSet, max_bindings + 1> writes;
+  const auto count = static_cast<std::uint32_t>(pipeline.descriptors.size());
+  buffers.at(pass.bindings.size()) = report;
   for (std::uint32_t slot = 0; slot < count; ++slot) {
-    const Storage& bound = storage(pass.bindings[slot].resource);
-    buffers.at(slot) = vk::DescriptorBufferInfo{bound.buffer(), 0, vk::WholeSize};
-    images.at(slot) = {sampler_, bound.view(), general};
+    if (slot < pass.bindings.size()) {
+      const Storage& bound = storage(pass.bindings[slot].resource);
+      buffers.at(slot) = vk::DescriptorBufferInfo{bound.buffer(), 0, vk::WholeSize};
+      images.at(slot) = {sampler_, bound.view(), general};
+    }
     writes.at(slot) = {.dstBinding = slot,
                        .descriptorCount = 1,
                        .descriptorType = pipeline.descriptors[slot],
@@ -139,10 +143,11 @@ void Stage::launch(const Kernel& kernel,
   commands().endDebugUtilsLabelEXT();
 }
 
-void Stage::dispatch(const Pipeline& pipeline, const Dispatch& dispatch) {
+void Stage::dispatch(const Pipeline& pipeline, const Dispatch& dispatch,
+                     const vk::DescriptorBufferInfo& report) {
   const Kernel& kernel = plan().kernels[dispatch.kernel];
   begin_kernel(kernel);
-  bind(pipeline, kernel.pass, dispatch.arguments);
+  bind(pipeline, kernel.pass, dispatch.arguments, report);
   commands().dispatch(dispatch.grid.x, dispatch.grid.y, dispatch.grid.z);
   commands().endDebugUtilsLabelEXT();
 }

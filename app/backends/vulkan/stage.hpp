@@ -28,7 +28,9 @@ class Stage final : public app::Stage {
   void record_last_draws(const Frame& frame);
   void submit_frame(Signal wait, Signal signal);
 
-  void dispatch(const Pipeline& pipeline, const Dispatch& dispatch);
+  /// `report` is where a checked kernel writes its BoundsViolation.
+  void dispatch(const Pipeline& pipeline, const Dispatch& dispatch,
+                const vk::DescriptorBufferInfo& report);
   /// For a kernel that is not a compute shader, so that no pipeline stage is known to hold it.
   void launch(const Kernel& kernel, const std::function<void(VkCommandBuffer)>& record_launch);
 
@@ -44,7 +46,8 @@ class Stage final : public app::Stage {
   [[nodiscard]] const vk::raii::CommandBuffer& commands() const {
     return device_.queue().commands();
   }
-  void bind(const Pipeline& pipeline, const Pass& pass, const ArgumentWords& arguments);
+  void bind(const Pipeline& pipeline, const Pass& pass, const ArgumentWords& arguments,
+            const vk::DescriptorBufferInfo& report = {});
   void draw(std::span<const Draw> draws);
   void record(Barrier barrier);
   void begin_kernel(const Kernel& kernel);
@@ -53,7 +56,7 @@ class Stage final : public app::Stage {
 
   Device& device_;
   std::vector<std::vector<Storage>> storage_;
-  std::vector<const Pipeline*> pipelines_;
+  std::vector<SharedPipeline> pipelines_;
   vk::raii::Sampler sampler_;
   vk::raii::QueryPool marks_;
   double nanoseconds_per_tick_;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "compile/compilers.hpp"
+
+namespace app {
+
+/// A kernel's GLSL for one device. It holds no reference, so any thread may compile it later.
+class ComputeShader {
+ public:
+  ComputeShader(const Plan& plan, const Kernel& kernel, const DeviceTraits& device, Math math);
+
+  [[nodiscard]] const Kernel& kernel() const { return kernel_; }
+  /// The source, which tells this shader from every other on the device.
+  [[nodiscard]] const std::string& source() const { return source_; }
+
+  /// Returns SPIR-V for Vulkan with C's arithmetic, and with index checks if the kernel is checked.
+  /// Throws a CompileError, also if the kernel needs more memory than a block or thread may have.
+  [[nodiscard]] Spirv compile() const;
+
+  /// Returns the size of the shared arrays, for which OpenGL and Vulkan have no query.
+  [[nodiscard]] std::size_t shared_bytes() const;
+
+ private:
+  Kernel kernel_;
+  DeviceTraits device_;
+  std::string source_;
+};
+
+/// The binding at which a checked shader takes its BoundsViolation.
+inline std::uint32_t report_binding(const Kernel& kernel) {
+  return static_cast<std::uint32_t>(kernel.pass.bindings.size());
+}
+
+}  // namespace app
