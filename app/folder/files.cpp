@@ -1,9 +1,6 @@
 #include "folder/files.hpp"
 
-#include <regex>
-#include <sstream>
-
-#include "support/embedded.hpp"
+#include "compile/includes.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -14,7 +11,8 @@ namespace fs = std::filesystem;
 
 std::string read_text(const fs::path& path) {
   constexpr std::size_t largest = std::size_t{1} << 20;
-  if (fs::exists(path) && !(fs::is_regular_file(path) && fs::file_size(path) <= largest)) {
+  std::error_code ignored;
+  if (fs::exists(path, ignored) && !(fs::is_regular_file(path) && fs::file_size(path) <= largest)) {
     throw InputError(std::format("cannot read '{}': expected a text file of at most {}",
                                  path.string(), format_bytes(largest)));
   }
@@ -25,6 +23,15 @@ std::string read_text(const fs::path& path) {
   return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
 }
 
+std::string with_unix_line_ends(std::string_view text) {
+  std::string result;
+  for (char previous = 0; const char each : text) {
+    if (each != '\n' || previous != '\r') result += each == '\r' ? '\n' : each;
+    previous = each;
+  }
+  return result;
+}
+
 }  // namespace
 
 const std::string& Files::read(const fs::path& path) {
@@ -33,37 +40,18 @@ const std::string& Files::read(const fs::path& path) {
 }
 
 std::string Files::read_source(const fs::path& path, Sources& sources) {
+  const auto load = [&](const std::string& key, bool has_built_in) {
+    if (key.find('\n') != std::string::npos)
+      throw InputError(std::format("the path '{}' holds a line break", key));
+    std::error_code ignored;
+    if (sources.contains(key) || (has_built_in && !fs::exists(key, ignored))) return;
+    sources.emplace(key, with_unix_line_ends(read(key)));
+  };
   std::string key = path.lexically_normal().string();
-  if (key.find('\n') != std::string::npos)
-    throw InputError(std::format("the path '{}' holds a line break", key));
-  // An entry stays empty while its includes are being read.
-  if (const auto [known, added] = sources.try_emplace(key); !added) {
-    if (known->second.empty()) throw InputError(std::format("'{}' includes itself", key));
-    return key;
-  }
-
-  static const std::regex include(
-      R"re(^[ \t]{0,80}#[ \t]{0,80}include[ \t]{0,80}"([^"]{1,999})")re");
-  std::istringstream lines(read(key) + '\n');
-  std::string text;
-  int number = 0;
-  for (std::string line; std::getline(lines, line); (text += line) += '\n') {
-    ++number;
-    if (line.ends_with('\r')) line.pop_back();
-    // The version comes first in the generated source, and may not be given twice.
-    if (line.starts_with("#version")) line.clear();
-    std::smatch match;
-    if (!std::regex_search(line, match, include)) continue;
-    const std::string name = match.str(1);
-    const fs::path beside = path.parent_path() / name;
-    try {
-      const bool built_in = embedded_files().contains(name) && !fs::exists(beside);
-      line = std::format("#include \"{}\"", built_in ? name : read_source(beside, sources));
-    } catch (const InputError& error) {
-      throw InputError(std::format("{}:{}: {}", key, number, error.what()));
-    }
-  }
-  sources[key] = std::move(text);
+  if (sources.contains(key)) return key;
+  load(key, false);
+  // Expanding the file loads all that it includes, and finds the mistakes in its directives.
+  expand_includes(sources, key, {}, load);
   return key;
 }
 
