@@ -78,6 +78,8 @@ struct Description {
   std::optional<Camera> camera;
   CrossCheck cross_check;
   Sources sources;
+  /// For each name that kernels can see, the "FILE:LINE" that declares it.
+  std::map<std::string, std::string> declarations;
 };
 
 /// What a pass that swaps the resource `name` calls the copy that it writes.

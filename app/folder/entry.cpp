@@ -38,10 +38,13 @@ const std::string& nearest(std::string_view word, const Names& choices) {
       choices, {}, [&](const std::string& choice) { return edit_distance(word, choice); });
 }
 
-void Entry::refuse(std::string_view why) const {
+std::string Entry::location() const {
   const toml::source_region& place = node_->source();
-  throw InputError(
-      std::format("{}:{}: {}", place.path ? *place.path : "scene.toml", place.begin.line, why));
+  return std::format("{}:{}", place.path ? *place.path : "scene.toml", place.begin.line);
+}
+
+void Entry::refuse(std::string_view why) const {
+  throw InputError(std::format("{}: {}", location(), why));
 }
 
 void Entry::expected(std::string_view what) const {

@@ -22,6 +22,8 @@ class Entry {
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] bool is_text() const { return node_->is_string(); }
   [[nodiscard]] bool is_list() const { return node_->is_array(); }
+  /// "FILE:LINE".
+  [[nodiscard]] std::string location() const;
   [[noreturn]] void refuse(std::string_view why) const;
 
   [[nodiscard]] std::string text() const;

@@ -3,13 +3,15 @@
 #include <tandem/device.hpp>
 #include <tandem/error.hpp>
 
-#include <future>
+#include <deque>
 #include <set>
 
 #include "backends/cuda/executor.hpp"
 #include "compile/compilers.hpp"
 #include "folder/layout.hpp"
+#include "folder/name_clash.hpp"
 #include "folder/parse.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace app::folder {
@@ -70,34 +72,74 @@ void check_glsl(const Plan& plan, const Kernel& kernel, const Target& target) {
     refuse_layout(kernel.native_glsl, kernel, *mismatch);
 }
 
-/// Checks the passes side by side, and returns the first one's failure.
-std::optional<std::string> first_failure(const Plan& plan,
-                                         const std::function<void(const Kernel&)>& check) {
-  std::vector<std::future<void>> jobs;
-  std::set<std::string> labels;
-  for (const Kernel& kernel : plan.kernels) {
-    if (labels.insert(kernel.pass.label).second)
-      jobs.push_back(std::async(std::launch::async, check, std::cref(kernel)));
-  }
-  try {
-    for (auto& job : jobs) job.get();
-  } catch (const std::runtime_error& error) {
-    const std::string message = error.what();
-    return message.substr(0, message.find_last_not_of(" \n") + 1);
-  }
-  return std::nullopt;
-}
+using Declarations = decltype(Description::declarations);
 
-void compile(const Plan& plan, const Target& glsl, Origin& origin) {
-  auto cuda_job = std::async(std::launch::async, [&] {
-    if (origin.no_cuda) return std::optional<std::string>();
-    return first_failure(plan, [&](const Kernel& each) { check_cuda(plan, each, glsl.math); });
+/// Checks each pass in one language, on the shared pool of threads.
+class LanguageCheck {
+ public:
+  using Check = std::function<void(const Plan&, const Kernel&)>;
+
+  LanguageCheck(const Plan& plan, std::string_view language, bool wanted, Check check)
+      : plan_(plan), language_(language), check_(std::move(check)) {
+    std::set<std::string> labels;
+    for (const Kernel& kernel : plan.kernels) {
+      if (wanted && labels.insert(kernel.pass.label).second)
+        jobs_.emplace_back(&kernel, [this, &kernel] { return failure_of(plan_, kernel); });
+    }
+  }
+
+  /// Returns the first pass's failure. Throws an InputError if a name in scene.toml caused it.
+  std::optional<std::string> first_failure(const Declarations& declarations) {
+    for (const auto& [kernel, job] : jobs_) {
+      std::optional<std::string> failure = job.get();
+      if (!failure) continue;
+      const Kernel& failed = *kernel;
+      while (!jobs_.empty()) jobs_.pop_back();  // cancels those that have not begun
+      if (plan_.sources.contains(failed.body)) require_usable_names(failed, declarations);
+      return failure;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] std::optional<std::string> failure_of(const Plan& plan,
+                                                      const Kernel& kernel) const {
+    try {
+      check_(plan, kernel);
+      return std::nullopt;
+    } catch (const std::runtime_error& error) {
+      const std::string message = error.what();
+      return message.substr(0, message.find_last_not_of(" \n") + 1);
+    }
+  }
+
+  void require_usable_names(const Kernel& kernel, const Declarations& declarations) const {
+    const auto name = find_clashing_name(plan_, kernel, [&](const Plan& plan, const Kernel& trial) {
+      return !failure_of(plan, trial);
+    });
+    if (!name) return;
+    throw InputError(std::format(
+        "{}: the name '{}' is reserved: it is a keyword, type, function or macro when the pass "
+        "'{}' is compiled as {}; choose another",
+        declarations.at(*name), *name, kernel.pass.label, language_));
+  }
+
+  const Plan& plan_;
+  std::string_view language_;
+  Check check_;
+  std::deque<std::pair<const Kernel*, Job<std::optional<std::string>>>> jobs_;
+};
+
+void compile(const Plan& plan, const Target& glsl, const Declarations& declarations,
+             Origin& origin) {
+  LanguageCheck as_glsl(plan, "GLSL", !origin.no_glsl, [&](const Plan& owner, const Kernel& each) {
+    check_glsl(owner, each, glsl);
   });
-  const auto glsl_failure =
-      origin.no_glsl
-          ? std::nullopt
-          : first_failure(plan, [&](const Kernel& each) { check_glsl(plan, each, glsl); });
-  const auto cuda_failure = cuda_job.get();
+  LanguageCheck as_cuda(plan, "CUDA", !origin.no_cuda, [&](const Plan& owner, const Kernel& each) {
+    check_cuda(owner, each, glsl.math);
+  });
+  const auto glsl_failure = as_glsl.first_failure(declarations);
+  const auto cuda_failure = as_cuda.first_failure(declarations);
   if (cuda_failure) origin.no_cuda = {*cuda_failure, true};
   if (glsl_failure) origin.no_glsl = {*glsl_failure, true};
 
@@ -125,12 +167,14 @@ std::optional<fs::path> scene_folder(const fs::path& path) {
 }
 
 Scene open_scene(const fs::path& folder, Files& files, Target glsl) {
-  Scene scene = to_scene(parse(folder, files));
+  Description description = parse(folder, files);
+  const Declarations declarations = description.declarations;
+  Scene scene = to_scene(std::move(description));
   // Sizes reach kernels as arguments, so any plan has the same sources.
   const Plan plan =
       scene.plan({Parameters(scene.parameters, DeviceClass::discrete), {}, {1, 1}, {}});
   glsl.language = Language::vulkan;
-  if (scene.origin) compile(plan, glsl, *scene.origin);
+  if (scene.origin) compile(plan, glsl, declarations, *scene.origin);
   return scene;
 }
 

@@ -10,10 +10,12 @@ namespace app::folder {
 namespace {
 
 constexpr unsigned newest_format = 1;
+constexpr std::size_t most_passes = 1000;
 constexpr unsigned most_repeats = 10000;
 constexpr unsigned most_verified_steps = 1000000;
 
 /// Words that a scene might well choose as a name, but that C++, GLSL or the dialect has taken.
+/// Rarer ones are found when a kernel fails to compile.
 constexpr std::string_view taken_words =
     " active attribute auto bool break buffer case centroid class common const continue default "
     "delete discard do double else enum external false filter fixed flat float for half if in "
@@ -36,9 +38,8 @@ void require_identifier(const Entry& place, const std::string& name) {
     place.refuse(std::format(
         "'{}' cannot be a name: start with a to z, then use letters, digits and single _", name));
   }
-  if (name.starts_with("gl_") || name.starts_with("tandem_") ||
-      taken_words.find(' ' + name + ' ') != std::string_view::npos)
-    place.refuse(std::format("'{}' is reserved in CUDA, GLSL or Tandem; choose another", name));
+  if (name.starts_with("gl_") || name.starts_with("tandem_"))
+    place.refuse(std::format("'{}' starts with a reserved prefix; choose another name", name));
 }
 
 Format format_named(const Entry& entry, Kind kind) {
@@ -88,6 +89,10 @@ class Parser {
     for (const Entry& entry : members("images")) read_resource(entry, Kind::image);
     const std::vector<Entry> passes = file["passes"].items();
     if (passes.empty()) file["passes"].refuse("a scene needs at least one pass");
+    if (passes.size() > most_passes) {
+      passes[most_passes].refuse(
+          std::format("the scene has {} passes, but the limit is {}", passes.size(), most_passes));
+    }
     for (const Entry& entry : passes) read_pass(entry);
     derive_roles(passes);
     derive_restarts();
@@ -101,7 +106,9 @@ class Parser {
   /// Kernels see parameters, resources and supplied values side by side.
   void claim(const Entry& place, const std::string& name) {
     require_identifier(place, name);
-    if (!claimed_.insert(name).second)
+    if (taken_words.find(' ' + name + ' ') != std::string_view::npos)
+      place.refuse(std::format("'{}' is reserved in CUDA, GLSL or Tandem; choose another", name));
+    if (!scene_.declarations.try_emplace(name, place.location()).second)
       place.refuse(std::format("the name '{}' is already in use; choose another", name));
   }
 
@@ -362,7 +369,6 @@ class Parser {
   Files& files_;
   Description scene_;
   std::vector<Value> values_;
-  std::set<std::string> claimed_;
 };
 
 }  // namespace
