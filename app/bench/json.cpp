@@ -27,7 +27,7 @@ std::string to_json(const BenchResults& results) {
   nlohmann::ordered_json json{{"format_version", format_version},
                               {"tandem_version", TANDEM_VERSION}};
   json.update(nlohmann::ordered_json(results));
-  return json.dump(2) + '\n';
+  return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
 }
 
 BenchResults read_results(const std::filesystem::path& path) {

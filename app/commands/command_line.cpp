@@ -24,6 +24,8 @@ std::string without_leading_zeros(std::string number) {
   return number;
 }
 
+std::string refuse_empty(const std::string& value) { return value.empty() ? "it is empty" : ""; }
+
 /// The window's options are also accepted before a command, which must not then ignore them.
 void require_meaningful_options(const CLI::App& cli) {
   for (const CLI::App* command : cli.get_subcommands()) {
@@ -52,7 +54,7 @@ void add_scene_options(CLI::App& command, SceneOptions& options) {
   add_choice_options(command, options);
   command.add_option("--size", options.size, "The picture's size in pixels")
       ->type_name("WxH")
-      ->check([](const std::string& size) { return size.empty() ? "it is empty" : ""; });
+      ->check(refuse_empty);
   command.add_option("--set", options.settings, "Sets a parameter")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
@@ -96,9 +98,11 @@ int parse_and_run(int argc, const char* const* argv) {
       ->check(CLI::Range(0LL, 1LL << 53));
   render_cli
       .add_option("--output", render.output,
-                  "Saves the final picture, or every one if the name has %d or %04d")
-      ->type_name("FILE.png");
-  render_cli.add_option("--dump", render.dumps, "Saves a resource as .npy or PNG")
+                  "Saves the final picture as .png, .jpg or .npy, or every one if the name has %d "
+                  "or %04d; - is stdout")
+      ->type_name("FILE")
+      ->check(refuse_empty);
+  render_cli.add_option("--dump", render.dumps, "Saves a resource likewise")
       ->type_name("NAME=FILE")
       ->allow_extra_args(false);
 
@@ -112,8 +116,10 @@ int parse_and_run(int argc, const char* const* argv) {
           "--require", [&](const std::string&) { verify.require_cuda = true; },
           "Fails where a CUDA backend cannot run")
       ->check(CLI::IsMember({"cuda"}));
-  verify_cli.add_option("--junit", verify.junit, "Also writes the results as JUnit XML")
-      ->type_name("FILE.xml");
+  verify_cli
+      .add_option("--junit", verify.junit, "Also writes the results as JUnit XML; - is stdout")
+      ->type_name("FILE.xml")
+      ->check(refuse_empty);
 
   CLI::App& bench_cli = *cli.add_subcommand("bench", "Measures each backend on this GPU");
   add_scene_options(bench_cli, options);
@@ -122,7 +128,8 @@ int parse_and_run(int argc, const char* const* argv) {
   bench_cli
       .add_option("--baseline", bench.baseline,
                   "Exits 1 if this run is slower than an earlier --json one")
-      ->type_name("OLD.json");
+      ->type_name("OLD.json")
+      ->check(refuse_empty);
   bench_cli
       .add_flag("--experiments", bench.experiments,
                 "Measures divergence, coalescing, banks and occupancy instead of scenes")

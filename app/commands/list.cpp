@@ -82,7 +82,7 @@ void print(const Json& all) {
 int list_command(bool json) {
   const Json all = describe_all();
   if (json) {
-    std::cout << all.dump(2) << '\n';
+    std::cout << all.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
   } else {
     print(all);
   }

@@ -2,82 +2,130 @@
 #include <format>
 
 #include "commands/commands.hpp"
+#include "commands/outputs.hpp"
+#include "data/non_finite.hpp"
 #include "data/npy.hpp"
 #include "data/picture_queue.hpp"
-#include "data/png.hpp"
-#include "data/sequence.hpp"
-#include "engine/loading.hpp"
 #include "engine/recovery.hpp"
 #include "faults/relaunch.hpp"
 #include "support/errors.hpp"
-#include "support/files.hpp"
 
 namespace app {
 namespace {
 
-void require_output(const std::filesystem::path& path) {
-  if (file_type(path) == FileType::jpeg)
-    throw InputError(std::format("cannot write '{}': pictures are saved as PNG", path.string()));
-  require_writable(path);
+std::vector<Output> checked_outputs(const SceneOptions& options, const RenderOptions& render) {
+  std::vector<Output> outputs;
+  if (!render.output.empty()) outputs.emplace_back("", render.output);
+  for (const std::string& text : render.dumps) {
+    const NamedFile dump = parse_named_file(text);
+    outputs.emplace_back(dump.name, dump.path);
+  }
+  require_separate_outputs(outputs, options.files_to_load(), render.steps);
+  return outputs;
 }
 
-bool is_png(const NamedFile& file) { return file_type(file.path) == FileType::png; }
+ResourceId resource_of(const Simulation& simulation, const Output& output) {
+  return output.resource.empty() ? simulation.plan().display
+                                 : simulation.find_dumpable(output.resource);
+}
 
-void write_dump(Simulation& simulation, const NamedFile& dump) {
-  if (is_png(dump))
-    return write_png(dump.path, convert(simulation.read(dump.name), Scalar::u8, Bytes::colours));
-  const ResourceId id = simulation.find_dumpable(dump.name);
+void require_suitable_format(const Simulation& simulation, const Output& output) {
+  const Resource& resource = simulation.plan().resources[resource_of(simulation, output)];
+  const bool colors =
+      resource.kind == Kind::image && resource.shape.size() == 2 && resource.format.channels == 4;
+  if (output.type != FileType::npy && !colors) {
+    throw InputError(
+        std::format("'{}' is not a colour image, so it cannot be a PNG or JPEG; dump it as .npy",
+                    resource.name));
+  }
+}
+
+/// Whether the output shows something that only a frame's draws make.
+bool needs_drawing(const Simulation& simulation, const Output& output) {
+  return output.resource.empty() ||
+         simulation.plan().resources[resource_of(simulation, output)].role != Role::state;
+}
+
+void save(Simulation& simulation, const Output& output, PictureQueue& pictures) {
+  const std::filesystem::path path = output.path_at(simulation.steps());
+  const ResourceId id = resource_of(simulation, output);
+  if (output.type != FileType::npy) {
+    return pictures.add(path, output.type,
+                        convert(simulation.backend().read(id), Scalar::u8, Bytes::colours));
+  }
   const Resource& resource = simulation.plan().resources[id];
   const Scalar scalar = resource.format.scalar;
-  write_npy(dump.path, resource.array_shape(), scalar, scalar == Scalar::f16 ? Scalar::f32 : scalar,
+  write_npy(path, resource.array_shape(), scalar, scalar == Scalar::f16 ? Scalar::f32 : scalar,
             [&](const Sink& sink) { simulation.backend().read_in_parts(id, sink); });
+}
+
+/// A run that has diverged still gives a picture and files, so nothing else would tell of it.
+void report_non_finite(Simulation& simulation) {
+  for (const std::string& name : simulation.dumpable()) {
+    const ResourceId id = simulation.find_dumpable(name);
+    const Scalar scalar = simulation.plan().resources[id].format.scalar;
+    if (scalar != Scalar::f32 && scalar != Scalar::f16) continue;
+    NonFiniteCount count;
+    simulation.backend().read_in_parts(id, [&](auto bytes) { count.add(bytes, scalar); });
+    if (count.nans + count.infinities == 0) continue;
+    std::cerr << std::format("tandem: after step {}, '{}' holds {}\n", simulation.steps(), name,
+                             count.description());
+  }
+}
+
+void report_unused_size(const Simulation& simulation) {
+  const Extent picture = simulation.plan().resources[simulation.plan().display].extent();
+  if (picture == simulation.configuration().viewport) return;
+  std::cerr << std::format(
+      "tandem: the picture is {}x{}, since the scene or a loaded file sets its size, not --size\n",
+      picture.width, picture.height);
 }
 
 }  // namespace
 
 int render_command(const SceneOptions& options, const RenderOptions& render) {
-  Request request = options.request(*options.scenes().front());
-  std::vector<NamedFile> dumps;
-  for (const std::string& text : render.dumps)
-    require_output(dumps.emplace_back(parse_named_file(text)).path);
-  const std::optional<Sequence> sequence = Sequence::parse(render.output);
-  const std::string last_picture = sequence ? sequence->name(render.steps) : render.output;
-  if (!last_picture.empty()) require_output(last_picture);
+  const Scene& scene = *options.scenes().front();
+  const std::vector<Output> outputs = checked_outputs(options, render);
 
   Probation probation;
   Devices devices(options.devices);
-  const Route& route = choose_route(options.backend_or_auto(), devices, request.scene);
+  const Route* chosen = nullptr;
+  const auto route = [&]() -> const Route& {
+    if (chosen == nullptr) chosen = &choose_route(options.backend_or_auto(), devices, &scene);
+    return *chosen;
+  };
+  Request request = options.request(scene, [&] { return open_route(route(), devices); });
+  route();
   const FaultHandler recovery([&](const Fault& fault) {
     if (options.backend_or_auto() == "auto") carry_on_elsewhere(fault, aftermath().lost_backends);
   });
-  Simulation simulation(devices, configure(request, route, devices));
+  Simulation simulation(devices, configure(request, route(), devices));
   probation.pass(simulation);
   // The device has them now.
   request.loaded.reset();
   simulation.forget_loaded();
-  bool only_state = last_picture.empty() && !dumps.empty();
-  for (const NamedFile& dump : dumps) {
-    const Resource& resource = simulation.plan().resources[simulation.find_dumpable(dump.name)];
-    only_state &= resource.role == Role::state;
-    const bool colours =
-        resource.kind == Kind::image && resource.shape.size() == 2 && resource.format.channels == 4;
-    if (is_png(dump) && !colours) {
-      throw InputError(std::format(
-          "'{}' is not a colour image, so it cannot be a PNG; dump it as .npy", dump.name));
-    }
+  bool draw_each_step = false;
+  bool draw_last_step = outputs.empty();
+  for (const Output& output : outputs) {
+    require_suitable_format(simulation, output);
+    draw_each_step |= output.sequence && needs_drawing(simulation, output);
+    draw_last_step |= needs_drawing(simulation, output);
   }
+  if (!options.size.empty() && !render.output.empty()) report_unused_size(simulation);
 
   const auto start = std::chrono::steady_clock::now();
   PictureQueue pictures;
   // A frame may draw before it steps, so it takes one more to show the state.
   for (std::uint64_t step = 1; step <= render.steps; ++step) {
     simulation.step();
-    if (!sequence || step == render.steps) continue;
-    simulation.redraw();
-    pictures.add(sequence->name(step), simulation.read_picture());
+    if (step == render.steps) break;
+    if (draw_each_step) simulation.redraw();
+    for (const Output& output : outputs) {
+      if (output.sequence) save(simulation, output, pictures);
+    }
   }
   pictures.finish();
-  if (!only_state) simulation.redraw();
+  if (draw_last_step) simulation.redraw();
   simulation.backend().finish();
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
   if (render.steps > 1) {
@@ -85,8 +133,9 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
                              took.count(), 1e6 * took.count() / static_cast<double>(render.steps));
   }
 
-  if (!last_picture.empty()) write_png(last_picture, simulation.read_picture());
-  for (const NamedFile& dump : dumps) write_dump(simulation, dump);
+  for (const Output& output : outputs) save(simulation, output, pictures);
+  pictures.finish();
+  report_non_finite(simulation);
   return devices.log().count() == 0 ? 0 : 1;
 }
 

@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "engine/loading.hpp"
+#include "faults/relaunch.hpp"
 #include "folder/open.hpp"
 #include "scenes/scenes.hpp"
 #include "support/text.hpp"
@@ -24,6 +24,25 @@ Extent parse_size(std::string_view text) {
   const std::size_t cross = text.find('x');
   return {side(text.substr(0, cross)),
           side(cross == std::string_view::npos ? "" : text.substr(cross + 1))};
+}
+
+/// A loaded file sets the parameters that size it, so a --set that says otherwise would be ignored.
+void require_settings_agree_with_files(const Request& request) {
+  Parameters asked(request.scene->parameters, DeviceClass::software);
+  for (const Setting& setting : request.settings) asked.set(setting.name, setting.value);
+  Parameters fitted = asked;
+  for (const auto& [name, array] : *request.loaded) {
+    Array header;
+    header.shape = array.shape;
+    request.scene->fit(name, header, fitted);
+  }
+  for (const Setting& setting : request.settings) {
+    const std::string& name = setting.name;
+    if (fitted[name] == asked[name]) continue;
+    throw InputError(std::format(
+        "--set {0}={1:.12g} disagrees with --load, whose file makes {0} {2:.12g}; leave one out",
+        name, asked[name], fitted[name]));
+  }
 }
 
 }  // namespace
@@ -55,24 +74,36 @@ std::vector<const Route*> SceneOptions::routes(Devices& open_devices) const {
   return {&choose_route(backend, open_devices, opened.get())};
 }
 
-Request SceneOptions::request(const Scene& chosen) const {
+std::vector<NamedFile> SceneOptions::files_to_load() const {
+  std::vector<NamedFile> files;
+  for (const std::string& text : loads) {
+    NamedFile file = parse_named_file(text);
+    if (std::ranges::count(files, file.name, &NamedFile::name) != 0)
+      throw InputError(std::format("--load gives two files for '{}'", file.name));
+    if (file.path == "-") file.path = "/dev/stdin";
+    files.push_back(std::move(file));
+  }
+  return files;
+}
+
+Request SceneOptions::request(const Scene& chosen, const DeviceQuery& device) const {
   require_route_name(backend_or_auto());
   Request request{.scene = &chosen, .options = run};
   if (!size.empty()) request.viewport = parse_size(size);
   for (const std::string& text : settings)
     request.settings.push_back(parse_setting(text, chosen.parameters));
   State loaded;
-  for (const std::string& text : loads) {
-    const NamedFile file = parse_named_file(text);
-    loaded[file.name] = load_resource(chosen, file.name, file.path);
-  }
+  for (const NamedFile& file : files_to_load())
+    loaded[file.name] = load_resource(chosen, file.name, file.path, device);
   request.loaded = std::make_shared<State>(std::move(loaded));
+  // A window that starts again after a fault has its last settings, which the user did not type.
+  if (aftermath().session.empty()) require_settings_agree_with_files(request);
   return request;
 }
 
 NamedFile parse_named_file(std::string_view text) {
   const std::size_t equals = text.find('=');
-  if (equals == std::string_view::npos || equals + 1 == text.size())
+  if (equals == std::string_view::npos || equals == 0 || equals + 1 == text.size())
     throw InputError(std::format("expected NAME=FILE, not '{}'", text));
   return {std::string(text.substr(0, equals)), text.substr(equals + 1)};
 }

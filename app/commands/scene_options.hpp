@@ -2,10 +2,16 @@
 
 #include <filesystem>
 
+#include "engine/loading.hpp"
 #include "engine/simulation.hpp"
 #include "folder/files.hpp"
 
 namespace app {
+
+struct NamedFile {
+  std::string name;
+  std::filesystem::path path;
+};
 
 /// The options that choose what runs where, as the user typed them.
 struct SceneOptions {
@@ -29,13 +35,11 @@ struct SceneOptions {
   [[nodiscard]] std::vector<const Route*> routes(Devices& open_devices) const;
   [[nodiscard]] std::string backend_or_auto() const { return backend.empty() ? "auto" : backend; }
 
-  /// Checks all of the options and loads the files. No GPU is touched, so mistakes show at once.
-  [[nodiscard]] Request request(const Scene& chosen) const;
-};
+  [[nodiscard]] std::vector<NamedFile> files_to_load() const;
 
-struct NamedFile {
-  std::string name;
-  std::filesystem::path path;
+  /// Checks all of the options and loads the files. Mistakes show at once, since no GPU is touched
+  /// unless a large file has to be compared with the limits of `device`.
+  [[nodiscard]] Request request(const Scene& chosen, const DeviceQuery& device = {}) const;
 };
 
 /// Parses "NAME=FILE".

@@ -1,4 +1,5 @@
 #include "commands/commands.hpp"
+#include "commands/outputs.hpp"
 #include "conformance/conformance.hpp"
 #include "faults/fault.hpp"
 #include "scenes/scenes.hpp"
@@ -64,17 +65,27 @@ void verify_kernels(const Verifier& verifier, const Suites& suites) {
   if (suites.threads) verify_threads(verifier);
 }
 
-void conclude(Report& report, const std::string& junit) {
+void require_junit_file(const std::filesystem::path& path) {
+  constexpr std::array<std::string_view, 5> suitable{"", "xml", "junit", "txt", "log"};
+  if (std::ranges::count(suitable, extension_of(path)) == 0) {
+    throw InputError(std::format("cannot write '{}': --junit writes XML; end the name with .xml",
+                                 path.string()));
+  }
+  require_writable(path);
+}
+
+void conclude(Report& report, std::ostream& table, const std::string& junit) {
   report.wait();
-  std::cout << '\n' << report.summary() << '\n';
-  if (!junit.empty()) write_file(junit, [&](std::ostream& xml) { report.write_junit(xml); });
+  table << '\n' << report.summary() << '\n';
+  if (!junit.empty())
+    write_file(output_path(junit), [&](std::ostream& xml) { report.write_junit(xml); });
 }
 
 }  // namespace
 
 int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
   const Suites suites = choose_suites(options);
-  if (!verify.junit.empty()) require_writable(verify.junit);
+  if (!verify.junit.empty()) require_junit_file(output_path(verify.junit));
   DeviceOptions validated = options.devices;
   validated.validate = true;
   Devices devices(validated);
@@ -83,23 +94,24 @@ int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
   if (verify.require_cuda && !only_backend.empty() && !asked.front()->cuda)
     throw InputError(std::format("--require cuda cannot be met by {}", only_backend));
 
-  Report report(std::cout);
+  std::ostream& table = verify.junit == "-" ? std::cerr : std::cout;
+  Report report(table);
   const FaultHandler last_words([&](const Fault& fault) {
     report.interrupt(fault.reason);
-    conclude(report, verify.junit);
+    conclude(report, table, verify.junit);
   });
   const Verifier verifier{devices, report, try_routes(asked, devices, verify.require_cuda, report)};
   verify_kernels(verifier, suites);
   if (suites.conformance) {
     verify_conformance(verifier, only_backend,
-                       verify.require_cuda ? Outcome::failed : Outcome::skipped, std::cout);
+                       verify.require_cuda ? Outcome::failed : Outcome::skipped, table);
   }
   // Those from opening a device, or from compiling ahead, belong to no other check.
   if (const unsigned complaints = devices.log().count(); complaints != 0) {
     report.add({"all", "validation", "any", Outcome::failed,
                 std::format("{} messages in all; see stderr", complaints)});
   }
-  conclude(report, verify.junit);
+  conclude(report, table, verify.junit);
   return report.count(Outcome::failed) == 0 ? 0 : 1;
 }
 

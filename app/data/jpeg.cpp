@@ -1,75 +1,83 @@
 #include "data/jpeg.hpp"
 
-#include <libexif/exif-data.h>
 #include <turbojpeg.h>
 
-#include <memory>
+#include <utility>
 
+#include "data/orientation.hpp"
 #include "data/picture_limits.hpp"
 #include "support/files.hpp"
 
 namespace app {
 namespace {
 
-/// Cameras store the sensor's rows, and a tag from 1 to 8 that says which way is up.
-unsigned orientation_of(const unsigned char* file, std::size_t size) {
-  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
-      exif_data_new_from_data(file, static_cast<unsigned>(size)), exif_data_unref);
-  if (!exif) throw std::bad_alloc();
-  const ExifEntry* tag = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-  return tag != nullptr && tag->size >= 2
-             ? exif_get_short(tag->data, exif_data_get_byte_order(exif.get()))
-             : 1;
-}
+using Codec = std::unique_ptr<void, decltype(&tjDestroy)>;
 
-Array upright(Array stored, unsigned orientation) {
-  if (orientation < 2 || orientation > 8) return stored;
-  const std::size_t height = stored.shape[0];
-  const std::size_t width = stored.shape[1];
-  const bool transposed = orientation >= 5;
-  const bool flip_x = orientation == 2 || orientation == 3 || orientation >= 7;
-  const bool flip_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
-  Array turned(Scalar::u8, transposed ? Shape{width, height, 4} : stored.shape);
-  for (std::size_t i = 0; i < width * height; ++i) {
-    const std::size_t x = flip_x ? width - 1 - i % width : i % width;
-    const std::size_t y = flip_y ? height - 1 - i / width : i / width;
-    turned.as<std::uint32_t>()[transposed ? x * height + y : y * width + x] =
-        stored.as<std::uint32_t>()[i];
+/// The inks are stored inverted, as Adobe's programs began to do and all others followed.
+void cmyk_to_rgba(std::span<std::uint8_t> samples) {
+  for (std::size_t pixel = 0; pixel < samples.size(); pixel += 4) {
+    const unsigned lightness = std::exchange(samples[pixel + 3], 255);
+    for (std::uint8_t& sample : samples.subspan(pixel, 3))
+      sample = static_cast<std::uint8_t>((sample * lightness + 127) / 255);
   }
-  return turned;
 }
 
 }  // namespace
 
-Array read_jpeg(const std::filesystem::path& path) {
+Array read_jpeg(const InputFile& input, const ShapeCheck& check_shape) {
   // A block of 8x8 pixels takes at least one bit.
   constexpr double most_pixels_per_byte = 64 * 8;
-  const std::string file = read_file(path);
-  const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
-  const std::unique_ptr<void, decltype(&tjDestroy)> decoder(tjInitDecompress(), tjDestroy);
+  const Codec decoder(tjInitDecompress(), tjDestroy);
   if (!decoder) throw std::bad_alloc();
   const auto check = [&](int result) {
     if (result != 0) throw InputError(tjGetErrorStr2(decoder.get()));
   };
   try {
+    const std::string file = input.contents();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
     if (file.empty()) throw InputError("it is empty");
     int width = 0;
     int height = 0;
     int subsampling = 0;
-    int colour_space = 0;
+    int color_space = 0;
     check(tjDecompressHeader3(decoder.get(), bytes, file.size(), &width, &height, &subsampling,
-                              &colour_space));
+                              &color_space));
     if (width < 1 || height < 1) throw InputError("it is truncated inside its header");
     const Shape shape{static_cast<std::size_t>(height), static_cast<std::size_t>(width), 4};
     require_plausible_picture(shape[1], shape[0], file.size(), most_pixels_per_byte);
+    const Orientation orientation(file);
+    if (check_shape) check_shape(orientation.upright(shape));
+
     Array pixels(Scalar::u8, shape);
+    const bool cmyk = color_space == TJCS_CMYK || color_space == TJCS_YCCK;
     // To libjpeg, a truncated file is only worth a warning.
     check(tjDecompress2(decoder.get(), bytes, file.size(), pixels.as<unsigned char>().data(), width,
-                        0, height, TJPF_RGBA, TJFLAG_STOPONWARNING));
-    return upright(std::move(pixels), orientation_of(bytes, file.size()));
+                        0, height, cmyk ? TJPF_CMYK : TJPF_RGBA, TJFLAG_STOPONWARNING));
+    if (cmyk) cmyk_to_rgba(pixels.as<std::uint8_t>());
+    return orientation.upright(std::move(pixels));
   } catch (const InputError& error) {
-    throw InputError(std::format("cannot load '{}' as a JPEG: {}", path.string(), error.what()));
+    throw InputError(
+        std::format("cannot load the JPEG '{}': {}", input.path().string(), error.what()));
   }
+}
+
+void write_jpeg(const std::filesystem::path& path, const Array& pixels) {
+  constexpr int quality = 95;
+  const Codec encoder(tjInitCompress(), tjDestroy);
+  if (!encoder) throw std::bad_alloc();
+  unsigned char* bytes = nullptr;
+  unsigned long size = 0;
+  const int result = tjCompress2(
+      encoder.get(), pixels.as<unsigned char>().data(), static_cast<int>(pixels.shape.at(1)), 0,
+      static_cast<int>(pixels.shape.at(0)), TJPF_RGBX, &bytes, &size, TJSAMP_444, quality, 0);
+  const std::unique_ptr<unsigned char, decltype(&tjFree)> encoded(bytes, tjFree);
+  if (result != 0) {
+    throw std::runtime_error(
+        std::format("cannot write '{}': {}", path.string(), tjGetErrorStr2(encoder.get())));
+  }
+  write_file(path, [&](std::ostream& file) {
+    file.write(reinterpret_cast<const char*>(bytes), static_cast<std::streamsize>(size));
+  });
 }
 
 }  // namespace app

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <filesystem>
-
-#include "data/array.hpp"
+#include "data/input_file.hpp"
 
 namespace app {
 
-/// A grey or colour JPEG as height × width × 4 bytes. Throws an InputError that names the file.
-Array read_jpeg(const std::filesystem::path& path);
+/// A grey, colour or CMYK JPEG, upright, as height × width × 4 bytes. Throws an InputError that
+/// names the file.
+Array read_jpeg(const InputFile& input, const ShapeCheck& check_shape = {});
+
+/// `pixels` is height × width × 4 bytes. JPEG has no alpha.
+void write_jpeg(const std::filesystem::path& path, const Array& pixels);
 
 }  // namespace app

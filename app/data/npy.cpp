@@ -1,16 +1,15 @@
 #include "data/npy.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <optional>
 #include <regex>
 #include <sstream>
 
 #include "data/batches.hpp"
+#include "data/value_range.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -51,48 +50,6 @@ constexpr std::array number_types{number_type<_Float16>("f2", Scalar::f16),
                                   number_type<std::uint16_t>("u2"),
                                   number_type<std::uint64_t>("u8")};
 
-/// A file that many threads can read at once. It is not mapped, because a mapping of a file that
-/// someone truncates ends the program.
-class Input {
- public:
-  explicit Input(const std::filesystem::path& path) : file_(std::fopen(path.c_str(), "rbe")) {
-    if (!file_) throw InputError(std::strerror(errno));
-    opened_ = status();
-  }
-
-  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(opened_.st_size); }
-
-  void read(std::size_t offset, std::span<std::byte> bytes) const {
-    for (std::size_t done = 0; done < bytes.size();) {
-      const ssize_t count = pread(fileno(file_.get()), &bytes[done], bytes.size() - done,
-                                  static_cast<off_t>(offset + done));
-      if (count <= 0) throw InputError("it could not be read to its end");
-      done += static_cast<std::size_t>(count);
-    }
-  }
-
-  void require_unchanged() const {
-    const auto version = [](const struct stat& each) {
-      return std::tuple(each.st_size, each.st_mtim.tv_sec, each.st_mtim.tv_nsec);
-    };
-    if (version(status()) != version(opened_)) throw InputError("it changed while it was read");
-  }
-
- private:
-  struct Close {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-  };
-
-  [[nodiscard]] struct stat status() const {
-    struct stat now{};
-    if (fstat(fileno(file_.get()), &now) != 0) throw InputError(std::strerror(errno));
-    return now;
-  }
-
-  std::unique_ptr<std::FILE, Close> file_;
-  struct stat opened_{};
-};
-
 struct Header {
   const NumberType* type = nullptr;
   bool big_endian = false;
@@ -107,7 +64,7 @@ std::string read_header_text(std::istream& file) {
   if (begins.starts_with("PK"))
     throw InputError("it is a .npz archive; save one array with numpy.save");
   if (!file || !begins.starts_with(magic))
-    throw InputError("it is not a .npy file, nor named .png, .jpg or .jpeg");
+    throw InputError("it is not a .npy file, a PNG or a JPEG");
   const int version = static_cast<unsigned char>(start[6]);
   if (version < 1 || version > 3)
     throw InputError(std::format("it has format version {}; expected 1 to 3", version));
@@ -156,9 +113,11 @@ std::size_t c_order_index(std::size_t index, const Shape& shape) {
   return result;
 }
 
-void decode_run(const Input& file, std::size_t start, const Header& header, std::size_t first,
-                std::size_t end, Array& array) {
+void decode_run(const InputFile& file, std::size_t start, const Header& header, double divisor,
+                std::size_t first, std::size_t end, Array& array) {
   const NumberType& type = *header.type;
+  const ValueRange range(array.scalar);
+  const bool to_integers = array.scalar == Scalar::i32 || array.scalar == Scalar::u32;
   constexpr std::size_t batch = 1 << 13;
   std::vector<std::byte> raw(batch * type.size);
   for (std::size_t index = first; index < end; ++index) {
@@ -169,22 +128,27 @@ void decode_run(const Input& file, std::size_t start, const Header& header, std:
     }
     const std::span element = std::span(raw).subspan(place * type.size, type.size);
     if (header.big_endian) std::ranges::reverse(element);
-    array.set(header.fortran_order ? c_order_index(index, header.shape) : index,
-              type.decode(element.data()));
+    const std::size_t to = header.fortran_order ? c_order_index(index, header.shape) : index;
+    const double value = type.decode(element.data()) / divisor;
+    // A float keeps NaN and infinity, which the scene then judges.
+    if (to_integers || std::isfinite(value)) range.require(to, value);
+    array.set(to, value);
   }
 }
 
 /// The elements begin `start` bytes into the file.
-Array read_elements(const Input& file, std::size_t start, const Header& header, Scalar otherwise) {
+Array read_elements(const InputFile& file, std::size_t start, const Header& header,
+                    const NpyOptions& options) {
   const NumberType& type = *header.type;
-  Array array(type.stored_as.value_or(otherwise), header.shape);
+  Array array(type.stored_as.value_or(options.otherwise), header.shape);
+  const double divisor = options.normalize_uint16 && type.code == "u2" ? 65535 : 1;
   const bool as_stored = type.stored_as && !header.big_endian && !header.fortran_order;
   in_batches(array.size(), [&](std::size_t first, std::size_t count) {
     if (as_stored) {
       file.read(start + first * type.size,
                 std::span(array.bytes).subspan(first * type.size, count * type.size));
     } else {
-      decode_run(file, start, header, first, first + count, array);
+      decode_run(file, start, header, divisor, first, first + count, array);
     }
   });
   file.require_unchanged();
@@ -193,13 +157,10 @@ Array read_elements(const Input& file, std::size_t start, const Header& header, 
 
 }  // namespace
 
-Array read_npy(const std::filesystem::path& path, Scalar otherwise) {
-  open_input(path);  // refuses it in the same words as any other file
+Array read_npy(const InputFile& file, const NpyOptions& options) {
   try {
-    const Input file(path);
-    std::string beginning(std::min<std::size_t>(file.size(), 12 + longest_header), '\0');
-    file.read(0, std::as_writable_bytes(std::span(beginning)));
-    std::istringstream text(beginning);
+    if (file.size() == 0) throw InputError("it is empty");
+    std::istringstream text(file.contents(12 + longest_header));
     const Header header = parse_header(read_header_text(text));
     const auto start = static_cast<std::size_t>(text.tellg());
     const std::size_t present = file.size() - start;
@@ -211,9 +172,10 @@ Array read_npy(const std::filesystem::path& path, Scalar otherwise) {
           std::format("it is truncated: shape {} needs {:.0f} bytes, but {} follow the header",
                       to_string(header.shape), claimed, present));
     }
-    return read_elements(file, start, header, otherwise);
+    if (options.check_shape) options.check_shape(header.shape);
+    return read_elements(file, start, header, options);
   } catch (const InputError& error) {
-    throw InputError(std::format("cannot load '{}': {}", path.string(), error.what()));
+    throw InputError(std::format("cannot load '{}': {}", file.path().string(), error.what()));
   }
 }
 

@@ -1,14 +1,20 @@
 #pragma once
 
-#include <filesystem>
-
-#include "data/array.hpp"
+#include "data/input_file.hpp"
 
 namespace app {
 
-/// Reads NumPy's format, versions 1 to 3, in either byte order and either axis order. Number types
-/// that an Array cannot hold become `otherwise`. Throws an InputError that names the file.
-Array read_npy(const std::filesystem::path& path, Scalar otherwise = Scalar::f32);
+struct NpyOptions {
+  /// What number types become if an Array cannot hold them. A value that does not fit is refused.
+  Scalar otherwise = Scalar::f32;
+  /// Reads uint16 as levels of colour, from 0 to 1.
+  bool normalize_uint16 = false;
+  ShapeCheck check_shape;
+};
+
+/// Reads NumPy's format, versions 1 to 3, in either byte order and either axis order. Throws an
+/// InputError that names the file.
+Array read_npy(const InputFile& file, const NpyOptions& options = {});
 
 void write_npy(const std::filesystem::path& path, const Array& array);
 

@@ -2,15 +2,16 @@
 
 #include <algorithm>
 
+#include "data/jpeg.hpp"
 #include "data/png.hpp"
 
 namespace app {
 
-void PictureQueue::add(std::filesystem::path path, Array pixels) {
+void PictureQueue::add(std::filesystem::path path, FileType type, Array pixels) {
   constexpr std::size_t most_bytes = std::size_t{512} << 20;
   const std::size_t room = std::min<std::size_t>(core_count(), most_bytes / pixels.bytes.size());
-  writing_.emplace_back([path = std::move(path), pixels = std::move(pixels)] {
-    write_png(path, pixels);
+  writing_.emplace_back([path = std::move(path), type, pixels = std::move(pixels)] {
+    (type == FileType::jpeg ? write_jpeg : write_png)(path, pixels);
     return std::monostate{};
   });
   wait_until(room);

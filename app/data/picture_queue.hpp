@@ -5,15 +5,16 @@
 #include <variant>
 
 #include "data/array.hpp"
+#include "data/file_type.hpp"
 #include "support/parallel.hpp"
 
 namespace app {
 
-/// Writes PNGs on other cores, since compressing one takes far longer than rendering it.
+/// Writes PNGs and JPEGs on other cores, since compressing one takes far longer than rendering it.
 class PictureQueue {
  public:
   /// Waits while the cores are busy, or too much memory is held. Throws an earlier file's failure.
-  void add(std::filesystem::path path, Array pixels);
+  void add(std::filesystem::path path, FileType type, Array pixels);
   void finish() { wait_until(0); }
 
  private:

@@ -5,14 +5,27 @@
 #include <algorithm>
 #include <cstring>
 
+#include "data/orientation.hpp"
 #include "data/picture_limits.hpp"
-#include "support/files.hpp"
 
 namespace app {
 namespace {
 
 // Deflate expands at most this much.
 constexpr double best_compression = 1032;
+
+/// The eXIf chunk may follow the pixels, where libpng would find it only after decoding them.
+Orientation orientation_of(std::string_view file) {
+  constexpr std::size_t signature = 8;
+  constexpr std::size_t chunk_frame = 12;  // the length, the type and the checksum
+  for (std::size_t at = signature; at + chunk_frame <= file.size();) {
+    const std::size_t length = png_get_uint_32(reinterpret_cast<png_const_bytep>(&file[at]));
+    if (file.substr(at + 4, 4) == "eXIf")
+      return Orientation(std::string("Exif\0\0", 6).append(file.substr(at + 8, length)));
+    at += chunk_frame + length;
+  }
+  return Orientation("");
+}
 
 /// Gives the samples as they are stored. libpng's simpler interface would apply gamma to them.
 class PngReader {
@@ -25,7 +38,7 @@ class PngReader {
   PngReader& operator=(const PngReader&) = delete;
   ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  Array read() {
+  Array read(const ShapeCheck& check_shape) {
     if (info_ == nullptr) throw std::bad_alloc();
     const std::size_t file_bytes = left_.size();
     guarded([&] {
@@ -36,6 +49,7 @@ class PngReader {
     const unsigned bits = png_get_bit_depth(png_, info_);
     require_plausible_picture(shape[1], shape[0], file_bytes,
                               best_compression * 8 / bits / png_get_channels(png_, info_));
+    check_shape(shape);
 
     // 16-bit samples borrow the room of half floats until they are converted.
     Array pixels(bits == 16 ? Scalar::f16 : Scalar::u8, shape);
@@ -85,12 +99,16 @@ class PngReader {
 
 }  // namespace
 
-Array read_png(const std::filesystem::path& path) {
-  const std::string file = read_file(path);
+Array read_png(const InputFile& input, const ShapeCheck& check_shape) {
   try {
-    return PngReader(file).read();
+    const std::string file = input.contents();
+    const Orientation orientation = orientation_of(file);
+    return orientation.upright(PngReader(file).read([&](const Shape& stored) {
+      if (check_shape) check_shape(orientation.upright(stored));
+    }));
   } catch (const InputError& error) {
-    throw InputError(std::format("cannot load '{}' as a PNG: {}", path.string(), error.what()));
+    throw InputError(
+        std::format("cannot load the PNG '{}': {}", input.path().string(), error.what()));
   }
 }
 

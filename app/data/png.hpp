@@ -1,14 +1,12 @@
 #pragma once
 
-#include <filesystem>
-
-#include "data/array.hpp"
+#include "data/input_file.hpp"
 
 namespace app {
 
-/// Any PNG as height × width × 4 bytes, or floats from 0 to 1 if it has 16 bits.
+/// Any PNG, upright, as height × width × 4 bytes, or floats from 0 to 1 if it has 16 bits.
 /// Throws an InputError that names the file.
-Array read_png(const std::filesystem::path& path);
+Array read_png(const InputFile& input, const ShapeCheck& check_shape = {});
 
 /// `pixels` is height × width × 4 bytes.
 void write_png(const std::filesystem::path& path, const Array& pixels);

@@ -1,5 +1,6 @@
 #include "data/sequence.hpp"
 
+#include <charconv>
 #include <format>
 #include <regex>
 
@@ -9,7 +10,7 @@ namespace app {
 
 std::optional<Sequence> Sequence::parse(const std::string& pattern) {
   // Not in a folder's name.
-  const std::regex number("%(?:0([1-9]))?d(?![^/]*/)");
+  const std::regex number("%(?:0([1-9][0-9]?))?d(?![^/]*/)");
   std::smatch match;
   if (!std::regex_search(pattern, match, number)) return std::nullopt;
   Sequence sequence;
@@ -23,6 +24,17 @@ std::optional<Sequence> Sequence::parse(const std::string& pattern) {
 
 std::string Sequence::name(std::uint64_t number) const {
   return std::format("{}{:0{}}{}", before_, number, digits_, after_);
+}
+
+std::optional<std::uint64_t> Sequence::number_of(const std::string& file_name) const {
+  const std::size_t folder = before_.rfind('/') + 1;
+  const std::size_t start = before_.size() - folder;
+  if (file_name.size() <= start + after_.size()) return std::nullopt;
+  std::uint64_t number = 0;
+  const auto read =
+      std::from_chars(&file_name[start], &file_name[file_name.size() - after_.size()], number);
+  if (read.ec != std::errc{} || name(number).substr(folder) != file_name) return std::nullopt;
+  return number;
 }
 
 }  // namespace app

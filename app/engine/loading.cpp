@@ -1,6 +1,7 @@
 #include "engine/loading.hpp"
 
-#include <cstring>
+#include <cmath>
+#include <iostream>
 
 #include "data/batches.hpp"
 #include "data/jpeg.hpp"
@@ -13,70 +14,176 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// `pixels` has two axes and perhaps channels. Grey fills red, green and blue; alpha is opaque.
-Array with_channels(const Array& pixels, std::size_t channels) {
-  const std::size_t given = pixels.shape.size() == 2 ? 1 : pixels.shape[2];
-  Shape shape{pixels.shape[0], pixels.shape[1]};
-  if (channels > 1) shape.push_back(channels);
-  Array result(pixels.scalar, shape);
-  const double opaque = pixels.scalar == Scalar::u8 ? 255 : 1;
-  in_batches(result.size(), [&](std::size_t first, std::size_t count) {
-    for (std::size_t i = first; i < first + count; ++i) {
-      const std::size_t channel = i % channels;
-      const std::size_t from = i / channels * given + std::min(channel, given - 1);
-      result.set(i, channel == 3 ? opaque : pixels.at(from));
-    }
-  });
-  return result;
+/// Smaller files take less time to read than a device takes to open.
+constexpr std::size_t elements_worth_asking_device = std::size_t{1} << 26;
+constexpr double default_point_radius = 0.01;
+
+bool is_picture(const InputFile& file) {
+  return file.type() == FileType::png || file.type() == FileType::jpeg;
 }
 
-Array read_as(const Resource& resource, const fs::path& path) {
-  const bool flat_image = resource.kind == Kind::image && resource.shape.size() == 2;
-  const unsigned channels = resource.format.channels;
-  if (const FileType type = file_type(path); type != FileType::npy) {
-    Array pixels = type == FileType::png ? read_png(path) : read_jpeg(path);
-    return flat_image && channels < 4 ? with_channels(pixels, channels) : std::move(pixels);
-  }
-  // NumPy's default, int64, would lose digits on its way through float32.
-  const Scalar scalar = resource.format.scalar;
-  Array array =
-      read_npy(path, scalar == Scalar::i32 || scalar == Scalar::u32 ? scalar : Scalar::f32);
-  const bool grey_or_rgb =
-      array.shape.size() == 2 || (array.shape.size() == 3 && array.shape[2] == 3);
-  return flat_image && channels == 4 && grey_or_rgb ? with_channels(array, 4) : std::move(array);
+bool holds_integers(const Resource& resource) {
+  return resource.format.scalar == Scalar::i32 || resource.format.scalar == Scalar::u32;
 }
+
+/// Reads one file as one resource: its axes, its channels and the scale of its numbers.
+class Loader {
+ public:
+  Loader(const Scene& scene, const std::string& name, const InputFile& file,
+         const DeviceQuery& device)
+      : scene_(scene),
+        file_(file),
+        device_(device),
+        parameters_(scene.parameters, DeviceClass::software),
+        plan_(scene.plan({parameters_, {}, {1, 1}, {}})),
+        resource_(find_named(plan_.resources, name, "resource")) {}
+
+  Array load() {
+    Array array = with_resource_channels(is_picture(file_) ? read_picture() : read_array());
+    try {
+      scene_.fit(resource_.name, array, parameters_);
+    } catch (const InputError& error) {
+      refuse(error.what());
+    }
+    // Now it can shrink where it lies; later that would take a second array.
+    if (size_of(resource_.format.scalar) < size_of(array.scalar))
+      return convert(std::move(array), resource_.format.scalar, meaning_in(resource_));
+    return array;
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view why) const {
+    throw InputError(
+        std::format("cannot load '{}' as {}: {}", file_.path().string(), resource_.name, why));
+  }
+
+  /// The channels of an array of this shape, or 0 if its axes are not the resource's.
+  [[nodiscard]] std::size_t channels_in(const Shape& shape) const {
+    const std::size_t axes = resource_.shape.size();
+    return shape.size() == axes ? 1 : shape.size() == axes + 1 ? shape.back() : 0;
+  }
+
+  /// The shape once channels are added or dropped. One that cannot be adapted stays as it is.
+  [[nodiscard]] Shape adapted(Shape shape) const {
+    const std::size_t given = channels_in(shape);
+    const std::size_t wanted = resource_.format.channels;
+    const bool grey = given == 1 && wanted == 4 && resource_.kind == Kind::image;
+    const bool adapts =
+        given == wanted || grey || (given == 3 && wanted == 4) || (given != 0 && is_picture(file_));
+    if (!adapts) return shape;
+    shape.resize(resource_.shape.size());
+    if (wanted > 1) shape.push_back(wanted);
+    return shape;
+  }
+
+  /// The scene and the device judge the header's shape, so that a huge file is refused unread.
+  void check_shape(const Shape& shape) {
+    if (is_picture(file_) && resource_.shape.size() != 2)
+      throw InputError(std::format("'{}' is not 2D, so it cannot take a picture", resource_.name));
+    if (!scene_.origin && resource_.name == "position" && channels_in(shape) == 3) {
+      throw InputError(std::format(
+          "its shape is {}; expected (N, 4), since the fourth column is each body's mass",
+          to_string(shape)));
+    }
+    Array header;
+    header.shape = adapted(shape);
+    scene_.fit(resource_.name, header, parameters_);
+    if (!device_ || element_count(header.shape) < elements_worth_asking_device) return;
+    Resource sized = resource_;
+    sized.shape = header.shape;
+    sized.shape.resize(resource_.shape.size());
+    Plan alone;
+    alone.add(std::move(sized));
+    require_fits(alone, device_());
+  }
+
+  ShapeCheck shape_check() {
+    return [this](const Shape& shape) { check_shape(shape); };
+  }
+
+  /// Whatever their depth, pictures run from 0 to 1, or from 0 to 255 in integer buffers.
+  Array read_picture() {
+    Array pixels = file_.type() == FileType::png ? read_png(file_, shape_check())
+                                                 : read_jpeg(file_, shape_check());
+    if (resource_.kind == Kind::image) return pixels;
+    if (!holds_integers(resource_)) return convert(std::move(pixels), Scalar::f32, Bytes::colours);
+    const auto between_levels = [](float value) { return std::lround(value * 65535) % 257 != 0; };
+    if (pixels.scalar == Scalar::f32 && std::ranges::any_of(pixels.as<float>(), between_levels)) {
+      refuse(
+          "an integer buffer takes a picture as levels from 0 to 255, which would lose this one's "
+          "16-bit detail; save its samples as .npy");
+    }
+    return convert(std::move(pixels), Scalar::u8, Bytes::colours);
+  }
+
+  Array read_array() {
+    // NumPy's default, int64, would lose digits on its way through float32.
+    return read_npy(file_,
+                    {.otherwise = holds_integers(resource_) ? resource_.format.scalar : Scalar::f32,
+                     .normalize_uint16 = resource_.kind == Kind::image,
+                     .check_shape = shape_check()});
+  }
+
+  /// What fills the fourth channel if the file has none. Only an image's alpha goes without saying.
+  [[nodiscard]] double fourth_value(Scalar scalar) const {
+    if (resource_.kind == Kind::image) return scalar == Scalar::u8 ? 255 : 1;
+    const bool radius =
+        scene_.origin && std::ranges::any_of(plan_.drawings, [&](const Drawing& each) {
+          return each.primitive == Primitive::sprites &&
+                 plan_.resources[each.pass.bindings.front().resource].name == resource_.name;
+        });
+    const bool homogeneous = !scene_.origin && resource_.name == "vertices";
+    const double value = radius ? default_point_radius : homogeneous ? 1 : 0;
+    std::cerr << std::format(
+        "tandem: '{}' has three values for each element of {}, so the fourth{} is {}\n",
+        file_.path().string(), resource_.name, radius ? ", which is the point's radius," : "",
+        value);
+    return value;
+  }
+
+  /// Grey fills red, green and blue.
+  [[nodiscard]] Array with_resource_channels(Array array) const {
+    const Shape shape = adapted(array.shape);
+    if (element_count(shape) == array.size()) {
+      array.shape = shape;
+      return array;
+    }
+    const std::size_t given = channels_in(array.shape);
+    const std::size_t wanted = resource_.format.channels;
+    const Scalar scalar =
+        resource_.kind == Kind::image || holds_integers(resource_) ? array.scalar : Scalar::f32;
+    const double fourth = wanted == 4 ? fourth_value(scalar) : 0;
+    Array result(scalar, shape);
+    in_batches(result.size(), [&](std::size_t first, std::size_t count) {
+      for (std::size_t i = first; i < first + count; ++i) {
+        const std::size_t channel = i % wanted;
+        const std::size_t from = i / wanted * given + std::min(channel, given - 1);
+        result.set(i, channel == 3 ? fourth : array.at(from));
+      }
+    });
+    return result;
+  }
+
+  const Scene& scene_;
+  const InputFile& file_;
+  const DeviceQuery& device_;
+  Parameters parameters_;
+  Plan plan_;
+  const Resource& resource_;
+};
 
 }  // namespace
 
-FileType file_type(const fs::path& path) {
-  const auto is = [&](const char* extension) {
-    return strcasecmp(path.extension().c_str(), extension) == 0;
-  };
-  return is(".png") ? FileType::png : is(".jpg") || is(".jpeg") ? FileType::jpeg : FileType::npy;
-}
-
-Array load_resource(const Scene& scene, const std::string& name, const fs::path& path) {
+Array load_resource(const Scene& scene, const std::string& name, const fs::path& path,
+                    const DeviceQuery& device) {
   if (std::ranges::count(scene.loadable, name) == 0) {
     throw InputError(std::format("{} cannot load '{}'; {}", scene.name, name,
                                  scene.loadable.empty()
                                      ? "its parameters alone decide it"
                                      : "choose from: " + join(scene.loadable, ", ")));
   }
-  Parameters trial(scene.parameters, DeviceClass::software);
-  const Plan plan = scene.plan({trial, {}, {1, 1}, {}});
-  const Resource& resource = find_named(plan.resources, name, "resource");
-  Array array = read_as(resource, path);
-  try {
-    scene.fit(name, array, trial);
-    // Now it can shrink where it lies; later that would take a second array.
-    if (size_of(resource.format.scalar) < size_of(array.scalar)) {
-      array = convert(std::move(array), resource.format.scalar, meaning_in(resource));
-      scene.fit(name, array, trial);
-    }
-  } catch (const InputError& error) {
-    throw InputError(std::format("cannot load '{}' as {}: {}", path.string(), name, error.what()));
-  }
-  return array;
+  const InputFile file(path);
+  return Loader(scene, name, file, device).load();
 }
 
 std::pair<std::string, Array> load_any_resource(const Scene& scene, const fs::path& path) {
@@ -89,7 +196,7 @@ std::pair<std::string, Array> load_any_resource(const Scene& scene, const fs::pa
 
   // A picture's red and green would fit a field of vectors too, but colours are likelier meant.
   std::vector<std::string> names = scene.loadable;
-  if (file_type(path) != FileType::npy) {
+  if (is_picture(path)) {
     const Plan plan = scene.plan({{scene.parameters, DeviceClass::software}, {}, {1, 1}, {}});
     std::ranges::stable_partition(names, [&](const std::string& name) {
       return find_named(plan.resources, name, "resource").format.channels == 4;

@@ -6,19 +6,19 @@
 
 namespace app {
 
-enum class FileType { npy, png, jpeg };
-
-/// By the extension, in any case. Anything unknown is taken for .npy.
-FileType file_type(const std::filesystem::path& path);
+/// Opens the device that the scene will run on, and returns its limits.
+using DeviceQuery = std::function<DeviceTraits()>;
 
 /// What 8-bit values stand for in the resource.
 inline Bytes meaning_in(const Resource& resource) {
   return resource.kind == Kind::image ? Bytes::colours : Bytes::numbers;
 }
 
-/// Reads a file as the scene's resource `name`. Throws an InputError that names the file, what it
-/// holds and what was expected.
-Array load_resource(const Scene& scene, const std::string& name, const std::filesystem::path& path);
+/// Reads a .npy file, PNG or JPEG, as its content says, as the scene's resource `name`. Throws an
+/// InputError that names the file, what it holds and what was expected. With `device`, a large file
+/// that the device could not hold is refused from its header.
+Array load_resource(const Scene& scene, const std::string& name, const std::filesystem::path& path,
+                    const DeviceQuery& device = {});
 
 /// For a file that comes without a resource's name: the resource that its own name starts with,
 /// or else the first that it fits.

@@ -1,10 +1,11 @@
 #include <climits>
-#include <limits>
 #include <memory>
 #include <ranges>
 
+#include "data/value_range.hpp"
 #include "folder/description.hpp"
 #include "support/text.hpp"
+#include "support/utf8.hpp"
 
 namespace app::folder {
 namespace {
@@ -198,17 +199,15 @@ void fit(const ResourceEntry& resource, const Array& array, Parameters& paramete
     return found == (name != nullptr ? named.try_emplace(*name, found).first->second
                                      : std::get<unsigned>(count));
   };
-  if (array.size() == 0 || !std::ranges::equal(expected, array.shape, matches)) {
+  if (element_count(array.shape) == 0 || !std::ranges::equal(expected, array.shape, matches)) {
     const auto spell = [](const Count& count) {
       return std::visit([](const auto& value) { return std::format("{}", value); }, count);
     };
     throw InputError(std::format("its shape is {}; expected ({})", to_string(array.shape),
                                  join(expected, ", ", spell)));
   }
-  if (resource.format.scalar == Scalar::f32 || resource.format.scalar == Scalar::f16) {
-    if (const auto i = first_beyond(array, std::numeric_limits<float>::max()))
-      throw InputError(std::format("element {} is {}; expected finite numbers", *i, array.at(*i)));
-  }
+  // Only images hold bytes, so they are always colours.
+  ValueRange(resource.format.scalar, Bytes::colours).require(array);
   if (resource.size.axes.empty()) return;
   for (const auto& [name, value] : named) parameters.set(name, static_cast<double>(value));
 }
@@ -226,7 +225,7 @@ std::optional<Gap> gap_in(const Description& scene, std::string PassEntry::* nat
 
 Scene to_scene(Description description) {
   const auto shared = std::make_shared<const Description>(std::move(description));
-  Scene scene{.name = shared->folder.filename().string(),
+  Scene scene{.name = to_valid_utf8(shared->folder.filename()),
               .summary = shared->summary,
               .mouse_help = shared->camera ? "Drag to orbit, scroll to zoom" : "",
               .parameters = shared->parameters,

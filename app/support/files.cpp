@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
 #include <cstring>
+#include <ext/stdio_filebuf.h>
 #include <format>
-#include <optional>
+#include <iostream>
 #include <random>
 #include <sstream>
 
@@ -28,11 +30,36 @@ std::string cannot_write(const fs::path& path, std::string_view why) {
   return std::format("cannot write '{}': {}", path.string(), why);
 }
 
-/// A pipe, or a device such as /dev/stdout: renaming over it would replace it.
+/// A pipe, or a device such as /dev/null: renaming over it would replace it.
 bool is_stream(const fs::path& path) { return fs::exists(path) && !fs::is_regular_file(path); }
 
-/// What a link points to is replaced, and the link stays.
-fs::path target_of(const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); }
+/// Follows links until the path is none, or until `stop` accepts it.
+fs::path follow_links(const fs::path& path, const std::function<bool(const fs::path&)>& stop) {
+  constexpr int most_links = 40;  // as in Linux, which then reports the loop
+  fs::path current = fs::absolute(path);
+  std::error_code error;
+  for (int link = 0; link < most_links; ++link) {
+    const fs::path folder = fs::canonical(current.parent_path(), error);
+    if (error) break;
+    current = folder / current.filename();
+    if (stop(current) || !fs::is_symlink(current, error)) break;
+    current = folder / fs::read_symlink(current);
+  }
+  return current;
+}
+
+/// Opening the descriptor's file again would ignore its position, and what the shell's >> asked
+/// for.
+void write_to_descriptor(int descriptor, const std::function<void(std::ostream&)>& write) {
+  std::cout.flush();
+  const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  check(copy >= 0);
+  __gnu_cxx::stdio_filebuf<char> buffer(copy, std::ios::out | std::ios::binary);
+  if (!buffer.is_open()) close(copy);
+  std::ostream stream(&buffer);
+  write(stream);
+  check(buffer.close() != nullptr && !stream.fail());
+}
 
 /// A file that takes its target's place when it is whole, and otherwise leaves no trace. Where the
 /// file system allows, it has no name while it is written, so that even SIGKILL leaves nothing.
@@ -116,14 +143,43 @@ std::string read_file(const fs::path& path) {
   return std::move(text).str();
 }
 
+fs::path resolve_links(const fs::path& path) {
+  std::error_code error;
+  const fs::path existing = fs::canonical(path, error);
+  return error ? follow_links(path, [](const fs::path&) { return false; }) : existing;
+}
+
+std::optional<int> descriptor_named_by(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path descriptors = fs::canonical("/proc/self/fd", ignored);
+  const auto is_descriptor = [&](const fs::path& each) {
+    return each.parent_path() == descriptors;
+  };
+  const fs::path found = follow_links(path, is_descriptor);
+  const std::string name = found.filename();
+  int descriptor = 0;
+  const char* end = name.data() + name.size();
+  if (!is_descriptor(found) || name.empty() ||
+      std::from_chars(name.data(), end, descriptor).ptr != end)
+    return std::nullopt;
+  return descriptor;
+}
+
 void require_writable(const fs::path& path) {
   const auto refuse = [&](std::string_view why) { throw InputError(cannot_write(path, why)); };
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) refuse("it is a directory");
+  if (!path.has_filename()) refuse("it has no file name");
+  if (const auto descriptor = descriptor_named_by(path)) {
+    const int flags = fcntl(*descriptor, F_GETFL);
+    if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) refuse("it is not open for writing");
+    return;
+  }
+  if (fs::is_socket(path, ignored)) refuse("it is a socket");
   if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) refuse(std::strerror(errno));
   if (is_stream(path)) return;
   // Even a file that exists is replaced by way of its folder.
-  if (access((target_of(path).parent_path() / ".").c_str(), W_OK) != 0)
+  if (access((resolve_links(path).parent_path() / ".").c_str(), W_OK) != 0)
     refuse(std::strerror(errno));
 }
 
@@ -136,8 +192,10 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
     check(!file.fail());
   };
   try {
+    if (const auto descriptor = descriptor_named_by(path))
+      return write_to_descriptor(*descriptor, write);
     if (is_stream(path)) return write_to(path);
-    Draft draft(target_of(path));
+    Draft draft(resolve_links(path));
     write_to(draft.path());
     draft.publish();
   } catch (const std::system_error& error) {
@@ -147,7 +205,7 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
 
 fs::path unused_path(const std::string& stem, const std::string& extension) {
   fs::path path = stem + extension;
-  for (int number = 2; fs::exists(path); ++number)
+  for (int number = 2; fs::exists(fs::symlink_status(path)); ++number)
     path = std::format("{}-{}{}", stem, number, extension);
   return path;
 }

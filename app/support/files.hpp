@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <optional>
 #include <string>
 
 namespace app {
@@ -12,11 +13,18 @@ std::ifstream open_input(const std::filesystem::path& path);
 
 std::string read_file(const std::filesystem::path& path);
 
+/// The absolute path with every link followed, even one to a file that does not exist yet.
+std::filesystem::path resolve_links(const std::filesystem::path& path);
+
+/// The process's own descriptor that a path such as /dev/stdout or /dev/fd/3 stands for.
+std::optional<int> descriptor_named_by(const std::filesystem::path& path);
+
 /// Throws an InputError now if write_file could not create `path` later.
 void require_writable(const std::filesystem::path& path);
 
 /// Writes the file whole or not at all: an existing one is replaced only after `write` succeeds,
-/// and keeps its permissions. Neither a failure nor Ctrl-C leaves a temporary file.
+/// and keeps its permissions. Neither a failure nor Ctrl-C leaves a temporary file. Pipes, devices
+/// and open descriptors are written to where they stand, and are never replaced.
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 
 /// STEM.EXTENSION in the working directory, or STEM-2.EXTENSION and so on if that exists.

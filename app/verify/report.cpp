@@ -5,11 +5,18 @@
 #include <format>
 
 #include "support/text.hpp"
+#include "support/utf8.hpp"
 
 namespace app {
 namespace {
 
-std::string escape_xml(std::string_view text) {
+std::string escape_xml(const std::string& raw) {
+  std::string text = to_valid_utf8(raw);
+  // XML lacks these two characters, though UTF-8 has them.
+  for (const std::string_view excluded : {"\uFFFE", "\uFFFF"}) {
+    for (std::size_t at = 0; (at = text.find(excluded, at)) != std::string::npos;)
+      text.replace(at, excluded.size(), "\uFFFD");
+  }
   std::string escaped;
   for (const char character : text) {
     if (std::string_view("<>&\"\n\t").find(character) != std::string_view::npos) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <png.h>
 #include <turbojpeg.h>
+#include <zlib.h>
 
 #include <cmath>
 
@@ -20,6 +21,7 @@ namespace app {
 namespace {
 
 using testing::AllOf;
+using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
@@ -88,11 +90,68 @@ Scene example(const std::string& name) {
   return folder::to_scene(folder::parse(TANDEM_SOURCE "/assets/scenes/" + name, files));
 }
 
+std::string png_chunk(const std::string& type, const std::string& data) {
+  std::string chunk = "size" + type + data + "csum";
+  auto* bytes = reinterpret_cast<png_bytep>(chunk.data());
+  png_save_uint_32(bytes, data.size());
+  png_save_uint_32(&bytes[chunk.size() - 4], crc32(0, &bytes[4], data.size() + 4));
+  return chunk;
+}
+
 class Loading : public testing::Test {
  protected:
   std::filesystem::path npy(const std::string& name, const Array& array) {
     write_npy(folder / name, array);
     return folder / name;
+  }
+
+  /// A file of a type that an Array cannot hold.
+  template <class T>
+  std::filesystem::path npy(const std::string& type, const std::string& shape,
+                            const std::vector<T>& values) {
+    const std::string header =
+        "{'descr': '" + type + "', 'fortran_order': False, 'shape': " + shape + "}\n";
+    return folder.write(
+        "typed.npy",
+        std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header +
+            std::string(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)));
+  }
+
+  /// What the resource holds once the file is loaded, in a scene that has one of each kind.
+  std::vector<double> loaded(const std::string& name, const std::filesystem::path& path) {
+    folder.write("nothing.kernel", "KERNEL {}");
+    folder.write("scene.toml", R"(format = 1
+parameters.w = { type = "int", default = 1, min = 1, max = 99 }
+parameters.h = { type = "int", default = 1, min = 1, max = 99 }
+passes = [{ name = "nothing", kernel = "nothing.kernel", threads = 1 }]
+draw.points = "points"
+[buffers]
+floats = { type = "float", size = "w" }
+ints = { type = "int", size = "w" }
+uints = { type = "uint", size = "w" }
+vectors = { type = "vec4", size = "w" }
+points = { type = "vec4", size = "w" }
+float_grid = { type = "float", size = ["w", "h"] }
+int_grid = { type = "int", size = ["w", "h"] }
+[images]
+bytes = { type = "rgba8", size = ["w", "h"] }
+halves = { type = "rgba16f", size = ["w", "h"] }
+red = { type = "r32f", size = ["w", "h"] }
+)");
+    folder::Files files;
+    const Scene scene = folder::to_scene(folder::parse(folder.path(), files));
+    const Plan plan = scene.plan({{scene.parameters, DeviceClass::software}, {}, {1, 1}, {}});
+    const Resource& resource = *std::ranges::find(plan.resources, name, &Resource::name);
+    const Array array =
+        convert(load_resource(scene, name, path), resource.format.scalar, meaning_in(resource));
+    std::vector<double> values(array.size());
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = array.at(i);
+    return values;
+  }
+
+  void expect_refusal(const std::string& name, const std::filesystem::path& path,
+                      const std::string& cause) {
+    EXPECT_THAT([&] { loaded(name, path); }, ThrowsMessage<InputError>(HasSubstr(cause)));
   }
 
   ScratchFolder folder;
@@ -159,6 +218,104 @@ TEST_F(Loading, AJpegIsTurnedUprightByItsExifTag) {
     EXPECT_LT(pixels.at(4 * (row * pixels.shape[1] + corner % 2 * (pixels.shape[1] - 1))), 10)
         << tag;
   }
+}
+
+TEST_F(Loading, APngIsTurnedUprightByItsExifChunkWhereverThatIs) {
+  using namespace std::string_literals;
+  // For tags 1 to 8, the stored pixels that belong at the top left, and to the right of that.
+  constexpr unsigned last = width * height - 1;
+  constexpr unsigned bottom = width * (height - 1);
+  constexpr std::array<unsigned, 8> first{0, width - 1, last, bottom, 0, bottom, last, width - 1};
+  constexpr std::array<unsigned, 8> second{1,     width - 2,      last - 1,     bottom + 1,
+                                           width, bottom - width, last - width, 2 * width - 1};
+  for (std::size_t tag = 1; tag <= 8; ++tag) {
+    const int bits = tag % 2 == 0 ? 8 : 16;
+    std::string file = encode_png(PNG_COLOR_TYPE_GRAY, bits, PNG_INTERLACE_NONE);
+    file.insert(file.find(tag % 3 == 0 ? "IEND" : "IDAT") - 4,
+                png_chunk("eXIf", "II*\0\x08\0\0\0\1\0\x12\1\3\0\1\0\0\0"s +
+                                      static_cast<char>(tag) + std::string(7, '\0')));
+    const Array pixels =
+        convert(read_png(folder.write("a.png", file)), Scalar::f32, Bytes::colours);
+    ASSERT_EQ(pixels.shape, (tag < 5 ? Shape{height, width, 4} : Shape{width, height, 4}));
+    const double white = std::exp2(bits) - 1;
+    EXPECT_NEAR(pixels.at(0) * white, sample_at(first.at(tag - 1), 0, bits), 0.1) << tag;
+    EXPECT_NEAR(pixels.at(4) * white, sample_at(second.at(tag - 1), 0, bits), 0.1) << tag;
+  }
+}
+
+TEST_F(Loading, ACmykJpegBecomesRgb) {
+  const std::array<unsigned char, 4> inverted_inks{250, 125, 0, 204};
+  const std::unique_ptr<void, decltype(&tjDestroy)> encoder(tjInitCompress(), tjDestroy);
+  std::vector<unsigned char> file(tjBufSize(16, 16, TJSAMP_444));
+  unsigned long size = file.size();
+  unsigned char* bytes = file.data();
+  ASSERT_EQ(tjCompress2(encoder.get(), inverted_inks.data(), 1, 0, 1, TJPF_CMYK, &bytes, &size,
+                        TJSAMP_444, 100, TJFLAG_NOREALLOC),
+            0);
+  EXPECT_THAT(loaded("bytes", folder.write("a.jpg", {bytes, bytes + size})),
+              testing::Pointwise(testing::DoubleNear(2), {200.0, 100.0, 0.0, 255.0}));
+}
+
+TEST_F(Loading, AFileIsReadByItsContentAndNotItsName) {
+  const std::string png = encode_png(PNG_COLOR_TYPE_RGB, 8, PNG_INTERLACE_NONE);
+  EXPECT_EQ(loaded("bytes", folder.write("a.jpg", png)).at(1), sample_at(0, 1, 8));
+  EXPECT_NEAR(loaded("bytes", folder.write("a", encode_jpeg(TJSAMP_444, 0))).at(0), 200, 2);
+  EXPECT_THAT(loaded("floats", npy("a.png", {Scalar::f32, {2}})), ElementsAre(0, 0));
+  expect_refusal("bytes", folder.write("a.png", "GIF89a and more"), "not a .npy file, a PNG or a");
+}
+
+TEST_F(Loading, PicturesHaveOneScaleWhateverTheirDepth) {
+  for (const int bits : {2, 8, 16}) {
+    const auto path = folder.write("a.png", encode_png(PNG_COLOR_TYPE_GRAY, bits, 0));
+    const double level = sample_at(1, 0, bits) / (std::exp2(bits) - 1);
+    EXPECT_NEAR(loaded("float_grid", path).at(1), level, 1e-6);
+    EXPECT_NEAR(loaded("red", path).at(1), level, 1e-6);
+    if (bits == 16) {
+      expect_refusal("int_grid", path, "16-bit detail");
+    } else {
+      EXPECT_EQ(loaded("int_grid", path).at(1), std::round(255 * level));
+    }
+  }
+  const auto levels = npy<std::uint16_t>("<u2", "(1, 2)", {13107, 65535});
+  EXPECT_THAT(loaded("bytes", levels), ElementsAre(51, 51, 51, 255, 255, 255, 255, 255));
+  EXPECT_THAT(loaded("float_grid", levels), ElementsAre(13107, 65535));
+}
+
+TEST_F(Loading, AValueThatTheResourceCannotHoldIsRefused) {
+  EXPECT_THAT(loaded("uints", npy<double>("<f8", "(2,)", {4294967295, 2.6})),
+              ElementsAre(4294967295, 3));
+  expect_refusal("ints", npy<double>("<f8", "(2,)", {0, NAN}), "element 1 is nan");
+  expect_refusal("ints", npy<float>("<f4", "(1,)", {-INFINITY}), "element 0 is -inf");
+  expect_refusal("ints", npy<std::int64_t>("<i8", "(1,)", {1LL << 31}), "is 2147483648");
+  expect_refusal("uints", npy<std::int32_t>("<i4", "(1,)", {-1}), "is -1");
+  expect_refusal("floats", npy<double>("<f8", "(1,)", {1e300}), "is 1e+300");
+  expect_refusal("halves", npy<float>("<f4", "(1, 1)", {70000}), "to 65504");
+  expect_refusal("bytes", npy<float>("<f4", "(1, 1)", {NAN}), "is nan");
+  expect_refusal("bytes", npy<std::int64_t>("<i8", "(1, 1)", {200}), "saved as uint8");
+}
+
+TEST_F(Loading, ColumnsAndPointsOfThreeValuesAreRead) {
+  EXPECT_THAT(loaded("floats", npy<float>("<f4", "(2, 1)", {1, 2})), ElementsAre(1, 2));
+  EXPECT_THAT(loaded("red", npy<float>("<f4", "(1, 2, 1)", {1, 2})), ElementsAre(1, 2));
+  const auto xyz = npy<float>("<f4", "(1, 3)", {1, 2, 3});
+  EXPECT_THAT(loaded("vectors", xyz), ElementsAre(1, 2, 3, 0));
+  EXPECT_THAT(loaded("points", xyz), ElementsAre(1, 2, 3, 0.01F));
+  EXPECT_EQ(load_resource(galaxy_scene(), "velocity", xyz).shape, (Shape{1, 4}));
+  EXPECT_THAT([&] { load_resource(galaxy_scene(), "position", xyz); },
+              ThrowsMessage<InputError>(HasSubstr("mass")));
+}
+
+TEST_F(Loading, APictureThatIsTooLargeIsRefusedFromItsHeader) {
+  // The pixels are not valid, so decoding them would give another error.
+  const auto path = folder.write(
+      "a.png", "\x89PNG\r\n\x1a\n" +
+                   png_chunk("IHDR", std::string("\0\0\x4e\x20\0\0\x4e\x20\1\0\0\0\0", 13)) +
+                   png_chunk("IDAT", std::string(60000, 'x')));
+  expect_refusal("bytes", path, "from 1 to 99, not 20000");
+  DeviceTraits device;
+  device.max_image_side = 16384;
+  EXPECT_THAT([&] { load_resource(lens_scene(), "source", path, [&] { return device; }); },
+              ThrowsMessage<InputError>(HasSubstr("16384")));
 }
 
 TEST_F(Loading, ATruncatedOrBoastfulJpegIsRefused) {

@@ -200,7 +200,7 @@ void fit_fluid(std::string_view resource, const Array& array, Parameters& parame
         std::format("its shape is {}; expected (N, N, 2), with N a power of two from {} to {}",
                     to_string(shape), least_size, greatest_size));
   }
-  if (resource == "dye" && (shape.size() != 3 || shape[2] != 4 || array.size() == 0))
+  if (resource == "dye" && (shape.size() != 3 || shape[2] != 4 || element_count(shape) == 0))
     throw InputError(std::format("its shape is {}; expected (H, W, 4)", to_string(shape)));
   // Files are fitted in the order of their names, so the velocity has the last word.
   if (is_grid) parameters.set("size", static_cast<double>(shape[0]));

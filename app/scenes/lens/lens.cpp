@@ -83,7 +83,7 @@ Plan plan_lens(const Setup& setup) {
 
 void fit_lens(std::string_view /*resource*/, const Array& array, Parameters& /*parameters*/) {
   const Shape& shape = array.shape;
-  if (shape.size() != 3 || shape[2] != 4 || array.size() == 0) {
+  if (shape.size() != 3 || shape[2] != 4 || element_count(shape) == 0) {
     throw InputError(std::format(
         "its shape is {}; expected (height, width, 4), with at least one pixel", to_string(shape)));
   }

@@ -4,6 +4,7 @@
 #include <format>
 #include <numbers>
 
+#include "data/value_range.hpp"
 #include "scenes/scenes.hpp"
 #include "support/errors.hpp"
 
@@ -79,6 +80,7 @@ void fit_waves(std::string_view /*resource*/, const Array& array, Parameters& pa
   if (shape != Shape{size * size, 4})
     throw InputError(std::format("its shape is {}; expected (size * size, 4)", to_string(shape)));
   parameters.set("size", static_cast<double>(size));
+  ValueRange(Scalar::f32).require(array);
 }
 
 }  // namespace

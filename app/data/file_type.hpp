@@ -1,0 +1,7 @@
+#pragma once
+
+namespace app {
+
+enum class FileType { npy, png, jpeg };
+
+}  // namespace app

@@ -1,0 +1,36 @@
+#include "data/non_finite.hpp"
+
+#include <cstdint>
+#include <limits>
+
+#include "support/text.hpp"
+
+namespace app {
+namespace {
+
+/// Without their sign, floats are ordered like their bits, with infinity and then NaN last.
+template <class Bits>
+void count_by_bits(std::span<const std::byte> bytes, Bits infinity, NonFiniteCount& count) {
+  const std::span all(reinterpret_cast<const Bits*>(bytes.data()), bytes.size() / sizeof(Bits));
+  count.values += all.size();
+  for (const Bits bits : all) {
+    const auto magnitude = static_cast<Bits>(bits & (std::numeric_limits<Bits>::max() >> 1));
+    if (magnitude >= infinity) ++(magnitude == infinity ? count.infinities : count.nans);
+  }
+}
+
+}  // namespace
+
+void NonFiniteCount::add(std::span<const std::byte> bytes, Scalar scalar) {
+  if (scalar == Scalar::f16) return count_by_bits<std::uint16_t>(bytes, 0x7c00, *this);
+  count_by_bits<std::uint32_t>(bytes, 0x7f800000, *this);
+}
+
+std::string NonFiniteCount::description() const {
+  std::vector<std::string> kinds;
+  if (nans != 0) kinds.push_back(std::format("NaN in {}", nans));
+  if (infinities != 0) kinds.push_back(std::format("infinity in {}", infinities));
+  return std::format("{} of its {} values", join(kinds, " and "), values);
+}
+
+}  // namespace app
