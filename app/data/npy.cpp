@@ -138,10 +138,10 @@ void decode_run(const InputFile& file, std::size_t start, const Header& header, 
 
 /// The elements begin `start` bytes into the file.
 Array read_elements(const InputFile& file, std::size_t start, const Header& header,
-                    const NpyOptions& options) {
+                    Scalar otherwise, Uint16 meaning) {
   const NumberType& type = *header.type;
-  Array array(type.stored_as.value_or(options.otherwise), header.shape);
-  const double divisor = options.normalize_uint16 && type.code == "u2" ? 65535 : 1;
+  Array array(type.stored_as.value_or(otherwise), header.shape);
+  const double divisor = meaning == Uint16::colors && type.code == "u2" ? 65535 : 1;
   const bool as_stored = type.stored_as && !header.big_endian && !header.fortran_order;
   in_batches(array.size(), [&](std::size_t first, std::size_t count) {
     if (as_stored) {
@@ -157,7 +157,8 @@ Array read_elements(const InputFile& file, std::size_t start, const Header& head
 
 }  // namespace
 
-Array read_npy(const InputFile& file, const NpyOptions& options) {
+Array read_npy(const InputFile& file, Scalar otherwise, Uint16 meaning,
+               const ShapeCheck& check_shape) {
   try {
     if (file.size() == 0) throw InputError("it is empty");
     std::istringstream text(file.contents(12 + longest_header));
@@ -172,8 +173,8 @@ Array read_npy(const InputFile& file, const NpyOptions& options) {
           std::format("it is truncated: shape {} needs {:.0f} bytes, but {} follow the header",
                       to_string(header.shape), claimed, present));
     }
-    if (options.check_shape) options.check_shape(header.shape);
-    return read_elements(file, start, header, options);
+    if (check_shape) check_shape(header.shape);
+    return read_elements(file, start, header, otherwise, meaning);
   } catch (const InputError& error) {
     throw InputError(std::format("cannot load '{}': {}", file.path().string(), error.what()));
   }

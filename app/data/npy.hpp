@@ -4,17 +4,14 @@
 
 namespace app {
 
-struct NpyOptions {
-  /// What number types become if an Array cannot hold them. A value that does not fit is refused.
-  Scalar otherwise = Scalar::f32;
-  /// Reads uint16 as levels of colour, from 0 to 1.
-  bool normalize_uint16 = false;
-  ShapeCheck check_shape;
-};
+/// What uint16 values stand for: themselves, or levels of colour from 0 to 1.
+enum class Uint16 { numbers, colors };
 
-/// Reads NumPy's format, versions 1 to 3, in either byte order and either axis order. Throws an
-/// InputError that names the file.
-Array read_npy(const InputFile& file, const NpyOptions& options = {});
+/// Reads NumPy's format, versions 1 to 3, in either byte order and either axis order. Number types
+/// that an Array cannot hold become `otherwise`, and a value that does not fit it is refused.
+/// Throws an InputError that names the file.
+Array read_npy(const InputFile& file, Scalar otherwise = Scalar::f32,
+               Uint16 meaning = Uint16::numbers, const ShapeCheck& check_shape = {});
 
 void write_npy(const std::filesystem::path& path, const Array& array);
 

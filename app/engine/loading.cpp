@@ -118,10 +118,9 @@ class Loader {
 
   Array read_array() {
     // NumPy's default, int64, would lose digits on its way through float32.
-    return read_npy(file_,
-                    {.otherwise = holds_integers(resource_) ? resource_.format.scalar : Scalar::f32,
-                     .normalize_uint16 = resource_.kind == Kind::image,
-                     .check_shape = shape_check()});
+    return read_npy(file_, holds_integers(resource_) ? resource_.format.scalar : Scalar::f32,
+                    resource_.kind == Kind::image ? Uint16::colors : Uint16::numbers,
+                    shape_check());
   }
 
   /// What fills the fourth channel if the file has none. Only an image's alpha goes without saying.
