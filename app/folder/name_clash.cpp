@@ -37,6 +37,7 @@ std::string with_renamed_variables(std::string_view text, Names names) {
 std::optional<std::string> find_clashing_name(
     Plan plan, Kernel kernel, const std::function<bool(const Plan&, const Kernel&)>& compiles) {
   std::vector<std::string> names;
+  names.reserve(kernel.pass.bindings.size() + kernel.pass.arguments.size());
   for (const Binding& binding : kernel.pass.bindings) names.push_back(binding.name);
   for (const Argument& argument : kernel.pass.arguments) names.push_back(argument.name);
 
