@@ -74,11 +74,17 @@ Footprint Backend::footprint(KernelId id) {
 }
 
 std::vector<Timing> Backend::take_timings() {
-  std::vector<Timing> timings = stage().take_timings();
-  if (executor() == nullptr) return timings;
-  for (Timing& timing : timings) {
-    const double away = std::exchange(timing.compute, executor()->take_compute_time());
-    timing.hand_over = take_hand_over_time(away - timing.compute);
+  std::vector<Timing> timings;
+  for (auto [part, position] : stage().take_timings()) {
+    if (executor() != nullptr) {
+      const double away = std::exchange(part.compute, executor()->take_compute_time());
+      part.hand_over = take_hand_over_time(away - part.compute);
+    }
+    if (position.first) frame_so_far_ = {};
+    frame_so_far_.compute += part.compute;
+    frame_so_far_.hand_over += part.hand_over;
+    frame_so_far_.drawing += part.drawing;
+    if (position.last) timings.push_back(frame_so_far_);
   }
   return timings;
 }

@@ -24,7 +24,7 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
-  /// Queues the frame. The host waits only to limit the frames in flight.
+  /// Queues the frame, or a part of one. The host waits only to limit the frames in flight.
   virtual void run(const Frame& frame) = 0;
 
   [[nodiscard]] virtual Stage& stage() = 0;
@@ -65,6 +65,8 @@ class Backend {
  private:
   /// On a ring, one visit computes several frames: their time is not that visit's hand-over.
   double computed_ahead_ = 0;
+  /// The sum over the parts of the frame that take_timings() has reached.
+  Timing frame_so_far_;
   bool told_of_stray_ = false;
 };
 

@@ -9,6 +9,7 @@ Ledger::Moves Ledger::moves_for(const Frame& frame) {
   note_draws(frame.before, moves.before_draws);
   note_kernels(frame, moves.before_kernels);
   note_draws(frame.after, moves.after_kernels);
+  if (!frame.position.last) return moves;
   need(plan_.display, Memory::graphics, moves.after_kernels);
   // The next frame will likely start with the same draws, and then need not wait.
   for (const Draw& draw : frame.before) {
@@ -34,7 +35,7 @@ void Ledger::note_draws(std::span<const Draw> draws, std::vector<ResourceId>& mo
     const Drawing& drawing = plan_.drawings[draw.drawing];
     for (const Binding& binding : drawing.pass.bindings)
       need(binding.resource, Memory::graphics, moves);
-    if (!drawing.clear) need(drawing.target, Memory::graphics, moves);
+    if (!drawing.clear || draw.first_vertex != 0) need(drawing.target, Memory::graphics, moves);
     note_write(drawing.target, Memory::graphics);
   }
 }
@@ -43,6 +44,8 @@ void Ledger::note_kernels(const Frame& frame, std::vector<ResourceId>& moves) {
   // A kernel may write only a part, so what it leaves must be there, unless the frame replaces all.
   const auto replaces = [&](const Binding& binding) {
     const Role role = plan_.resources[binding.resource].role;
+    // An earlier part of the frame may have drawn to it.
+    if (!frame.position.first && placement_.traffic(binding.resource).drawn_to) return false;
     return binding.use == Use::write && (role == Role::output || role == Role::scratch) &&
            std::ranges::none_of(frame.before, [&](const Draw& draw) {
              return plan_.drawings[draw.drawing].target == binding.resource;

@@ -28,6 +28,12 @@ struct Timing {
   double drawing = 0;
 };
 
+/// The time of one submission, which is a whole frame or a part of one.
+struct PartTiming {
+  Timing timing;
+  PartPosition position;
+};
+
 /// A timed frame takes a GPU timestamp at each of these.
 enum class Mark : unsigned { begin, before_compute, after_compute, end };
 inline constexpr unsigned marks_per_frame = 4;
@@ -53,8 +59,9 @@ class Stage {
   /// Waits for every frame.
   virtual void finish() = 0;
 
-  /// Of the frames that finished since the last call. All that lies between the draws is `compute`.
-  std::vector<Timing> take_timings() { return std::exchange(timings_, {}); }
+  /// Of the submissions that finished since the last call. All that lies between the draws is
+  /// `compute`, apart from dispatches that are not timed.
+  std::vector<PartTiming> take_timings() { return std::exchange(timings_, {}); }
 
   void set_timed(bool timed) {
     finish();
@@ -66,24 +73,59 @@ class Stage {
   [[nodiscard]] const RunOptions& options() const { return options_; }
 
   /// The copy of the shared resources that the latest frame uses.
-  [[nodiscard]] unsigned slot() const { return in_flight_index() % placement_.slots(); }
+  [[nodiscard]] unsigned slot() const {
+    return static_cast<unsigned>(frames_ % placement_.slots());
+  }
 
  protected:
   Stage(const Plan& plan, Placement placement, const RunOptions& options)
-      : hazards(plan), plan_(plan), placement_(std::move(placement)), options_(options) {}
+      : hazards(plan),
+        plan_(plan),
+        placement_(std::move(placement)),
+        options_(options),
+        positions_(options.frames_in_flight) {}
 
-  void next_frame() { ++frames_; }
+  /// Waits for the submission with this in-flight index, if there is one, and takes its time.
+  virtual void retire(unsigned index) = 0;
+  virtual void write_timestamp(Mark mark) = 0;
+
+  /// Makes room for another submission. All parts of a frame use the same slot.
+  void next_submission(const Frame& frame) {
+    if (frame.position.first) ++frames_;
+    ++submissions_;
+    retire(in_flight_index());
+    positions_[in_flight_index()] = frame.position;
+    next_mark_ = 0;
+  }
+
+  /// Writes each of the submission's timestamps up to `last` that has not been written yet.
+  void mark(Mark last) {
+    if (!options_.timed) return;
+    while (next_mark_ <= static_cast<unsigned>(last)) write_timestamp(Mark{next_mark_++});
+  }
+  void mark_after_first_draws(const Frame& frame) {
+    if (frame.dispatches.empty() || frame.dispatches.front().timed) mark(Mark::before_compute);
+  }
+  /// Starts the timer before the first timed dispatch, and stops it after the last.
+  void mark_before(const Dispatch& dispatch) {
+    if (dispatch.timed) {
+      mark(Mark::before_compute);
+    } else if (next_mark_ > static_cast<unsigned>(Mark::before_compute)) {
+      mark(Mark::after_compute);
+    }
+  }
+
   [[nodiscard]] unsigned in_flight_index() const {
-    return static_cast<unsigned>(frames_ % options_.frames_in_flight);
+    return static_cast<unsigned>(submissions_ % options_.frames_in_flight);
   }
   [[nodiscard]] unsigned copy_of(ResourceId id) const { return slot() % placement_.copies(id); }
 
-  void add_timing(const std::array<std::uint64_t, marks_per_frame>& ticks,
+  void add_timing(unsigned index, const std::array<std::uint64_t, marks_per_frame>& ticks,
                   double nanoseconds_per_tick) {
     const auto after = [&](std::size_t mark) {
       return static_cast<double>(ticks[mark + 1] - ticks[mark]) * nanoseconds_per_tick * 1e-6;
     };
-    timings_.push_back({.compute = after(1), .drawing = after(0) + after(2)});
+    timings_.push_back({{.compute = after(1), .drawing = after(0) + after(2)}, positions_[index]});
   }
 
   Hazards hazards;
@@ -93,7 +135,11 @@ class Stage {
   Placement placement_;
   RunOptions options_;
   std::uint64_t frames_ = 0;
-  std::vector<Timing> timings_;
+  std::uint64_t submissions_ = 0;
+  unsigned next_mark_ = 0;
+  /// Of each submission in flight.
+  std::vector<PartPosition> positions_;
+  std::vector<PartTiming> timings_;
 };
 
 }  // namespace app

@@ -40,10 +40,48 @@ bool graphics_runs_beside_cuda(const Stage& stage) {
   return false;
 }
 
+double median_compute(Backend& backend, double seconds, const std::function<void()>& run_frame) {
+  // Where graphics runs on beside CUDA, the next frame's time slice for it would land inside this
+  // one's timer, so frames go one at a time. Elsewhere that would bring such a slice in, so they
+  // stay queued.
+  const bool one_at_a_time = graphics_runs_beside_cuda(backend.stage());
+  const auto run = [&] {
+    run_frame();
+    if (one_at_a_time) backend.finish();
+  };
+  return median_timing(backend, seconds, run).compute;
+}
+
+double time_repeated(Simulation& simulation, Frame frame, double seconds) {
+  const auto run = [&] { simulation.run(frame, false); };
+  const double once = median_compute(simulation.backend(), 0, run);
+  if (once > 500 * seconds) return once;
+
+  // Short steps are repeated within a frame, so that the timers' own cost disappears. The
+  // batch stays under 2 ms: a longer visit to CUDA is interrupted by a time slice for graphics.
+  const auto repeats = static_cast<int>(std::clamp(1.5 / once, 1.0, 100.0));
+  const std::vector<Dispatch> step = frame.dispatches;
+  for (int i = 1; i < repeats; ++i)
+    frame.dispatches.insert(frame.dispatches.end(), step.begin(), step.end());
+  return median_compute(simulation.backend(), seconds, run) / repeats;
+}
+
+/// Marks one run of consecutive wanted dispatches as timed. Returns how many such runs there are.
+std::size_t time_only_run(Frame& frame, const Plan& plan, const KernelFilter& wanted,
+                          std::size_t run) {
+  std::size_t runs = 0;
+  bool inside = false;
+  for (Dispatch& dispatch : frame.dispatches) {
+    const bool was_inside = std::exchange(inside, wanted(plan.kernels[dispatch.kernel]));
+    if (inside && !was_inside) ++runs;
+    dispatch.timed = inside && runs == run + 1;
+  }
+  return runs;
+}
+
 }  // namespace
 
-Frame dispatches_of(const Simulation& simulation,
-                    const std::function<bool(const Kernel&)>& wanted) {
+Frame dispatches_of(const Simulation& simulation, const KernelFilter& wanted) {
   Frame frame = simulation.record(true);
   frame.before.clear();
   frame.after.clear();
@@ -92,29 +130,24 @@ Timing time_stages(Simulation& simulation, double seconds) {
 
 double time_workload(Simulation& simulation, double seconds) {
   simulation.step();  // fills what the workload reads
-  return time_dispatches(simulation.backend(), dispatches_of(simulation, &Kernel::workload),
-                         seconds);
+  if (simulation.configuration().scene->origin)
+    return time_within_frames(simulation, &Kernel::workload, seconds);
+  return time_repeated(simulation, dispatches_of(simulation, &Kernel::workload), seconds);
 }
 
-double time_dispatches(Backend& backend, Frame frame, double seconds) {
-  // Where graphics runs on beside CUDA, the next frame's time slice for it would land inside this
-  // one's timer, so frames go one at a time. Elsewhere that would bring such a slice in, so they
-  // stay queued.
-  const bool one_at_a_time = graphics_runs_beside_cuda(backend.stage());
-  const auto run = [&] {
-    backend.run(frame);
-    if (one_at_a_time) backend.finish();
-  };
-  const double once = median_timing(backend, 0, run).compute;
-  if (once > 500 * seconds) return once;
-
-  // Short steps are repeated within a frame, so that the timers' own cost disappears. The
-  // batch stays under 2 ms: a longer visit to CUDA is interrupted by a time slice for graphics.
-  const auto repeats = static_cast<int>(std::clamp(1.5 / once, 1.0, 100.0));
-  const std::vector<Dispatch> step = frame.dispatches;
-  for (int i = 1; i < repeats; ++i)
-    frame.dispatches.insert(frame.dispatches.end(), step.begin(), step.end());
-  return median_timing(backend, seconds, run).compute / repeats;
+double time_within_frames(Simulation& simulation, const KernelFilter& wanted, double seconds) {
+  // A frame has one timer, so each run of consecutive dispatches is timed in frames of its own.
+  Frame first = simulation.record(true);
+  const std::size_t runs = time_only_run(first, simulation.plan(), wanted, 0);
+  double total = 0;
+  for (std::size_t run = 0; run < runs; ++run) {
+    total += median_compute(simulation.backend(), seconds / static_cast<double>(runs), [&] {
+      Frame frame = simulation.record(true);
+      time_only_run(frame, simulation.plan(), wanted, run);
+      simulation.run(frame, true);
+    });
+  }
+  return total;
 }
 
 double workload_bytes(const Simulation& simulation) {

@@ -21,14 +21,17 @@ std::vector<double> time_latencies(Simulation& simulation, double seconds);
 /// The median GPU times of whole frames.
 Timing time_stages(Simulation& simulation, double seconds);
 
-/// The GPU time of one step's workload kernels alone, back to back.
+/// The GPU time of one step's workload kernels. A built-in scene's are repeated back to back, which
+/// their time does not depend on. A user's are timed within whole frames.
 double time_workload(Simulation& simulation, double seconds);
 
-/// The same for any frame of dispatches, which it repeats.
-double time_dispatches(Backend& backend, Frame frame, double seconds);
+using KernelFilter = std::function<bool(const Kernel&)>;
+
+/// The GPU time that the chosen kernels take within whole steps, which the simulation takes.
+double time_within_frames(Simulation& simulation, const KernelFilter& wanted, double seconds);
 
 /// The next step's dispatches of the kernels that `wanted` picks, and no draws.
-Frame dispatches_of(const Simulation& simulation, const std::function<bool(const Kernel&)>& wanted);
+Frame dispatches_of(const Simulation& simulation, const KernelFilter& wanted);
 
 /// The least that the workload kernels must read and write, taking each binding whole.
 double workload_bytes(const Simulation& simulation);

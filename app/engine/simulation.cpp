@@ -1,24 +1,71 @@
 #include "engine/simulation.hpp"
 
+#include <cmath>
+
 #include "engine/loading.hpp"
 #include "support/text.hpp"
 
 namespace app {
+namespace {
+
+/// Copies the elements whose indices exist in both arrays, which have the same type and rank.
+void copy_overlap(std::span<const std::byte> from, std::span<const std::size_t> from_shape,
+                  std::span<std::byte> to, std::span<const std::size_t> to_shape) {
+  if (std::ranges::equal(from_shape.subspan(1), to_shape.subspan(1))) {
+    std::ranges::copy(from.first(std::min(from.size(), to.size())), to.begin());
+    return;
+  }
+  const std::size_t from_stride = from.size() / from_shape[0];
+  const std::size_t to_stride = to.size() / to_shape[0];
+  for (std::size_t i = 0; i < std::min(from_shape[0], to_shape[0]); ++i) {
+    copy_overlap(from.subspan(i * from_stride, from_stride), from_shape.subspan(1),
+                 to.subspan(i * to_stride, to_stride), to_shape.subspan(1));
+  }
+}
+
+/// A guess at how much slower a frame can get: any parameter may be a loop's length or step.
+double possible_slowdown(const Scene& scene, const Parameters& before, const Parameters& after) {
+  double factor = 1;
+  for (const Parameter& parameter : scene.parameters) {
+    const double smallest = parameter.values == Values::real ? 1e-6 : 1;
+    const double ratio = std::max(std::abs(after[parameter.name]), smallest) /
+                         std::max(std::abs(before[parameter.name]), smallest);
+    factor *= std::max(ratio, 1 / ratio);
+  }
+  return factor;
+}
+
+}  // namespace
 
 struct Simulation::Instance {
   DeviceTraits device;
   Plan plan;
   std::unique_ptr<Backend> backend;
+  std::unique_ptr<FrameRunner> runner;
 
-  /// The resource that can pass its contents on to `next`.
-  [[nodiscard]] std::optional<ResourceId> predecessor_of(const Resource& next) const {
+  /// The resource that can pass its contents on to `next`, or some of them if its shape differs.
+  [[nodiscard]] std::optional<ResourceId> counterpart_of(const Resource& next) const {
     for (ResourceId id = 0; id < plan.resources.size(); ++id) {
       const Resource& own = plan.resources[id];
       const bool lasts = own.role == Role::state || own.role == Role::constant;
-      if (lasts && own.name == next.name && own.format == next.format && own.shape == next.shape)
+      if (lasts && own.name == next.name && own.format == next.format &&
+          own.shape.size() == next.shape.size())
         return id;
     }
     return std::nullopt;
+  }
+
+  /// The same, if the shapes are equal.
+  [[nodiscard]] std::optional<ResourceId> predecessor_of(const Resource& next) const {
+    const std::optional<ResourceId> id = counterpart_of(next);
+    return id && plan.resources[*id].shape == next.shape ? id : std::nullopt;
+  }
+
+  [[nodiscard]] bool reshapes_state_of(const Instance& previous) const {
+    return std::ranges::any_of(plan.resources, [&](const Resource& resource) {
+      return resource.role == Role::state && previous.counterpart_of(resource) &&
+             !previous.predecessor_of(resource);
+    });
   }
 
   /// Writes what is kept, loaded or made on the host. Returns whether that covers the state.
@@ -41,6 +88,18 @@ struct Simulation::Instance {
       }
     }
     return complete;
+  }
+
+  /// Writes as much of the previous state as fits over this one.
+  void keep_what_fits(const Instance& previous) {
+    for (ResourceId id = 0; id < plan.resources.size(); ++id) {
+      const std::optional<ResourceId> kept = previous.counterpart_of(plan.resources[id]);
+      if (!kept) continue;
+      Array array = backend->read(id);
+      const Array old = previous.backend->read(*kept);
+      copy_overlap(old.bytes, old.shape, array.bytes, array.shape);
+      backend->write(id, array);
+    }
   }
 };
 
@@ -75,6 +134,7 @@ Simulation::Simulation(Devices& devices, const Configuration& configuration)
 
 Simulation::Simulation(Simulation& original, const Configuration& configuration)
     : camera(original.camera),
+      monitor(original.monitor),
       devices_(original.devices_),
       configuration_(configuration),
       instance_(instantiate(configuration, original.instance_.get())),
@@ -98,17 +158,23 @@ std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuratio
     if (configuration.scene->origin) throw InputError(error.what());
     throw;
   }
+  made->runner = std::make_unique<FrameRunner>(*made->backend, made->device);
 
-  const bool complete = made->fill(loaded, previous);
+  // After a resize the scene starts afresh, so that the new region has the true start values.
+  const bool resized = previous != nullptr && configuration.viewport != configuration_.viewport &&
+                       made->reshapes_state_of(*previous);
+  const Instance* const kept = resized ? nullptr : previous;
+  const bool complete = made->fill(loaded, kept);
   if (made->plan.start && !complete) {
     Frame frame(made->plan, made->device.max_grid);
     made->plan.start({configuration.parameters, configuration.scene->camera.value_or(Camera{})},
                      frame);
-    made->backend->run(frame);
+    made->runner->run(frame, monitor);
     made->backend->finish();
     // The start passes could read what was kept or loaded, but must not replace it.
-    made->fill(loaded, previous);
+    made->fill(loaded, kept);
   }
+  if (resized) made->keep_what_fits(*previous);
   ++builds_;
   return made;
 }
@@ -127,8 +193,12 @@ void Simulation::reconfigure(const Configuration& configuration) {
       configuration.options != now.options || configuration.instruments != now.instruments) {
     effect = std::max(effect, Effect::replan);
   }
-  if (effect != Effect::live)
+  if (effect == Effect::live) {
+    instance_->runner->expect_slowdown(
+        possible_slowdown(*now.scene, now.parameters, configuration.parameters));
+  } else {
     instance_ = instantiate(configuration, effect == Effect::replan ? instance_.get() : nullptr);
+  }
   if (effect == Effect::restart) steps_ = 0;
   if (new_camera) camera = configuration.scene->camera.value_or(Camera{});
   configuration_ = configuration;
@@ -145,8 +215,8 @@ Frame Simulation::record(bool advance, const Pointer& pointer) const {
   return frame;
 }
 
-void Simulation::run(bool advance, const Pointer& pointer) {
-  backend().run(record(advance, pointer));
+void Simulation::run(const Frame& frame, bool advance) {
+  instance_->runner->run(frame, monitor);
   if (advance) ++steps_;
   backend().require_in_bounds();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/routes/routes.hpp"
+#include "engine/frame_runner.hpp"
 #include "engine/instruments.hpp"
 #include "scene/scene.hpp"
 
@@ -36,21 +37,25 @@ Configuration configure(const Request& request, const Route& route, Devices& dev
 class Simulation {
  public:
   Simulation(Devices& devices, const Configuration& configuration);
-  /// Goes on from the state, step and camera of `original`, which runs the same scene.
+  /// Goes on from the state, step, camera and monitor of `original`, which runs the same scene.
   Simulation(Simulation& original, const Configuration& configuration);
   ~Simulation();
 
   /// Keeps the state bit for bit, unless the scene or a parameter that restarts it has changed.
   /// Another version of the same scene keeps each resource whose name, format and shape are the
-  /// same.
+  /// same. State whose shape follows the viewport keeps what still fits, from its top left corner,
+  /// and has the scene's start values in the rest.
   void reconfigure(const Configuration& configuration);
   void restart();
   /// Lets go of the loaded arrays, for a run that will neither restart nor be reconfigured.
   void forget_loaded() { configuration_.loaded = std::make_shared<State>(); }
 
-  /// Queues a frame that takes one step, or one that only draws.
-  void step(const Pointer& pointer = {}) { run(true, pointer); }
-  void redraw() { run(false, {}); }
+  /// Queues a frame that takes one step, or one that only draws. A long frame is waited for, and
+  /// throws FrameCancelled if the monitor cancels it.
+  void step(const Pointer& pointer = {}) { run(record(true, pointer), true); }
+  void redraw() { run(record(false), false); }
+  /// The same for a frame that the caller has recorded. `advance` counts it as a step.
+  void run(const Frame& frame, bool advance);
 
   /// The passes of the next frame.
   [[nodiscard]] Frame record(bool advance, const Pointer& pointer = {}) const;
@@ -71,6 +76,7 @@ class Simulation {
   [[nodiscard]] std::uint64_t builds() const { return builds_; }
 
   Camera camera;
+  FrameMonitor monitor;
 
  private:
   struct Instance;
@@ -78,7 +84,6 @@ class Simulation {
   /// Takes the state from `previous` if there is one.
   [[nodiscard]] std::unique_ptr<Instance> instantiate(const Configuration& configuration,
                                                       Instance* previous);
-  void run(bool advance, const Pointer& pointer);
 
   Devices& devices_;
   Configuration configuration_;

@@ -15,15 +15,14 @@ Configuration untraced(const Simulation& live, const Route* route) {
 
 std::optional<PassFigures> time_pass(Simulation& simulation, const std::string& label) {
   constexpr double seconds = 0.015;
-  simulation.step();  // fills what the pass reads
-  const Frame frame =
-      dispatches_of(simulation, [&](const Kernel& kernel) { return kernel.pass.label == label; });
+  const auto wanted = [&](const Kernel& kernel) { return kernel.pass.label == label; };
+  const Frame frame = dispatches_of(simulation, wanted);
   if (frame.dispatches.empty()) return std::nullopt;
   const Dispatch& first = frame.dispatches.front();
   return PassFigures{first.grid, frame.dispatches.size(),
                      simulation.plan().kernels[first.kernel].block,
                      simulation.backend().footprint(first.kernel),
-                     time_dispatches(simulation.backend(), frame, seconds)};
+                     time_within_frames(simulation, wanted, seconds)};
 }
 
 }  // namespace
@@ -45,7 +44,7 @@ PassProfile::PassProfile(Simulation& live, const RoutePair& routes) {
     const auto copy = std::make_shared<std::optional<Simulation>>();
     for (PassRow& row : rows_) {
       add_task(std::format("{} on {}", row.label, route->name), [=, this, &live, &row] {
-        if (!*copy) copy->emplace(live, untraced(live, route));
+        if (!*copy) copy->emplace(live, untraced(live, route)).step();  // to warm up
         row.figures.at(side) = time_pass(**copy, row.label);
         if (&row == &rows_.back()) copy->reset();
       });
@@ -72,6 +71,7 @@ BlockSweep::BlockSweep(Simulation& live, const RoutePair& routes, const Kernel& 
         Configuration configuration = untraced(live, route);
         configuration.instruments.blocks[label] = block;
         Simulation copy(live, configuration);
+        copy.step();  // to warm up
         if (const auto figures = time_pass(copy, label))
           times_.at(side).push_back(1000 * figures->milliseconds);
       };

@@ -1,6 +1,7 @@
 #pragma once
 
-// Measures a live scene's kernels one by one, on copies of it, so that its state is left alone.
+// Times a live scene's kernels within whole frames. They run on copies of the scene, so that its
+// state is left alone.
 
 #include "engine/simulation.hpp"
 #include "support/agenda.hpp"

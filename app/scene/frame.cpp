@@ -31,6 +31,30 @@ ArgumentWords pack(const Pass& pass, std::span<const ArgumentValue> values, std:
   return words;
 }
 
+/// The largest box of at most `most` blocks that continues a grid after `done` blocks.
+Dispatch next_blocks(Dispatch dispatch, const Pass& pass, std::size_t done, std::size_t most) {
+  const Size3 grid = dispatch.grid;
+  const std::size_t row = grid.x;
+  const std::size_t slice = row * grid.y;
+  const Size3 start{static_cast<unsigned>(done % row), static_cast<unsigned>(done % slice / row),
+                    static_cast<unsigned>(done / slice)};
+  const auto up_to = [](std::size_t count, unsigned left) {
+    return static_cast<unsigned>(std::min<std::size_t>(count, left));
+  };
+  if (start.x != 0 || most < row) {
+    dispatch.grid = {up_to(most, grid.x - start.x)};
+  } else if (start.y != 0 || most < slice) {
+    dispatch.grid = {grid.x, up_to(most / row, grid.y - start.y)};
+  } else {
+    dispatch.grid.z = up_to(most / slice, grid.z - start.z);
+  }
+  const std::span first_block = std::span(dispatch.arguments).subspan(pass.argument_words(), 3);
+  first_block[0] += start.x;
+  first_block[1] += start.y;
+  first_block[2] += start.z;
+  return dispatch;
+}
+
 }  // namespace
 
 void Frame::dispatch(KernelId kernel, Size3 grid, std::span<const ArgumentValue> arguments) {
@@ -64,6 +88,28 @@ void Frame::draw(DrawingId drawing, unsigned vertices,
                  std::initializer_list<ArgumentValue> arguments) {
   (dispatches.empty() ? before : after)
       .push_back({drawing, vertices, pack(plan_->drawings.at(drawing).pass, arguments, 0)});
+}
+
+const Draw* Frame::draw_at(std::size_t index) const {
+  if (index < before.size()) return &before[index];
+  const std::size_t first_after = before.size() + dispatches.size();
+  return index < first_after ? nullptr : &after.at(index - first_after);
+}
+
+std::size_t Frame::add_part(const Frame& whole, std::size_t index, std::size_t done,
+                            std::size_t most) {
+  if (const Draw* draw = whole.draw_at(index)) {
+    const std::size_t whole_triangles = std::max<std::size_t>(most / 3, 1) * 3;
+    Draw& part = (index < whole.before.size() ? before : after).emplace_back(*draw);
+    part.first_vertex += static_cast<unsigned>(done);
+    part.vertices = static_cast<unsigned>(std::min(whole_triangles, draw->vertices - done));
+    return part.vertices;
+  }
+  const Dispatch& dispatch = whole.dispatches[index - whole.before.size()];
+  const Kernel& kernel = plan_->kernels[dispatch.kernel];
+  dispatches.push_back(kernel.body.empty() ? dispatch
+                                           : next_blocks(dispatch, kernel.pass, done, most));
+  return dispatches.back().grid.volume();
 }
 
 std::size_t argument_bytes(const Kernel& kernel) {

@@ -19,12 +19,22 @@ struct Dispatch {
   KernelId kernel = 0;
   Size3 grid;
   ArgumentWords arguments{};
+  /// Counts toward Timing::compute. A frame's timed dispatches must be consecutive.
+  bool timed = true;
 };
 
 struct Draw {
   DrawingId drawing = 0;
   unsigned vertices = 0;
   ArgumentWords arguments{};
+  /// Is not 0 where this continues a draw, and then the target is not cleared.
+  unsigned first_vertex = 0;
+};
+
+/// Where a submission lies in its frame. A frame that is sent whole is both first and last.
+struct PartPosition {
+  bool first = true;
+  bool last = true;
 };
 
 /// One frame's passes: draws, then dispatches, then draws. That order makes it one visit to CUDA.
@@ -48,9 +58,21 @@ class Frame {
   void draw(DrawingId drawing, unsigned vertices,
             std::initializer_list<ArgumentValue> arguments = {});
 
+  /// The number of draws and dispatches. The next two functions index them in the order they run.
+  [[nodiscard]] std::size_t commands() const {
+    return before.size() + dispatches.size() + after.size();
+  }
+  /// Null if that command is a dispatch.
+  [[nodiscard]] const Draw* draw_at(std::size_t index) const;
+  /// Adds up to `most` blocks or vertices of a command of `whole`, after the `done` that earlier
+  /// parts took, and returns how many it added. A native kernel is always added whole, since its
+  /// source cannot be told where a part starts.
+  std::size_t add_part(const Frame& whole, std::size_t index, std::size_t done, std::size_t most);
+
   std::vector<Draw> before;
   std::vector<Dispatch> dispatches;
   std::vector<Draw> after;
+  PartPosition position;
 
  private:
   const Plan* plan_;

@@ -178,7 +178,18 @@ void Executor::allocate(ResourceId id) {
 }
 
 void Executor::launch(std::span<const Dispatch> dispatches) {
+  const auto first_timed = std::ranges::find(dispatches, true, &Dispatch::timed);
+  const auto after_timed =
+      std::ranges::find(first_timed, dispatches.end(), false, &Dispatch::timed);
+  enqueue({dispatches.begin(), first_timed});
   if (options_.timed) stopwatch_.start();
+  enqueue({first_timed, after_timed});
+  if (options_.timed) stopwatch_.stop();
+  enqueue({after_timed, dispatches.end()});
+  if (waits_for_kernels_) drain();
+}
+
+void Executor::enqueue(std::span<const Dispatch> dispatches) {
   for (const Dispatch& dispatch : dispatches) {
     const Kernel& kernel = plan_.kernels[dispatch.kernel];
     const nvtx3::scoped_range range(kernel.pass.label);
@@ -189,8 +200,6 @@ void Executor::launch(std::span<const Dispatch> dispatches) {
     check(cudaLaunchKernel(kernels_[dispatch.kernel], to_dim3(dispatch.grid), to_dim3(kernel.block),
                            &parameter, 0, stream()));
   }
-  if (options_.timed) stopwatch_.stop();
-  if (waits_for_kernels_) drain();
 }
 
 Footprint Executor::footprint(KernelId id) const {

@@ -95,6 +95,7 @@ class Executor {
     tandem::UniqueSurface surface;
   };
 
+  void enqueue(std::span<const Dispatch> dispatches);
   void copy(const Part& part, void* packed, cudaMemcpyKind kind, cudaStream_t stream);
 
   const Plan& plan_;

@@ -135,12 +135,11 @@ Stage::Storage Stage::create(ResourceId id, unsigned slot, const Importer& impor
 
 void Stage::begin_frame(const Frame& frame) {
   device_.make_current();
-  next_frame();
-  retire(in_flight_[in_flight_index()]);
+  next_submission(frame);
   upload_arguments(frame);
   mark(Mark::begin);
   draw(frame.before);
-  mark(Mark::before_compute);
+  mark_after_first_draws(frame);
 }
 
 /// Through mapped memory: an upload command costs the GPU as much as a short pass.
@@ -173,26 +172,28 @@ void Stage::end_frame(const Frame& frame) {
   check_errors();
 }
 
-void Stage::mark(Mark mark) {
-  if (!options().timed) return;
+void Stage::write_timestamp(Mark mark) {
   // Without this a driver may take the time while the last dispatch is still running.
-  if (mark == Mark::after_compute) glMemoryBarrier(pass_barrier);
+  if (mark == Mark::after_compute ||
+      (mark == Mark::before_compute && std::exchange(dispatched_untimed_, false)))
+    glMemoryBarrier(pass_barrier);
   glQueryCounter(in_flight_[in_flight_index()].marks[static_cast<unsigned>(mark)].name(),
                  GL_TIMESTAMP);
 }
 
-void Stage::retire(InFlight& frame) {
+void Stage::retire(unsigned index) {
+  InFlight& frame = in_flight_[index];
   if (!frame.fence.wait() || !options().timed) return;
   std::array<std::uint64_t, marks_per_frame> ticks{};
   for (unsigned i = 0; i < marks_per_frame; ++i)
     glGetQueryObjectui64v(frame.marks[i].name(), GL_QUERY_RESULT, &ticks[i]);
-  add_timing(ticks, 1);
+  add_timing(index, ticks, 1);
 }
 
 void Stage::finish() {
   device_.make_current();
-  for (std::size_t age = 1; age <= in_flight_.size(); ++age)
-    retire(in_flight_[(in_flight_index() + age) % in_flight_.size()]);
+  const unsigned depth = options().frames_in_flight;
+  for (unsigned age = 1; age <= depth; ++age) retire((in_flight_index() + age) % depth);
   check_errors();
 }
 
@@ -219,6 +220,8 @@ void Stage::bind(const Pass& pass, bool sampled) {
 
 void Stage::dispatch(GLuint program, const Dispatch& dispatch) {
   const Kernel& kernel = plan().kernels[dispatch.kernel];
+  mark_before(dispatch);
+  dispatched_untimed_ = !dispatch.timed;
   const Label label(kernel.pass);
   if (hazards.barrier_before(kernel) != Barrier::none) glMemoryBarrier(pass_barrier);
   glUseProgram(program);
@@ -238,7 +241,7 @@ void Stage::draw(std::span<const Draw> draws) {
     set_enabled(GL_DEPTH_TEST, drawing.primitive == Primitive::mesh);
     set_enabled(GL_BLEND, drawing.primitive == Primitive::sprites);
     glBlendFunc(GL_ONE, GL_ONE);
-    if (drawing.clear) {
+    if (drawing.clear && draw.first_vertex == 0) {
       GLfloat farthest = 1;
       clear_colour(target);
       if (placement().traffic(drawing.target).depth_tested)
@@ -247,8 +250,8 @@ void Stage::draw(std::span<const Draw> draws) {
     glUseProgram(programs_[draw.drawing]->name());
     glBindVertexArray(no_attributes_.name());
     bind(drawing.pass, true);
-    glDrawArrays(drawing.primitive == Primitive::sprites ? GL_POINTS : GL_TRIANGLES, 0,
-                 static_cast<GLsizei>(draw.vertices));
+    glDrawArrays(drawing.primitive == Primitive::sprites ? GL_POINTS : GL_TRIANGLES,
+                 static_cast<GLint>(draw.first_vertex), static_cast<GLsizei>(draw.vertices));
   }
 }
 

@@ -63,14 +63,15 @@ class Stage final : public app::Stage {
   void upload_arguments(const Frame& frame);
   void bind(const Pass& pass, bool sampled);
   void draw(std::span<const Draw> draws);
-  void mark(Mark mark);
-  void retire(InFlight& frame);
+  void write_timestamp(Mark mark) override;
+  void retire(unsigned index) override;
 
   Device& device_;
   std::vector<std::vector<Storage>> storage_;
   std::vector<std::shared_ptr<Program>> programs_;
 
   std::size_t next_arguments_ = 0;
+  bool dispatched_untimed_ = false;
   Object no_attributes_{GL_VERTEX_ARRAY};
   std::vector<InFlight> in_flight_;
 };

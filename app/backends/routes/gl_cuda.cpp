@@ -7,41 +7,61 @@
 namespace app {
 namespace {
 
-tandem::gl::Usage usage_of(const Resource& resource, const Traffic& traffic) {
-  if (!traffic.kernel_writes) return tandem::gl::Usage::read_only;
+using tandem::gl::Usage;
+
+Usage usage_of(const Resource& resource, const Traffic& traffic) {
+  if (!traffic.kernel_writes) return Usage::read_only;
   const bool rewritten = resource.role == Role::output || resource.role == Role::scratch;
-  return rewritten && !traffic.kernel_reads && !traffic.drawn_to ? tandem::gl::Usage::write_discard
-                                                                 : tandem::gl::Usage::read_write;
+  return rewritten && !traffic.kernel_reads && !traffic.drawn_to ? Usage::write_discard
+                                                                 : Usage::read_write;
 }
 
 class GlCuda final : public GlWithCuda {
  public:
   GlCuda(gl::Device& device, const Plan& plan, const RunOptions& options)
       : GlWithCuda(device, tandem::gl::cuda_device().ordinal, plan, options) {
-    for (const ResourceId id : stage().placement().shared()) {
-      const tandem::gl::Usage usage = usage_of(plan.resources[id], stage().placement().traffic(id));
-      const gl::Object& object = stage().object(id);
-      if (plan.resources[id].kind == Kind::buffer) {
-        shared_.add_buffer(id, object.name(), usage);
-      } else {
-        shared_.add_image(id, object.name(), object.target(), usage);
-      }
-    }
+    register_shared();
   }
 
   ~GlCuda() override { settle(); }
 
   void run(const Frame& frame) override {
+    allow_discarding(frame.position.first && frame.position.last);
     stage().begin_frame(frame);
-    tandem::gl::Access access(executor()->stream(), shared_.all());
-    shared_.bind(access, *executor());
+    tandem::gl::Access access(executor()->stream(), shared_->all());
+    shared_->bind(access, *executor());
     executor()->launch(frame.dispatches);
     access.end();
     stage().end_frame(frame);
   }
 
  private:
-  cuda::SharedSet<tandem::gl::Buffer, tandem::gl::Image> shared_;
+  /// Each part of a frame maps the resources again, which must keep what earlier parts wrote.
+  void allow_discarding(bool allowed) {
+    if (std::exchange(discarding_, allowed) == allowed || !any_discardable_) return;
+    finish();
+    register_shared();
+  }
+
+  void register_shared() {
+    shared_.emplace();
+    for (const ResourceId id : stage().placement().shared()) {
+      const Resource& resource = stage().plan().resources[id];
+      Usage usage = usage_of(resource, stage().placement().traffic(id));
+      any_discardable_ |= usage == Usage::write_discard;
+      if (usage == Usage::write_discard && !discarding_) usage = Usage::read_write;
+      const gl::Object& object = stage().object(id);
+      if (resource.kind == Kind::buffer) {
+        shared_->add_buffer(id, object.name(), usage);
+      } else {
+        shared_->add_image(id, object.name(), object.target(), usage);
+      }
+    }
+  }
+
+  std::optional<cuda::SharedSet<tandem::gl::Buffer, tandem::gl::Image>> shared_;
+  bool discarding_ = false;
+  bool any_discardable_ = false;
 };
 
 DeviceTraits open(Devices& devices) {

@@ -29,7 +29,7 @@ class GlCudaCopy final : DevicePair, public GlWithCuda {
   void run(const Frame& frame) override {
     const Ledger::Moves moves = ledger_.moves_for(frame);
     const bool timed = stage().options().timed;
-    bytes_copied_ = 0;
+    if (frame.position.first) bytes_copied_ = 0;
     gl().make_current();
     move(moves.before_draws, &Ferry::to_graphics);
     stage().begin_frame(frame);

@@ -40,7 +40,7 @@ class VkCudaInline final : public Backend {
     stage_.begin_frame(frame);
     for (const Dispatch& dispatch : frame.dispatches) {
       const Kernel& kernel = stage_.plan().kernels[dispatch.kernel];
-      stage_.launch(kernel, [&](VkCommandBuffer commands) {
+      stage_.launch(dispatch, [&](VkCommandBuffer commands) {
         cuda::ArgumentBlock arguments(stage_.plan(), dispatch, handles_, reports_address_);
         kernels_[dispatch.kernel].record(commands, cuda::to_dim3(dispatch.grid),
                                          cuda::to_dim3(kernel.block), arguments.bytes());

@@ -44,13 +44,12 @@ Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOpt
 }
 
 void Stage::begin_frame(const Frame& frame) {
-  next_frame();
-  retire(in_flight_index());
+  next_submission(frame);
   if (options().timed)
     commands().resetQueryPool(marks_, marks_per_frame * in_flight_index(), marks_per_frame);
   mark(Mark::begin);
   draw(frame.before);
-  mark(Mark::before_compute);
+  mark_after_first_draws(frame);
 }
 
 void Stage::record_last_draws(const Frame& frame) {
@@ -63,8 +62,7 @@ void Stage::submit_frame(Signal wait, Signal signal) {
   in_flight_[in_flight_index()] = device_.queue().submit(wait, signal);
 }
 
-void Stage::mark(Mark mark) {
-  if (!options().timed) return;
+void Stage::write_timestamp(Mark mark) {
   commands().writeTimestamp2(vk::PipelineStageFlagBits2::eAllCommands, marks_,
                              marks_per_frame * in_flight_index() + static_cast<unsigned>(mark));
 }
@@ -76,7 +74,7 @@ void Stage::retire(unsigned index) {
   const auto ticks = marks_.getResult<std::array<std::uint64_t, marks_per_frame>>(
       marks_per_frame * index, marks_per_frame, sizeof(std::uint64_t),
       vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait);
-  add_timing(ticks.value, nanoseconds_per_tick_);
+  add_timing(index, ticks.value, nanoseconds_per_tick_);
 }
 
 void Stage::finish() {
@@ -130,15 +128,17 @@ void Stage::record(Barrier barrier) {
   commands().pipelineBarrier2(vk::DependencyInfo{}.setMemoryBarriers(memory));
 }
 
-void Stage::begin_kernel(const Kernel& kernel) {
+void Stage::begin_kernel(const Dispatch& dispatch) {
+  const Kernel& kernel = plan().kernels[dispatch.kernel];
+  mark_before(dispatch);
   record(hazards.barrier_before(kernel));
   commands().beginDebugUtilsLabelEXT({.pLabelName = kernel.pass.label.c_str()});
 }
 
-void Stage::launch(const Kernel& kernel,
+void Stage::launch(const Dispatch& dispatch,
                    const std::function<void(VkCommandBuffer)>& record_launch) {
   opaque_passes_ = true;
-  begin_kernel(kernel);
+  begin_kernel(dispatch);
   record_launch(*commands());
   commands().endDebugUtilsLabelEXT();
 }
@@ -146,7 +146,7 @@ void Stage::launch(const Kernel& kernel,
 void Stage::dispatch(const Pipeline& pipeline, const Dispatch& dispatch,
                      const vk::DescriptorBufferInfo& report) {
   const Kernel& kernel = plan().kernels[dispatch.kernel];
-  begin_kernel(kernel);
+  begin_kernel(dispatch);
   bind(pipeline, kernel.pass, dispatch.arguments, report);
   commands().dispatch(dispatch.grid.x, dispatch.grid.y, dispatch.grid.z);
   commands().endDebugUtilsLabelEXT();
@@ -159,7 +159,8 @@ void Stage::draw(std::span<const Draw> draws) {
     const Storage& target = storage(drawing.target);
     const Extent extent = plan().resources[drawing.target].extent();
     const vk::Rect2D area{.extent = {extent.width, extent.height}};
-    const auto load = drawing.clear ? vk::AttachmentLoadOp::eClear : vk::AttachmentLoadOp::eLoad;
+    const auto load = drawing.clear && draw.first_vertex == 0 ? vk::AttachmentLoadOp::eClear
+                                                              : vk::AttachmentLoadOp::eLoad;
     const vk::RenderingAttachmentInfo colour{
         .imageView = target.view(), .imageLayout = general, .loadOp = load};
     const vk::RenderingAttachmentInfo depth{
@@ -177,7 +178,7 @@ void Stage::draw(std::span<const Draw> draws) {
                                            static_cast<float>(extent.height), 0, 1});
     commands().setScissor(0, area);
     bind(*pipelines_[draw.drawing], drawing.pass, draw.arguments);
-    commands().draw(draw.vertices, 1, 0, 0);
+    commands().draw(draw.vertices, 1, draw.first_vertex, 0);
     commands().endRendering();
     commands().endDebugUtilsLabelEXT();
   }

@@ -32,7 +32,7 @@ class Stage final : public app::Stage {
   void dispatch(const Pipeline& pipeline, const Dispatch& dispatch,
                 const vk::DescriptorBufferInfo& report);
   /// For a kernel that is not a compute shader, so that no pipeline stage is known to hold it.
-  void launch(const Kernel& kernel, const std::function<void(VkCommandBuffer)>& record_launch);
+  void launch(const Dispatch& dispatch, const std::function<void(VkCommandBuffer)>& record_launch);
 
   void read(ResourceId id, std::span<std::byte> bytes) override { storage(id).read(bytes); }
   void read_in_parts(ResourceId id, const Sink& sink) override { storage(id).read_in_parts(sink); }
@@ -50,9 +50,9 @@ class Stage final : public app::Stage {
             const vk::DescriptorBufferInfo& report = {});
   void draw(std::span<const Draw> draws);
   void record(Barrier barrier);
-  void begin_kernel(const Kernel& kernel);
-  void mark(Mark mark);
-  void retire(unsigned index);
+  void begin_kernel(const Dispatch& dispatch);
+  void write_timestamp(Mark mark) override;
+  void retire(unsigned index) override;
 
   Device& device_;
   std::vector<std::vector<Storage>> storage_;

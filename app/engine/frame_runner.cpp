@@ -1,0 +1,113 @@
+#include "engine/frame_runner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <iostream>
+#include <set>
+
+namespace app {
+namespace {
+
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+std::set<ResourceId> state_written_by(const Frame& frame, const Plan& plan) {
+  std::set<ResourceId> written;
+  for (const Dispatch& dispatch : frame.dispatches) {
+    for (const Binding& binding : plan.kernels[dispatch.kernel].pass.bindings) {
+      if (binding.use != Use::read && plan.resources[binding.resource].role == Role::state)
+        written.insert(binding.resource);
+    }
+  }
+  return written;
+}
+
+/// A copy of the state that a frame changes. Copying is slow, so it is put off until the first
+/// part that changes the state, and left out if the frame ends soon after that.
+class Checkpoint {
+ public:
+  Checkpoint(Backend& backend, const Frame& frame) : backend_(backend), frame_(frame) {}
+
+  void before(const Frame& part, Pacer::Remaining remaining) {
+    constexpr double worth_a_copy = 1000;
+    const Plan& plan = backend_.stage().plan();
+    if (changed_ || state_written_by(part, plan).empty()) return;
+    changed_ = true;
+    if (remaining.at_most < worth_a_copy) return;
+    for (const ResourceId id : state_written_by(frame_, plan)) saved_[id] = backend_.read(id);
+  }
+
+  [[nodiscard]] bool can_restore() const { return !changed_ || !saved_.empty(); }
+
+  void restore() {
+    for (const auto& [id, array] : saved_) backend_.write(id, array);
+  }
+
+ private:
+  Backend& backend_;
+  const Frame& frame_;
+  bool changed_ = false;
+  std::map<ResourceId, Array> saved_;
+};
+
+}  // namespace
+
+std::string FrameProgress::describe() const {
+  const std::string left = seconds_left < 100    ? std::format("{:.0f} s", std::ceil(seconds_left))
+                           : seconds_left < 6000 ? std::format("{:.0f} min", seconds_left / 60)
+                                                 : std::format("{:.0f} h", seconds_left / 3600);
+  return std::format("{:.0f}% done, about {} left", std::floor(100 * share_done), left);
+}
+
+void FrameRunner::run(const Frame& frame, const FrameMonitor& monitor) {
+  // Queued frames are not measured. If they have become slow, the host has had to wait for them:
+  // either here, or elsewhere since the last call, in which case this frame is measured.
+  constexpr Milliseconds suspicious(3 * Pacer::budget);
+  const Clock::time_point start = Clock::now();
+  if (start - last_run_ > suspicious || !pacer_.is_short(frame)) {
+    run_in_parts(frame, monitor);
+    last_run_ = Clock::now();
+    return;
+  }
+  backend_.run(frame);
+  last_run_ = Clock::now();
+  if (const Milliseconds waited = last_run_ - start; waited > suspicious)
+    pacer_.note_whole_frame(frame, waited.count());
+}
+
+void FrameRunner::run_in_parts(const Frame& frame, const FrameMonitor& monitor) {
+  constexpr double seconds_between_reports = 10;
+  backend_.finish();
+  const Clock::time_point start = Clock::now();
+  Checkpoint checkpoint(backend_, frame);
+  FrameProgress progress;
+  double reported_at = 0;
+  const auto report = [&](Pacer::Remaining remaining) {
+    ++progress.submissions;
+    progress.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    // One part's time is noisy, so the estimate moves only some of the way to each new value.
+    const double weight = progress.submissions == 1 ? 1 : 0.25;
+    progress.seconds_left =
+        std::lerp(progress.seconds_left, std::max(remaining.likely / 1000, 0.0), weight);
+    progress.share_done = progress.seconds / (progress.seconds + progress.seconds_left);
+    progress.can_undo = checkpoint.can_restore();
+    if (monitor && !monitor(progress)) {
+      checkpoint.restore();
+      throw FrameCancelled();
+    }
+    if (!monitor && progress.seconds > reported_at + seconds_between_reports) {
+      reported_at = progress.seconds;
+      std::cerr << "tandem: a long frame is " << progress.describe() << '\n';
+    }
+  };
+  pacer_.run_in_parts(frame, [&](const Frame& part, Pacer::Remaining remaining) {
+    if (!part.position.first) report(remaining);
+    if (monitor) checkpoint.before(part, remaining);
+    const Clock::time_point sent = Clock::now();
+    backend_.run(part);
+    backend_.finish();
+    return Milliseconds(Clock::now() - sent).count();
+  });
+}
+
+}  // namespace app

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <chrono>
+
+#include "backends/backend.hpp"
+#include "engine/pacer.hpp"
+
+namespace app {
+
+/// How far a frame that is sent in several submissions has come.
+struct FrameProgress {
+  /// How many have finished.
+  std::size_t submissions = 0;
+  double seconds = 0;
+  /// An estimate.
+  double seconds_left = 0;
+  /// From 0 to 1, by time.
+  double share_done = 0;
+  /// Whether cancelling now would bring back the state from before the frame. It is false only
+  /// for a frame that was expected to end within a second.
+  bool can_undo = true;
+
+  /// As in "12% done, about 3 min left".
+  [[nodiscard]] std::string describe() const;
+};
+
+/// Is called between a frame's submissions, while the device is idle. Returns false to cancel.
+using FrameMonitor = std::function<bool(const FrameProgress&)>;
+
+/// A FrameMonitor cancelled the frame. Outputs, such as the picture, may be partly written.
+struct FrameCancelled : std::exception {
+  [[nodiscard]] const char* what() const noexcept override { return "the frame was cancelled"; }
+};
+
+/// Sends frames to a backend: a short one whole, and a long one in parts.
+class FrameRunner {
+ public:
+  /// The backend must outlive it.
+  FrameRunner(Backend& backend, const DeviceTraits& device)
+      : backend_(backend), pacer_(backend.stage().plan(), device) {}
+
+  /// Queues a short frame, and waits for a long one. Without a monitor, the progress of a very long
+  /// frame goes to the standard error.
+  void run(const Frame& frame, const FrameMonitor& monitor);
+
+  void expect_slowdown(double factor) { pacer_.expect_slowdown(factor); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void run_in_parts(const Frame& frame, const FrameMonitor& monitor);
+
+  Backend& backend_;
+  Pacer pacer_;
+  Clock::time_point last_run_;
+};
+
+}  // namespace app
