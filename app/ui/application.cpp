@@ -17,6 +17,8 @@ namespace {
 constexpr Extent panels{static_cast<unsigned>(sidebar_width * font_size),
                         static_cast<unsigned>(status_height * font_size)};
 
+constexpr const char* cancelled_notice = "The frame was cancelled";
+
 Extent with_panels(Extent picture) {
   return {picture.width + panels.width, picture.height + panels.height};
 }
@@ -57,6 +59,9 @@ Application::Application(const Start& start, SettingsFile& settings)
             make_doctor_tool(bench)};
   attach_presenter();
   show_title();
+  simulation_.monitor = [this](const FrameProgress& progress) {
+    return wait_for_long_frame(progress);
+  };
 }
 
 Configuration Application::first_configuration(const Start& start) {
@@ -84,10 +89,11 @@ bool Application::turn() {
   if (await_events()) {
     frame();
     carry_out_requests();
+    long_frame_.reset();
     if (!ImGui::GetCurrentContext()->InputEventsTrail.empty()) frames_awake_ = 0;
   }
   continuity_.save(controls_, windows_, false);
-  return !controls_.quit && glfwWindowShouldClose(window()) == GLFW_FALSE;
+  return !closing();
 }
 
 unsigned Application::finish() {
@@ -118,37 +124,96 @@ bool Application::await_events() {
 }
 
 void Application::frame() {
+  const PictureArea area = begin_window_frame();
+  follow_size(area.size);
+  Ran ran = Ran::nothing;
+  try {
+    ran = run_scene(area.pointer);
+    if (Tool* shown = tool()) shown->follow(ran, area.pointer);
+  } catch (const FrameCancelled&) {
+    after_cancel();
+  }
+  redraw_is_optional_ &= picture_stale_;
+  // Waiting for a long frame has presented the window's frame already.
+  end_window_frame(open_frame_ ? area : begin_window_frame(), ran);
+  keep_timings(simulation_.backend(), controls_.timings);
+}
+
+PictureArea Application::begin_window_frame(bool waiting) {
   theme_.set_scale(ImGui_ImplGlfw_GetContentScaleForWindow(presenter_->window()));
   presenter_->begin_frame(windows_.take_resized());
-  const float dock_height = tool() != nullptr ? tool()->dock_height() : 0;
-  const PictureArea area = picture_area(picture_size(simulation_), dock_height);
-  follow_size(area.size);
+  const PictureArea area =
+      picture_area(picture_size(simulation_), tool() != nullptr ? tool()->dock_height() : 0);
+  open_frame_ = area;
   follow_pointer(area.pointer);
   hotkeys(controls_, simulation_);
   sidebar(controls_, simulation_);
-  status_line(controls_, simulation_, running());
+  status_line(controls_, simulation_,
+              waiting     ? "working"
+              : running() ? std::format("{:.0f} frames/s", ImGui::GetIO().Framerate)
+                          : "paused");
+  return area;
+}
 
-  const Ran ran = run_scene(area.pointer);
+void Application::end_window_frame(const PictureArea& area, Ran ran) {
   if (!picture_covered()) {
     ImGui::GetBackgroundDrawList()->AddImage(presenter_->picture(simulation_.backend()),
                                              area.top_left, area.bottom_right);
   }
   if (Tool* shown = tool()) {
     shown->decorate(*presenter_, area, ran);
-    begin_tool_panel(dock_height);
+    begin_tool_panel(shown->dock_height());
     ImGui::PushID(static_cast<int>(view_));
+    ImGui::BeginDisabled(tool_advancing_);
     shown->draw();
+    ImGui::EndDisabled();
     ImGui::PopID();
     ImGui::End();
   }
   editor_.draw(area);
   error_banner(controls_.notice, area);
   presenter_->present(controls_.vsync);
-  keep_timings(simulation_.backend(), controls_.timings);
+  open_frame_.reset();
+}
+
+bool Application::wait_for_long_frame(const FrameProgress& progress) {
+  // Between the window's frames, the work is for the configuration that the user wants.
+  if (progress.submissions == 1 || !long_frame_) {
+    long_frame_.emplace(LongFrame::Purpose{
+        open_frame_ ? simulation_.configuration() : controls_.wanted, view_, controls_.paused});
+  }
+  if (!presenter_ || !long_frame_->due(progress)) return true;
+  frames_awake_ = 0;
+  if (redraw_is_optional_ && open_frame_) return false;
+  if (!open_frame_) glfwPollEvents();
+  verdict_ = LongFrame::Verdict::go_on;
+  if (open_frame_ || !windows_.hidden()) {
+    const PictureArea area = open_frame_ ? *open_frame_ : begin_window_frame(true);
+    verdict_ = long_frame_->draw(progress, controls_, area);
+    end_window_frame(area, Ran::nothing);
+  }
+  return verdict_ == LongFrame::Verdict::go_on && !closing();
+}
+
+void Application::after_cancel() {
+  const LongFrame::Verdict verdict = std::exchange(verdict_, LongFrame::Verdict::go_on);
+  picture_stale_ = verdict != LongFrame::Verdict::go_on;
+  redraw_is_optional_ = verdict == LongFrame::Verdict::stopped;
+  if (verdict != LongFrame::Verdict::stopped) return;
+  controls_.paused = true;
+  controls_.step = false;
+  controls_.notice = {cancelled_notice};
+  std::cerr << "tandem: the frame was cancelled at step " << simulation_.steps() << '\n';
+}
+
+bool Application::closing() const {
+  return controls_.quit || glfwWindowShouldClose(window()) == GLFW_TRUE;
 }
 
 Ran Application::run_scene(const Pointer& pointer) {
   if (std::exchange(controls_.step, false) || running()) {
+    redraw_is_optional_ = false;
+    if (controls_.notice.text == cancelled_notice) controls_.notice = {};
     simulation_.step(pointer);
     picture_stale_ = !running();
     return Ran::step;
@@ -167,12 +232,16 @@ void Application::follow_view() {
 }
 
 void Application::advance_tool() {
+  tool_advancing_ = true;
   try {
     if (Tool* shown = tool()) shown->advance();
   } catch (...) {
-    controls_.view = View::scene;
+    tool_advancing_ = false;
+    if (Tool* shown = tool()) shown->close();
+    if (verdict_ != LongFrame::Verdict::superseded) controls_.view = View::scene;
     throw;
   }
+  tool_advancing_ = false;
 }
 
 void Application::follow_pointer(const Pointer& pointer) {
@@ -193,7 +262,7 @@ void Application::follow_size(Extent size) {
     area_changed_ = Clock::now();
     size_pending_ = true;
   } else if (Clock::now() - area_changed_ > std::chrono::milliseconds(100) &&
-             std::exchange(size_pending_, false)) {
+             std::exchange(size_pending_, false) && size != Extent{}) {
     controls_.wanted.viewport = size;
   }
 }
@@ -218,6 +287,10 @@ void Application::carry_out_requests() {
     availability_.advance();
     compile_other_scenes();
     show_stray();
+  } catch (const FrameCancelled&) {
+    if (verdict_ == LongFrame::Verdict::stopped) controls_.wanted = simulation_.configuration();
+    continuity_.follow(simulation_.configuration(), simulation_.device().device_class);
+    after_cancel();
   } catch (const std::bad_alloc&) {
     refuse("the host is out of memory");
   } catch (const std::exception& error) {
@@ -241,9 +314,10 @@ void Application::refuse(const std::string& reason) {
 }
 
 void Application::reconfigure() {
+  if (controls_.wanted == simulation_.configuration()) return;
   const Configuration before = simulation_.configuration();
-  const Configuration& wanted = controls_.wanted;
-  if (wanted == before) return;
+  // A copy, since the controls go on working during long start passes.
+  const Configuration wanted = controls_.wanted;
   // A slider that rebuilds the scene takes effect when it is let go.
   if (ImGui::IsAnyItemActive() && wanted.scene == before.scene &&
       wanted.parameters.effect_of_change_from(before.parameters) != Effect::live)
@@ -252,6 +326,7 @@ void Application::reconfigure() {
   continuity_.follow(wanted, simulation_.device().device_class);
   simulation_.reconfigure(wanted);
   picture_stale_ = true;
+  redraw_is_optional_ = false;
   // The window settles on its size by itself, which must not take a message away unread.
   if (wanted.viewport == before.viewport) controls_.notice = {};
   if (wanted.scene != before.scene) availability_.follow_scene();

@@ -6,6 +6,7 @@
 #include "ui/availability.hpp"
 #include "ui/continuity.hpp"
 #include "ui/editor.hpp"
+#include "ui/long_frame.hpp"
 #include "ui/theme.hpp"
 #include "ui/tool.hpp"
 
@@ -58,6 +59,13 @@ class Application {
   void follow_view();
   void advance_tool();
   void frame();
+  /// Begins the window's frame, with all the panels that come before the picture.
+  PictureArea begin_window_frame(bool waiting = false);
+  void end_window_frame(const PictureArea& area, Ran ran);
+  /// The simulations' FrameMonitor. It keeps the window responding.
+  bool wait_for_long_frame(const FrameProgress& progress);
+  void after_cancel();
+  [[nodiscard]] bool closing() const;
   void follow_pointer(const Pointer& pointer);
   void follow_size(Extent size);
   void carry_out_requests();
@@ -86,6 +94,14 @@ class Application {
   /// Why the driver refused a swapchain, once it has.
   std::string swapchain_obstacle_;
   bool picture_stale_ = true;
+  /// The layout of the window's frame, from its beginning until it is presented.
+  std::optional<PictureArea> open_frame_;
+  std::optional<LongFrame> long_frame_;
+  LongFrame::Verdict verdict_ = LongFrame::Verdict::go_on;
+  /// The picture of a stopped frame is drawn again only if that is quick.
+  bool redraw_is_optional_ = false;
+  /// A tool must take no input from within its own advance().
+  bool tool_advancing_ = false;
   Extent area_size_;
   bool size_pending_ = false;
   Clock::time_point area_changed_;

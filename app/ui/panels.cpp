@@ -26,7 +26,7 @@ std::string hand_over_cost(const Controls& controls, const Backend& backend) {
 
 }  // namespace
 
-void status_line(const Controls& controls, Simulation& simulation, bool running) {
+void status_line(const Controls& controls, Simulation& simulation, const std::string& activity) {
   const ImGuiIO& io = ImGui::GetIO();
   ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
   ImGui::PushStyleVarY(ImGuiStyleVar_WindowPadding, em((status_height - 1) / 2));
@@ -41,8 +41,7 @@ void status_line(const Controls& controls, Simulation& simulation, bool running)
     text(words, colour);
     tooltip(words);
   };
-  append(std::format("step {}  ·  {}{}", simulation.steps(),
-                     running ? std::format("{:.0f} frames/s", io.Framerate) : "paused",
+  append(std::format("step {}  ·  {}{}", simulation.steps(), activity,
                      hand_over_cost(controls, simulation.backend())),
          ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   if (!controls.notice.error) append(controls.notice.text, colours::compute);
@@ -116,15 +115,15 @@ PictureArea picture_area(Extent picture, float dock_height) {
   const ImGuiIO& io = ImGui::GetIO();
   const auto vec = [](ImVec2 value) { return glm::vec2(value.x, value.y); };
   const glm::vec2 origin(std::floor(em(sidebar_width)), 0);
-  const glm::vec2 room(
-      std::max(io.DisplaySize.x - origin.x, 1.0F),
-      std::max(io.DisplaySize.y - std::floor(em(status_height)) - std::floor(em(dock_height)),
-               1.0F));
+  const glm::vec2 undocked(std::max(io.DisplaySize.x - origin.x, 0.0F),
+                           std::max(io.DisplaySize.y - std::floor(em(status_height)), 0.0F));
+  const glm::vec2 room(std::max(undocked.x, 1.0F),
+                       std::max(undocked.y - std::floor(em(dock_height)), 1.0F));
   const glm::vec2 whole(picture.width, picture.height);
   const glm::vec2 shown = whole * std::min(room.x / whole.x, room.y / whole.y);
   const glm::vec2 corner = origin + glm::vec2(glm::ivec2((room - shown) / 2.0F));
-  const glm::uvec2 pixels(room * vec(io.DisplayFramebufferScale));
-  PictureArea area{{std::max(pixels.x, 1U), std::max(pixels.y, 1U)},
+  const glm::uvec2 pixels(undocked * vec(io.DisplayFramebufferScale));
+  PictureArea area{pixels.x == 0 || pixels.y == 0 ? Extent{} : Extent{pixels.x, pixels.y},
                    {corner.x, corner.y},
                    {corner.x + shown.x, corner.y + shown.y}};
 

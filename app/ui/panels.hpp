@@ -11,7 +11,8 @@ inline constexpr float sidebar_width = 22;
 inline constexpr float status_height = 2;
 
 void sidebar(Controls& controls, const Simulation& simulation);
-void status_line(const Controls& controls, Simulation& simulation, bool running);
+/// `activity` follows the step, as in "paused".
+void status_line(const Controls& controls, Simulation& simulation, const std::string& activity);
 void hotkeys(Controls& controls, const Simulation& simulation);
 
 /// Stacks compute, hand-over and drawing over the latest frames, in the room that is left.
@@ -19,7 +20,8 @@ void timing_plot(const std::deque<Timing>& timings);
 
 /// The part of the window that the panels leave for the picture.
 struct PictureArea {
-  /// In pixels.
+  /// In pixels, with no dock: a dock only scales the picture down, so the scene does not notice it.
+  /// It is empty if the window has no room for a picture.
   Extent size;
   /// Where a picture goes, centred and scaled to fit.
   ImVec2 top_left;

@@ -75,12 +75,14 @@ class SplitTool final : public Tool {
     next_errors_ = {};
   }
 
-  void decorate(Presenter& presenter, const PictureArea& area, Ran ran) override {
+  void follow(Ran ran, const Pointer& pointer) override {
+    if (!twin_ || ran == Ran::nothing) return;
+    twin_->follow(ran == Ran::step, pointer);
+    errors_stale_ = true;
+  }
+
+  void decorate(Presenter& presenter, const PictureArea& area, Ran /*ran*/) override {
     if (!twin_) return;
-    if (ran != Ran::nothing) {
-      twin_->follow(ran == Ran::step, area.pointer);
-      errors_stale_ = true;
-    }
     Simulation& follower = twin_->simulation();
     keep_timings(follower.backend(), timings_);
     Array picture = follower.read_picture();

@@ -28,6 +28,8 @@ class Tool {
   /// Whether it has work left, so that the window must not sleep.
   [[nodiscard]] virtual bool busy() const = 0;
 
+  /// Called after the live simulation's frame, to run one beside it.
+  virtual void follow(Ran /*ran*/, const Pointer& /*pointer*/) {}
   /// Draws over the picture of a tool that is docked.
   virtual void decorate(Presenter& /*presenter*/, const PictureArea& /*area*/, Ran /*ran*/) {}
   /// Fills the current ImGui window.

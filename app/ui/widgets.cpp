@@ -90,12 +90,13 @@ void parameter_slider(const Parameter& parameter, Parameters& values) {
           "\nCtrl+click to type a value");
 }
 
-void progress_bar(const Agenda& agenda) {
+void progress_bar(double share_done, const std::string& label) {
   ImGui::PushStyleColor(ImGuiCol_PlotHistogram, ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive));
-  ImGui::ProgressBar(static_cast<float>(agenda.progress()), {-FLT_MIN, 0},
-                     agenda.activity().c_str());
+  ImGui::ProgressBar(static_cast<float>(share_done), {-FLT_MIN, 0}, label.c_str());
   ImGui::PopStyleColor();
 }
+
+void progress_bar(const Agenda& agenda) { progress_bar(agenda.progress(), agenda.activity()); }
 
 bool begin_table(const char* name, std::initializer_list<const char*> titles, float width) {
   ImGui::PushStyleVarX(ImGuiStyleVar_CellPadding, em(0.6F));
@@ -138,6 +139,7 @@ std::string format_milliseconds(double milliseconds) {
   if (milliseconds < 1)
     return std::format("{:.{}f} µs", 1000 * milliseconds,
                        milliseconds > 0 && milliseconds < 0.01 ? 1 : 0);
+  if (milliseconds >= 10000) return std::format("{:.1f} s", milliseconds / 1000);
   return std::format("{:.{}f} ms", milliseconds, milliseconds < 10 ? 2 : 1);
 }
 

@@ -29,7 +29,9 @@ void row_label(const std::string& label);
 
 void parameter_slider(const Parameter& parameter, Parameters& values);
 
-/// Fills the rest of the row. The agenda must not be done.
+/// Fills the rest of the row.
+void progress_bar(double share_done, const std::string& label);
+/// The agenda must not be done.
 void progress_bar(const Agenda& agenda);
 
 /// Begins a table that scrolls below its titles. If it returns true, pair it with

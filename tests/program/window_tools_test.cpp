@@ -39,8 +39,8 @@ TEST_F(Window, InspectorColoursPointsZoomsAndRefuses) {
 }
 
 TEST_F(Window, SplitViewAgreesAndItsDividerMoves) {
-  constexpr Place left{400, 100, 350, 400};
-  constexpr Place right{860, 100, 350, 400};
+  constexpr Place left{450, 100, 300, 400};
+  constexpr Place right{860, 100, 300, 400};
   // Lens lights the whole picture, where a heat map of two pictures that agree is dark.
   const auto lit = [&](const Place& part) { return share_above(greens(part), 60) > 0.05; };
   pause();
@@ -70,13 +70,17 @@ TEST_F(Window, SplitViewAgreesAndItsDividerMoves) {
 TEST_F(Window, OverlayComesAndGoesAndLeavesThePicture) {
   pause();
   ASSERT_NO_FATAL_FAILURE(enlarge());
-  press("p");
-  ASSERT_TRUE(eventually([&] { return screenshot().shape == Shape{405, 950, 4}; }));
   const Array picture = screenshot();
+  constexpr Place docked{530, 0, 550, 405};
+  const auto coloured = [&] { return share_above(greens(docked), 20) > 0.7; };
+  press("p");
+  ASSERT_NO_FATAL_FAILURE(wait_for_title("galaxy on gl-glsl - Passes"));
   click(468, 429);  // blocks
-  EXPECT_TRUE(eventually([&] { return share_above(greens({330, 0, 950, 405}), 20) > 0.7; }));
+  EXPECT_TRUE(eventually(coloured));
   EXPECT_EQ(screenshot(), picture);
   click(417, 429);  // off
+  EXPECT_TRUE(eventually([&] { return !coloured(); }));
+  press("Escape");
   EXPECT_TRUE(eventually([&] { return on_screen(picture); }));
 }
 
