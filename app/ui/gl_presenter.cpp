@@ -43,9 +43,39 @@ class HostTexture {
   Extent size_;
 };
 
+/// Takes the place of a window's framebuffer where the window has no context.
+class OffscreenFramebuffer {
+ public:
+  void bind(Extent size) {
+    if (std::exchange(size_, size) != size) {
+      glNamedRenderbufferStorage(color_.name(), GL_RGBA8, width(), height());
+      glNamedFramebufferRenderbuffer(framebuffer_.name(), GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                                     color_.name());
+      pixels_.resize(std::size_t{4} * size.width * size.height);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+  }
+
+  void present(WaylandSurface& surface) {
+    glReadPixels(0, 0, width(), height(), GL_BGRA, GL_UNSIGNED_BYTE, pixels_.data());
+    gl::check_errors();
+    surface.present(size_, pixels_);
+  }
+
+ private:
+  [[nodiscard]] GLsizei width() const { return static_cast<GLsizei>(size_.width); }
+  [[nodiscard]] GLsizei height() const { return static_cast<GLsizei>(size_.height); }
+
+  gl::Object color_{GL_RENDERBUFFER};
+  gl::Object framebuffer_{GL_FRAMEBUFFER};
+  Extent size_;
+  std::vector<std::byte> pixels_;
+};
+
 class GlPresenter final : public Presenter {
  public:
-  GlPresenter(GLFWwindow* window, gl::Device& device) : Presenter(window), device_(device) {
+  GlPresenter(Windows& windows, gl::Device& device) : Presenter(windows, Api::gl), device_(device) {
+    if (!has_gl_context(window())) offscreen_.emplace();
     if (!ImGui_ImplOpenGL3_Init("#version 450"))
       throw std::runtime_error("Dear ImGui cannot draw with OpenGL");
   }
@@ -76,19 +106,27 @@ class GlPresenter final : public Presenter {
 
   ImTextureID upload(const Array& pixels) override { return upload_.fill(pixels); }
 
-  void present(bool vsync) override {
-    if (std::exchange(vsync_, vsync) != vsync) glfwSwapInterval(vsync ? 1 : 0);
-    ImGui::Render();
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+ private:
+  bool draw_and_present(bool vsync) override {
+    if (offscreen_) {
+      offscreen_->bind(framebuffer_size(window()));
+    } else {
+      if (std::exchange(vsync_, vsync) != vsync) glfwSwapInterval(vsync ? 1 : 0);
+      glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    }
     glClearColor(0, 0, 0, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // the next frame overwrites the picture
     gl::check_errors();
-    glfwSwapBuffers(window());
+    if (offscreen_) {
+      offscreen_->present(*windows().wayland());
+    } else {
+      glfwSwapBuffers(window());
+    }
+    return true;
   }
 
- private:
   void begin_renderer_frame() override {
     device_.make_current();
     ImGui_ImplOpenGL3_NewFrame();
@@ -99,13 +137,14 @@ class GlPresenter final : public Presenter {
   std::optional<ImportedPicture> imported_;
   HostTexture picture_;
   HostTexture upload_;
+  std::optional<OffscreenFramebuffer> offscreen_;
   std::optional<bool> vsync_;
 };
 
 }  // namespace
 
 std::unique_ptr<Presenter> make_gl_presenter(Windows& windows, Devices& devices) {
-  return std::make_unique<GlPresenter>(windows.get(Api::gl), devices.window_gl());
+  return std::make_unique<GlPresenter>(windows, devices.window_gl());
 }
 
 }  // namespace app::ui

@@ -25,16 +25,26 @@ class Presenter {
   /// An rgba8 picture from the host, valid until this frame ends. Once in a frame at most.
   virtual ImTextureID upload(const Array& pixels) = 0;
   /// Ends the ImGui frame and shows it.
-  virtual void present(bool vsync) = 0;
+  void present(bool vsync);
 
  protected:
-  explicit Presenter(GLFWwindow* window);
+  Presenter(Windows& windows, Api api);
+  [[nodiscard]] Windows& windows() const { return windows_; }
+
   virtual void begin_renderer_frame() = 0;
+  /// Draws ImGui's draw data and presents it. Returns false if the frame had to be dropped.
+  virtual bool draw_and_present(bool vsync) = 0;
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  /// Whether the last few frames had no input and the same panels. Call it once in each frame.
+  bool is_idle();
+
+  Windows& windows_;
   GLFWwindow* window_;
+  std::size_t panels_hash_ = 0;
+  unsigned unchanged_frames_ = 0;
   Clock::time_point last_frame_ = Clock::now();
   Clock::time_point display_asked_;
 };

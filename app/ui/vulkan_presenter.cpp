@@ -42,10 +42,10 @@ vk::SurfaceFormatKHR choose_format(const vulkan::Device& device, vk::SurfaceKHR 
 
 class VulkanPresenter final : public Presenter {
  public:
-  VulkanPresenter(GLFWwindow* window, vulkan::Device& device)
-      : Presenter(window),
+  VulkanPresenter(Windows& windows, vulkan::Device& device)
+      : Presenter(windows, Api::vulkan),
         device_(device),
-        surface_(create_surface(window, device)),
+        surface_(create_surface(window(), device)),
         format_(choose_format(device, surface_)),
         sampler_(vulkan::linear_sampler(device.handle())) {
     create_swapchain();
@@ -94,16 +94,16 @@ class VulkanPresenter final : public Presenter {
     return texture_of(*uploaded_);
   }
 
-  void present(bool vsync) override {
-    ImGui::Render();
+ private:
+  bool draw_and_present(bool vsync) override {
     const bool vsync_changed = std::exchange(vsync_, vsync) != vsync;
     if (vsync_changed || stale_ || framebuffer_size(window()) != window_size_) create_swapchain();
-    if (stale_) return;
+    if (stale_) return false;
     try {
       const auto [acquired, index] =
           swapchain_.acquireNextImage(UINT64_MAX, in_flight_[frame_].acquired);
       stale_ = acquired == vk::Result::eErrorOutOfDateKHR;
-      if (stale_) return;
+      if (stale_) return false;
       const Target& target = targets_.at(index);
       draw(target);
       const vk::Result presented =
@@ -115,9 +115,9 @@ class VulkanPresenter final : public Presenter {
     } catch (const vk::OutOfDateKHRError&) {
       stale_ = true;
     }
+    return !stale_;
   }
 
- private:
   struct Target {
     vk::Image image;
     vk::raii::ImageView view;
@@ -147,6 +147,9 @@ class VulkanPresenter final : public Presenter {
   [[nodiscard]] vk::PresentModeKHR choose_mode() const {
     using enum vk::PresentModeKHR;
     const auto offered = device_.physical().getSurfacePresentModesKHR(surface_);
+    // Every Wayland driver has this mode, which neither tears nor blocks while the window is
+    // hidden.
+    if (on_wayland() && std::ranges::count(offered, eMailbox) != 0) return eMailbox;
     for (const vk::PresentModeKHR mode : {eImmediate, eMailbox}) {
       if (!vsync_ && std::ranges::count(offered, mode) != 0) return mode;
     }
@@ -225,7 +228,7 @@ class VulkanPresenter final : public Presenter {
   std::uint32_t frame_ = 0;
   Extent window_size_;
   vk::Extent2D extent_;
-  bool vsync_ = true;
+  bool vsync_ = !on_wayland();
   bool stale_ = false;
 };
 
@@ -233,8 +236,7 @@ class VulkanPresenter final : public Presenter {
 
 std::unique_ptr<Presenter> make_vulkan_presenter(Windows& windows, Stage& stage) {
   try {
-    return std::make_unique<VulkanPresenter>(windows.get(Api::vulkan),
-                                             dynamic_cast<vulkan::Stage&>(stage).device());
+    return std::make_unique<VulkanPresenter>(windows, dynamic_cast<vulkan::Stage&>(stage).device());
   } catch (const vk::SystemError&) {
     throw Unavailable("the Vulkan driver refused a swapchain");
   }

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <format>
+#include <iostream>
 
 #include "backends/gl/device.hpp"
 #include "support/errors.hpp"
@@ -23,6 +24,7 @@ OwnWindow create_window(Api api, Extent size, bool debug, GLFWwindow* shared) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_CONTEXT_DEBUG, debug ? GLFW_TRUE : GLFW_FALSE);
+    // This also turns on robust buffer access.
     glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
@@ -34,7 +36,7 @@ OwnWindow create_window(Api api, Extent size, bool debug, GLFWwindow* shared) {
   if (!window) {
     const char* cause = nullptr;
     glfwGetError(&cause);
-    throw Unavailable(std::format("no {} window opens: {}",
+    throw Unavailable(std::format("no {} window opens ({}); run 'tandem doctor'",
                                   api == Api::gl ? "OpenGL 4.5" : "Vulkan",
                                   cause != nullptr ? cause : "GLFW gives no reason"));
   }
@@ -67,7 +69,7 @@ class WindowContext final : public gl::Context {
 };
 
 /// On Wayland the compositor alone places windows.
-bool has_places() { return glfwGetPlatform() != GLFW_PLATFORM_WAYLAND; }
+bool has_places() { return !on_wayland(); }
 
 bool is(GLFWwindow* window, int attribute) {
   return glfwGetWindowAttrib(window, attribute) == GLFW_TRUE;
@@ -119,12 +121,21 @@ void DestroyWindow::operator()(GLFWwindow* window) const { glfwDestroyWindow(win
 GLFWwindow* Windows::get(Api api) {
   auto& window = windows_[api];
   if (window) return window.get();
-  window = create_window(api, size_, debug_context_, nullptr);
+  try {
+    window = create_window(api, size_, debug_context_, nullptr);
+  } catch (const Unavailable&) {
+    if (api != Api::gl || !on_wayland()) throw;
+    window = create_window(Api::vulkan, size_, false, nullptr);  // It has no context.
+    std::cerr << "tandem: no OpenGL 4.5 driver here supports Wayland, so the window's frames are "
+                 "copied through host memory\n";
+  }
   glfwSetWindowUserPointer(window.get(), this);
   const auto forget = [](GLFWwindow* target, auto... /*state*/) {
     Windows& windows = *static_cast<Windows*>(glfwGetWindowUserPointer(target));
     windows.hidden_.reset();
     windows.resized_ = true;
+    // A compositor may wait for a frame of the new size before it shows the window again.
+    if (windows.wayland_) windows.wayland_->cancel_frame_callback();
   };
   glfwSetWindowIconifyCallback(window.get(), forget);
   glfwSetFramebufferSizeCallback(window.get(), forget);
@@ -140,17 +151,20 @@ void Windows::show(GLFWwindow* window) {
   measure(geometry_);
   hidden_.reset();
   GLFWwindow* previous = std::exchange(visible_, window);
+  if (on_wayland()) wayland_ = std::make_unique<WaylandSurface>(window);
   const std::optional<Geometry> wanted = previous != nullptr ? geometry_ : on_a_monitor(geometry_);
   if (is(window, GLFW_MAXIMIZED)) glfwRestoreWindow(window);
   if (wanted && wanted->width > 0) place(window, *wanted);
   if (geometry_.maximised) glfwMaximizeWindow(window);
   glfwShowWindow(window);
   // A window manager may have moved it, by the size of its frame, while mapping it.
-  if (wanted && !geometry_.maximised) place(window, *wanted);
+  if (wanted && !geometry_.maximised && has_places()) place(window, *wanted);
   if (previous != nullptr) glfwHideWindow(previous);
 }
 
 bool Windows::hidden() {
+  // A Wayland window must not present before the compositor has configured it.
+  if (wayland_) return !is(visible_, GLFW_VISIBLE) || wayland_->hidden();
   if (!hidden_) {
     const Extent size = framebuffer_size(visible_);
     hidden_ = size.width == 0 || size.height == 0 || is(visible_, GLFW_ICONIFIED);
@@ -167,7 +181,10 @@ void Windows::measure(Geometry& geometry) const {
 }
 
 DeviceOptions Windows::attach(DeviceOptions options) {
-  options.window_context = [this] { return std::make_unique<WindowContext>(get(Api::gl)); };
+  options.window_context = [this] {
+    GLFWwindow* window = get(Api::gl);
+    return has_gl_context(window) ? std::make_unique<WindowContext>(window) : nullptr;
+  };
   // Asking loads the Vulkan drivers.
   options.surface_extensions = [] {
     std::uint32_t count = 0;
@@ -195,5 +212,11 @@ Extent framebuffer_size(GLFWwindow* window) {
   glfwGetFramebufferSize(window, &width, &height);
   return {static_cast<unsigned>(width), static_cast<unsigned>(height)};
 }
+
+bool has_gl_context(GLFWwindow* window) {
+  return glfwGetWindowAttrib(window, GLFW_CLIENT_API) != GLFW_NO_API;
+}
+
+bool on_wayland() { return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND; }
 
 }  // namespace app::ui

@@ -5,6 +5,7 @@
 
 #include "backends/routes/routes.hpp"
 #include "ui/session.hpp"
+#include "ui/wayland_surface.hpp"
 
 struct GLFWwindow;
 
@@ -37,11 +38,14 @@ class Windows {
   Windows(Extent size, bool debug_context, const Geometry& geometry = {})
       : size_(size), geometry_(geometry), debug_context_(debug_context) {}
 
-  /// Creates it, hidden, on first use. Throws Unavailable if that fails.
+  /// Creates it, hidden, on first use. Throws Unavailable if that fails. If the OpenGL driver does
+  /// not support Wayland, OpenGL's window has no context.
   GLFWwindow* get(Api api);
   void show(GLFWwindow* window);
-  /// Whether the window is minimised or has no area.
+  /// Whether the window is minimised, has no area, or is not being shown by a Wayland compositor.
   [[nodiscard]] bool hidden();
+  /// The visible window's surface, or null on X11.
+  [[nodiscard]] WaylandSurface* wayland() const { return wayland_.get(); }
   /// Whether its size may have changed since the last call.
   bool take_resized() { return std::exchange(resized_, false); }
   /// Brings `geometry` up to date with the visible window.
@@ -59,6 +63,7 @@ class Windows {
   bool debug_context_;
   std::map<Api, OwnWindow> windows_;
   GLFWwindow* visible_ = nullptr;
+  std::unique_ptr<WaylandSurface> wayland_;
   /// Empty once an event may have changed it: asking the display in every frame is slow.
   std::optional<bool> hidden_;
   bool resized_ = false;
@@ -69,5 +74,9 @@ class Windows {
 Extent fit_to_screen(Extent size);
 
 Extent framebuffer_size(GLFWwindow* window);
+
+bool has_gl_context(GLFWwindow* window);
+
+bool on_wayland();
 
 }  // namespace app::ui

@@ -2,6 +2,9 @@
 
 #include <GLFW/glfw3.h>
 
+#include <cstdlib>
+#include <utility>
+
 #include "core/fail.hpp"
 
 namespace tandem::viewer {
@@ -15,19 +18,36 @@ namespace {
                reason != nullptr ? reason : "no reason given");
 }
 
-/// GLFW is never terminated, since the program may have windows of its own.
-GLFWwindow* open(const std::string& title, const ViewerOptions& options) {
-  if (options.width <= 0 || options.height <= 0)
-    detail::fail(ErrorCode::invalid_argument, "ViewerOptions needs a width and height above 0");
-  if (glfwInit() != GLFW_TRUE) fail_to_open();
+GLFWwindow* try_to_open(const std::string& title, const ViewerOptions& options) {
+  if (glfwInit() != GLFW_TRUE) return nullptr;
   glfwDefaultWindowHints();
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   GLFWwindow* window =
       glfwCreateWindow(options.width, options.height, title.c_str(), nullptr, nullptr);
-  if (window == nullptr) fail_to_open();
   glfwDefaultWindowHints();
+  return window;
+}
+
+/// GLFW stays running afterwards, since the program may have windows of its own.
+GLFWwindow* open(const std::string& title, const ViewerOptions& options) {
+  if (options.width <= 0 || options.height <= 0)
+    detail::fail(ErrorCode::invalid_argument, "ViewerOptions needs a width and height above 0");
+  const GLFWerrorfun callback = glfwSetErrorCallback(nullptr);
+  const bool glfw_was_running = glfwGetPlatform() != 0;  // This is an error if it was not.
+  glfwGetError(nullptr);
+  glfwSetErrorCallback(callback);
+  GLFWwindow* window = try_to_open(title, options);
+  if (window == nullptr && !glfw_was_running && std::getenv("DISPLAY") != nullptr &&
+      glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) {
+    // A driver without Wayland support can still draw through Xwayland.
+    glfwTerminate();
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    window = try_to_open(title, options);
+    glfwInitHint(GLFW_PLATFORM, GLFW_ANY_PLATFORM);
+  }
+  if (window == nullptr) fail_to_open();
   return window;
 }
 
@@ -62,29 +82,50 @@ void Window::listen() {
     const Point now = self.to_framebuffer(x, y);
     if (self.dragging_) self.view_.pan({now.x - self.cursor_.x, now.y - self.cursor_.y});
     self.cursor_ = now;
-    self.hovered_ = true;
+    self.hovered_ = self.changed_ = true;
   });
   glfwSetCursorEnterCallback(window, [](GLFWwindow* source, int entered) {
     if (entered == GLFW_FALSE) owner_of(source).hovered_ = false;
+    owner_of(source).changed_ = true;
   });
   glfwSetMouseButtonCallback(window, [](GLFWwindow* source, int button, int action, int) {
     if (button == GLFW_MOUSE_BUTTON_LEFT) owner_of(source).dragging_ = action == GLFW_PRESS;
   });
   glfwSetScrollCallback(window, [](GLFWwindow* source, double, double notches) {
     owner_of(source).view_.zoom(notches, owner_of(source).cursor_);
+    owner_of(source).changed_ = true;
   });
+  const auto redraw = [](GLFWwindow* source, auto... /*size*/) {
+    owner_of(source).changed_ = true;
+  };
+  glfwSetWindowRefreshCallback(window, redraw);
+  glfwSetFramebufferSizeCallback(window, redraw);
   glfwSetKeyCallback(window, [](GLFWwindow* source, int key, int, int action, int) {
     if (action != GLFW_PRESS) return;
+    owner_of(source).changed_ = true;
     if (key == GLFW_KEY_R) owner_of(source).view_.reset();
     if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(source, GLFW_TRUE);
   });
 }
 
+/// On Wayland every presented frame causes an event, so drawing after each event would never end.
+void Window::wait_for_change() {
+  if (!std::exchange(has_waited_, true) && glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) {
+    // With vsync, GLFW drops a frame that the compositor is not ready for. It may have dropped the
+    // last one, and must drop no more.
+    const Current current(*this);
+    glfwSwapInterval(0);
+    return;
+  }
+  while (!changed_ && glfwWindowShouldClose(handle_.get()) == GLFW_FALSE) glfwWaitEvents();
+}
+
 bool Window::handle_events(Point picture, bool block) {
   const auto closed = [&] { return glfwWindowShouldClose(handle_.get()) == GLFW_TRUE; };
   view_.resize(size(), picture);
-  if (block && !closed()) glfwWaitEvents();
+  if (block) wait_for_change();
   glfwPollEvents();
+  changed_ = false;
   view_.resize(size(), picture);
   if (closed()) glfwHideWindow(handle_.get());
   return !closed();

@@ -28,6 +28,7 @@ class Window {
   };
 
   /// Handles input for a picture of this size. Returns false once the user has closed the window.
+  /// With `block`, it first sleeps until the window needs drawing.
   bool handle_events(Point picture, bool block);
   void present() const;
   /// Appends `note` to the title.
@@ -40,6 +41,7 @@ class Window {
 
  private:
   void listen();
+  void wait_for_change();
   [[nodiscard]] Point to_framebuffer(double x, double y) const;
 
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> handle_;
@@ -49,6 +51,8 @@ class Window {
   Point cursor_;
   bool hovered_ = false;
   bool dragging_ = false;
+  bool changed_ = false;
+  bool has_waited_ = false;
 };
 
 }  // namespace tandem::viewer
