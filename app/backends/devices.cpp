@@ -39,11 +39,31 @@ gl::Device& Devices::gl() {
 gl::Device& Devices::window_gl() {
   if (!gl_) {
     DriverLog* log = options_.validate ? &log_ : nullptr;
-    gl_ = options_.window_context ? std::make_unique<gl::Device>(options_.window_context(), log)
-                                  : gl::open_headless(chosen_, log);
+    if (!options_.window_context) {
+      gl_ = gl::open_headless(chosen_, log);
+    } else if (std::unique_ptr<gl::Context> context = options_.window_context()) {
+      gl_ = std::make_unique<gl::Device>(std::move(context), log);
+    } else {
+      gl_ = gl::open_headless(std::nullopt, log);
+    }
+    correct_gl_class();
   }
   gl_->make_current();
   return *gl_;
+}
+
+/// OpenGL guesses the class from the device's name, but Vulkan knows it. The guess is right for
+/// software and for NVIDIA's driver, so they do not pay for starting Vulkan.
+void Devices::correct_gl_class() {
+  const DeviceTraits& traits = gl_->traits();
+  if (!traits.uuid || traits.device_class == DeviceClass::software ||
+      traits.driver.find("NVIDIA") != std::string::npos)
+    return;
+  try {
+    gl_->set_class(vulkan_instance().find(*traits.uuid).device_class);
+  } catch (const Unavailable&) {
+    return;  // Vulkan does not have this device, so the guess stays.
+  }
 }
 
 vulkan::Instance& Devices::vulkan_instance() {

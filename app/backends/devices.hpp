@@ -28,6 +28,7 @@ struct DeviceOptions {
   std::string device;
   bool validate = false;
   /// A window supplies these. Without them GL runs through EGL, and Vulkan without a surface.
+  /// GL also runs through EGL if `window_context` returns null.
   std::function<std::unique_ptr<gl::Context>()> window_context;
   std::function<std::vector<const char*>()> surface_extensions;
 };
@@ -67,6 +68,8 @@ class Devices {
   bool vulkan_validated();
 
  private:
+  void correct_gl_class();
+
   DeviceOptions options_;
   DriverLog log_;
   std::optional<tandem::Uuid> chosen_;

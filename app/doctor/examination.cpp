@@ -1,8 +1,8 @@
 #include "doctor/examination.hpp"
 
+#include "backends/manifests.hpp"
 #include "backends/routes/routes.hpp"
 #include "doctor/json.hpp"
-#include "doctor/manifests.hpp"
 #include "support/text.hpp"
 
 namespace app::doctor {
@@ -142,7 +142,10 @@ Results Examination::conclude() const {
   };
   using Devices = std::vector<GraphicsDevice>;
   if (const Json& value = answer("driver"); !value.is_null()) facts.driver = value.get<Driver>();
-  if (const Json& value = answer("cuda"); !value.is_null()) facts.cuda = value.get<Cuda>();
+  if (const Json& value = answer("cuda"); !value.is_null()) {
+    facts.cuda = value.get<Cuda>();
+    facts.cuda->load_error = value.at("load_error");
+  }
   if (const Json& value = answer("egl"); !value.is_null()) facts.egl = value.get<Devices>();
   if (const Json& value = answer("vulkan"); !value.is_null()) facts.vulkan = value.get<Devices>();
   if (const Json& value = answer("window"); !value.is_null())

@@ -72,7 +72,12 @@ std::string try_backend(const Route& route) {
 }
 
 Json run(const std::string& probe, const WindowProbe& window) {
-  if (probe == "cuda") return describe_cuda();
+  if (probe == "cuda") {
+    const Cuda cuda = describe_cuda();
+    Json answer = cuda;
+    answer["load_error"] = cuda.load_error;
+    return answer;
+  }
   if (probe == "driver") return describe_driver();
   if (probe == "egl") return list_egl();
   if (probe == "vulkan") return list_vulkan();

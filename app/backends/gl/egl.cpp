@@ -6,15 +6,18 @@
 #include <algorithm>
 #include <format>
 
+#include "backends/manifests.hpp"
 #include "support/errors.hpp"
 
 namespace app::gl {
 namespace {
 
+Unavailable no_driver() { return Unavailable{why_no_driver(tandem::diagnosis::Api::gl)}; }
+
 template <class Function>
 Function egl_function(const char* name) {
   const auto function = reinterpret_cast<Function>(eglGetProcAddress(name));
-  if (function == nullptr) throw Unavailable("no EGL driver is installed");
+  if (function == nullptr) throw no_driver();
   return function;
 }
 
@@ -23,24 +26,17 @@ class EglContext final : public Context {
  public:
   EglContext(EGLDeviceEXT device, bool debug)
       : display_(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr)) {
-    const std::array<EGLint, 11> attributes{EGL_CONTEXT_MAJOR_VERSION,
-                                            4,
-                                            EGL_CONTEXT_MINOR_VERSION,
-                                            5,
-                                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                            EGL_CONTEXT_OPENGL_DEBUG,
-                                            debug ? EGL_TRUE : EGL_FALSE,
-                                            EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
-                                            EGL_LOSE_CONTEXT_ON_RESET,
-                                            EGL_NONE};
-    if (eglInitialize(display_, nullptr, nullptr) == EGL_TRUE &&
-        eglBindAPI(EGL_OPENGL_API) == EGL_TRUE) {
-      context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+    if (eglInitialize(display_, nullptr, nullptr) != EGL_TRUE) throw no_driver();
+    if (eglBindAPI(EGL_OPENGL_API) == EGL_TRUE) {
+      // EGL has no query for whether a driver offers robust buffer access to OpenGL.
+      context_ = create(debug, true);
+      if (context_ == EGL_NO_CONTEXT) context_ = create(debug, false);
     }
-    if (context_ == EGL_NO_CONTEXT)
-      throw Unavailable(
-          std::format("EGL gives no OpenGL 4.5 context (error {:#x})", eglGetError()));
+    if (context_ != EGL_NO_CONTEXT) return;
+    const EGLint error = eglGetError();
+    if (error == EGL_BAD_MATCH) throw Unavailable("the driver has no OpenGL 4.5");
+    throw Unavailable(
+        std::format("EGL gives no OpenGL context (error {:#x}); run 'tandem doctor'", error));
   }
 
   EglContext(const EglContext&) = delete;
@@ -64,6 +60,23 @@ class EglContext final : public Context {
   }
 
  private:
+  [[nodiscard]] EGLContext create(bool debug, bool robust) const {
+    const std::array<EGLint, 13> attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                            4,
+                                            EGL_CONTEXT_MINOR_VERSION,
+                                            5,
+                                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                            EGL_CONTEXT_OPENGL_DEBUG,
+                                            debug ? EGL_TRUE : EGL_FALSE,
+                                            EGL_CONTEXT_OPENGL_ROBUST_ACCESS,
+                                            robust ? EGL_TRUE : EGL_FALSE,
+                                            EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+                                            EGL_LOSE_CONTEXT_ON_RESET,
+                                            EGL_NONE};
+    return eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+  }
+
   EGLDisplay display_;
   EGLContext context_ = EGL_NO_CONTEXT;
 };
@@ -92,17 +105,18 @@ std::unique_ptr<Device> open_headless(const std::optional<tandem::Uuid>& uuid, D
   const auto query = egl_function<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
   if (query(static_cast<EGLint>(devices.size()), devices.data(), &count) != EGL_TRUE) count = 0;
   devices.resize(static_cast<std::size_t>(count));
+  if (count == 0) throw no_driver();
   if (count > 1) std::ranges::stable_sort(devices, {}, rank_of);
 
-  std::string obstacle =
-      uuid ? "EGL has no device with UUID " + tandem::to_string(*uuid) : "EGL finds no device";
+  // Without a UUID, the reason is that of the best device.
+  std::string obstacle = uuid ? "EGL has no device with UUID " + tandem::to_string(*uuid) : "";
   for (EGLDeviceEXT candidate : devices) {
     try {
       auto device =
           std::make_unique<Device>(std::make_unique<EglContext>(candidate, log != nullptr), log);
       if (!uuid || device->uuid() == uuid) return device;
     } catch (const Unavailable& error) {
-      if (!uuid) obstacle = error.what();
+      if (obstacle.empty()) obstacle = error.what();
     }
   }
   throw Unavailable(obstacle);

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "backends/manifests.hpp"
 #include "support/text.hpp"
 
 namespace app::vulkan {
@@ -35,12 +36,15 @@ Instance::Instance(std::vector<const char*> surface_extensions, DriverLog* log)
     create(std::move(surface_extensions), log);
     list_adapters();
   } catch (const vk::IncompatibleDriverError&) {
-    throw Unavailable("no Vulkan driver is installed");
+    throw Unavailable(why_no_driver(tandem::diagnosis::Api::vulkan));
+  } catch (const vk::InitializationFailedError&) {
+    // This is how the loader says that none of its drivers has a device.
+    throw Unavailable(why_no_driver(tandem::diagnosis::Api::vulkan));
   } catch (const vk::LayerNotPresentError&) {
     throw Unavailable(
         "a Vulkan layer is listed, but its library does not load; see VK_LOADER_DEBUG=layer");
   } catch (const vk::SystemError& error) {
-    throw Unavailable(std::format("Vulkan does not start: {}", error.what()));
+    throw Unavailable(std::format("Vulkan does not start ({}); run 'tandem doctor'", error.what()));
   }
 }
 
@@ -77,7 +81,9 @@ void Instance::create(std::vector<const char*> extensions, DriverLog* log) {
 }
 
 void Instance::list_adapters() {
-  for (vk::raii::PhysicalDevice& physical : instance_.enumeratePhysicalDevices()) {
+  std::vector<vk::raii::PhysicalDevice> all_devices = instance_.enumeratePhysicalDevices();
+  if (all_devices.empty()) throw Unavailable(why_no_driver(tandem::diagnosis::Api::vulkan));
+  for (vk::raii::PhysicalDevice& physical : all_devices) {
     if (physical.getProperties().apiVersion < vk::ApiVersion13 ||
         !has_extension(physical.enumerateDeviceExtensionProperties(),
                        vk::KHRPushDescriptorExtensionName)) {

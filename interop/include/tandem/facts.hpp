@@ -42,6 +42,8 @@ struct Cuda {
   int runtime_version = CUDART_VERSION;
   cudaError_t status = cudaSuccess;  ///< Of cudaGetDeviceCount.
   std::vector<Gpu> devices;          ///< By ordinal.
+  /// Why libcuda.so.1 does not load, if it is installed and does not.
+  std::string load_error;
 };
 
 /// What nvidia-smi would show, which includes the GPUs that CUDA hides or cannot use.

@@ -16,7 +16,8 @@ std::string why_no_device(cudaError_t status) {
   const Finding& finding = findings.front();
   // Most machines without the driver have no use for one.
   if (finding.problem == Problem::no_driver) return finding.cause;
-  return std::format("{} ({}): {}", finding.cause, cudaGetErrorName(status), finding.remedy);
+  return std::format("{} ({}): {}; run 'tandem doctor'", finding.cause, cudaGetErrorName(status),
+                     finding.remedy);
 }
 
 }  // namespace

@@ -36,6 +36,13 @@ Finding why_no_device(const Facts& facts, const Cuda& cuda) {
   if (meaning &&
       (meaning->problem == Problem::stub_driver || meaning->problem == Problem::driver_mismatch))
     return *meaning;
+  if (!cuda.load_error.empty()) {
+    return {Problem::library_broken,
+            std::format("the NVIDIA driver is installed but does not load ({})", cuda.load_error),
+            "reinstall it, or correct LD_LIBRARY_PATH",
+            "",
+            {Ability::cuda}};
+  }
   if (cuda.driver_version == 0) {
     return {Problem::no_driver,
             "no NVIDIA driver is installed",

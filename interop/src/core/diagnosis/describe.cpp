@@ -8,6 +8,7 @@
 #include <array>
 #include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 
@@ -25,6 +26,15 @@ bool is_there(const char* path) {
 ComputeMode compute_mode(int mode) {
   if (mode == cudaComputeModeDefault) return ComputeMode::shared;
   return mode == cudaComputeModeProhibited ? ComputeMode::prohibited : ComputeMode::exclusive;
+}
+
+std::string cuda_load_error() {
+  // Drivers are never unloaded.
+  if (dlopen("libcuda.so.1", RTLD_NOW) != nullptr) return "libcuda.so.1 gives no CUDA version";
+  const std::string error = dlerror();
+  const bool absent = error.starts_with("libcuda.so.1: cannot open shared object file") &&
+                      error.ends_with(std::strerror(ENOENT));
+  return absent ? "" : error;
 }
 
 /// NVIDIA's management library, which comes with the driver.
@@ -99,6 +109,7 @@ Host describe_host() {
 Cuda describe_cuda() {
   Cuda cuda;
   discard(cudaDriverGetVersion(&cuda.driver_version));  // stays 0 with the toolkit's stub
+  if (cuda.driver_version == 0) cuda.load_error = cuda_load_error();
   int count = 0;
   cuda.status = cudaGetDeviceCount(&count);
   discard(cuda.status);

@@ -1,14 +1,18 @@
-#include "doctor/manifests.hpp"
+#include "backends/manifests.hpp"
 
+#include <dlfcn.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <format>
 #include <fstream>
 #include <sstream>
 
-namespace app::doctor {
+#include "support/text.hpp"
+
+namespace app {
 namespace {
 
 namespace fs = std::filesystem;
@@ -83,6 +87,13 @@ std::vector<fs::path> usual_vulkan_manifests() {
   return found;
 }
 
+/// Why the library does not load, or nothing if it does. The loader has already tried, so this runs
+/// no code that has not run before. Drivers are never unloaded.
+std::string load_error(const Library& library) {
+  if (library.file.empty()) return std::format("{} {}", library.manifest, library.error);
+  return dlopen(library.file.c_str(), RTLD_LAZY) == nullptr ? dlerror() : "";
+}
+
 }  // namespace
 
 std::vector<Library> find_driver_libraries() {
@@ -95,4 +106,34 @@ std::vector<Library> find_driver_libraries() {
   return libraries;
 }
 
-}  // namespace app::doctor
+std::string why_no_driver(Api api) {
+  const std::string_view name = api == Api::gl ? "EGL" : "Vulkan";
+  bool one_loads = false;
+  std::string hidden_by;
+  std::vector<std::string> errors;
+  for (const Library& library : find_driver_libraries()) {
+    if (library.api != api || library.manifest.empty()) continue;
+    if (!library.hidden_by.empty()) {
+      hidden_by = library.hidden_by;
+    } else if (std::string error = load_error(library); error.empty()) {
+      one_loads = true;
+    } else if (error.find("wrong ELF class") == std::string::npos) {  // a 32-bit driver
+      errors.push_back(std::move(error));
+    }
+  }
+  std::string reason;
+  if (one_loads) {
+    reason = std::format("a driver for {} is installed but does not start", name);
+    if (!errors.empty()) reason += std::format(", and another does not load ({})", errors.front());
+  } else if (!errors.empty()) {
+    reason = std::format("a driver for {} is installed but does not load ({})", name,
+                         join(errors, "; "));
+  } else if (!hidden_by.empty()) {
+    reason = std::format("{} hides every driver for {}", hidden_by, name);
+  } else {
+    return std::format("no {} driver is installed", name);
+  }
+  return reason + "; run 'tandem doctor'";
+}
+
+}  // namespace app
