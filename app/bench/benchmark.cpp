@@ -45,6 +45,13 @@ std::string describe(const Configuration& configuration) {
 
 }  // namespace
 
+bool same_device(const DeviceTraits& a, const DeviceTraits& b) {
+  // One UUID has two classes only where gl-cuda-copy draws on another device than it computes on.
+  if (a.device_class != b.device_class) return false;
+  // The software drivers all run on the host, whatever their UUIDs.
+  return a.device_class == DeviceClass::software || !a.uuid || !b.uuid || a.uuid == b.uuid;
+}
+
 Benchmark::Benchmark(Devices& devices, const std::vector<Request>& requests,
                      const std::vector<const Route*>& routes, bool sweep_hand_over)
     : devices_(devices) {
@@ -55,7 +62,7 @@ Benchmark::Benchmark(Devices& devices, const std::vector<Request>& requests,
     if (!obstacle) {
       const DeviceTraits own = open_route(*route, devices);
       if (!gpu) gpu = own;
-      if (own.device_class != gpu->device_class)
+      if (!same_device(own, *gpu))
         obstacle = std::format("it runs on {}; choose that with --device", own.name);
     }
     if (obstacle) {
@@ -66,6 +73,9 @@ Benchmark::Benchmark(Devices& devices, const std::vector<Request>& requests,
   }
   if (!gpu) throw Unavailable("no backend can run here\n  " + join(results_.skipped, "\n  "));
   results_.gpu = gpu->name;
+  // A software driver's UUID does not identify the processor.
+  if (gpu->uuid && gpu->device_class != DeviceClass::software && !routes_.front()->copies)
+    results_.uuid = tandem::to_string(*gpu->uuid);
   results_.driver = gpu->driver;
 
   for (Request request : requests) {

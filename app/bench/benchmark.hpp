@@ -8,6 +8,9 @@
 
 namespace app {
 
+/// Whether two backends run on one device, whose names may differ between APIs.
+bool same_device(const DeviceTraits& a, const DeviceTraits& b);
+
 /// Measures scenes and hand-overs on several routes. Routes take turns, so that a GPU that warms up
 /// favours none of them.
 class Benchmark : public Agenda {

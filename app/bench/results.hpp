@@ -71,6 +71,8 @@ struct ExperimentResult {
 
 struct BenchResults {
   std::string gpu;
+  /// Empty if it is not known, or if the GPU does not both draw and compute.
+  std::string uuid;
   std::string driver;
   double copy_bytes_per_second = 0;
   std::vector<SceneResult> scenes;
@@ -92,6 +94,10 @@ std::string to_tables(const BenchResults& results);
 
 /// Which backend to use, in plain words.
 std::string recommend(const std::vector<SceneResult>& scenes);
+
+/// Whether the runs used one card, whose name differs between APIs and driver versions, or two
+/// cards of one model.
+bool same_gpu(const BenchResults& a, const BenchResults& b);
 
 /// One line for each time that has grown by more than the two runs' noise. Throws an InputError if
 /// the runs have no scene result in common.

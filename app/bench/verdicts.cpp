@@ -63,6 +63,10 @@ std::string recommend(const std::vector<SceneResult>& scenes) {
   return join(advice, "\n");
 }
 
+bool same_gpu(const BenchResults& a, const BenchResults& b) {
+  return a.gpu == b.gpu || (!a.uuid.empty() && a.uuid == b.uuid);
+}
+
 std::vector<std::string> slowdowns(const BenchResults& now, const BenchResults& baseline) {
   std::vector<std::string> found;
   const auto compare = [&](const std::string& what, double time, double before,

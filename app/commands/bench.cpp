@@ -48,7 +48,7 @@ int bench_command(const SceneOptions& options, const BenchOptions& bench) {
                       options.scene.empty() && !bench.experiments);
   if (bench.experiments) benchmark.add_experiments();
   const BenchResults& results = benchmark.results();
-  if (baseline && baseline->gpu != results.gpu) {
+  if (baseline && !same_gpu(*baseline, results)) {
     throw InputError(std::format(
         "'{}' was measured on {}, but this is {}; times from different GPUs do not compare",
         bench.baseline, baseline->gpu, results.gpu));
