@@ -2,7 +2,7 @@
 # Installs what the Wayland tests need and conda-forge lacks: the sway compositor, tools that type
 # into it and read its screen, and a Mesa that can present to it. It needs apt, and root or sudo.
 set -euo pipefail
-packages=(sway wtype grim xwayland libegl-mesa0 libgl1-mesa-dri mesa-vulkan-drivers)
+packages=(sway wtype grim libegl-mesa0 libgl1-mesa-dri mesa-vulkan-drivers)
 
 if ! type -P apt-get >/dev/null; then
   echo "tandem: this script needs apt; install your system's equivalents of: ${packages[*]}" >&2

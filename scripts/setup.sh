@@ -50,40 +50,63 @@ build() {
 use_software_gl() {
   export LD_LIBRARY_PATH=$deps/software/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
   export __EGL_VENDOR_LIBRARY_FILENAMES=$deps/software/share/glvnd/egl_vendor.d/50_mesa.json
-  export __GLX_VENDOR_LIBRARY_NAME=mesa
+  # A vendor that the user has named, as for PRIME, yields only to TANDEM_SOFTWARE.
+  if [[ ${TANDEM_SOFTWARE:-} == 1 || -z ${__GLX_VENDOR_LIBRARY_NAME:-} ]]; then
+    export __GLX_VENDOR_LIBRARY_NAME=mesa
+  fi
 }
 
 use_software_vk() {
   VK_DRIVER_FILES=$(echo "$deps"/software/share/vulkan/icd.d/lvp_icd.*.json)
-  export VK_DRIVER_FILES
+  # The system's Mesa has a layer that chooses among GPUs, and here there is no choice.
+  export VK_DRIVER_FILES NODEVICE_SELECT=1
 }
 
-# Prints the APIs that have no working driver. Starting a driver is slow, so the answer is kept
-# until the drivers' manifests, their variables or the boot change.
-apis_without_driver() {
-  local cache=$build_dir/drivers key api status missing=()
-  key=$({
+has_gpu() { compgen -G '/dev/nvidia[0-9]*' || compgen -G '/dev/dri/renderD*'; } >/dev/null
+
+# Prints a checksum of what decides which drivers the program gets, and whether it accepts them.
+driver_key() {
+  {
     cat /proc/sys/kernel/random/boot_id
-    ls -lL {/etc,/usr/share,/usr/local/share}/{vulkan/icd.d,glvnd/egl_vendor.d} || true
-    env | grep -E '^(VK_|__EGL|LD_LIBRARY_PATH=)' | sort || true
-  } 2>/dev/null | cksum)
-  if [[ ! -f $cache || $(head -n 1 "$cache") != "$key" ]]; then
-    for api in gl vk; do
-      status=0
-      timeout 60 "$build_dir/tandem" render --backend $api-glsl --scene galaxy --set bodies=1 \
-        --size 16x16 --steps 0 >/dev/null 2>&1 || status=$?
-      [[ $status == 0 ]] || missing+=("$api")
-    done
-    printf '%s\n' "$key" "${missing[*]}" >"$cache"
+    ls -lL --full-time "$build_dir/tandem" \
+      {/etc,/usr/share,/usr/local/share}/{vulkan/icd.d,glvnd/egl_vendor.d} || true
+    env | grep -E '^(VK_|__EGL|__NV_|__VK_|LIBGL_|MESA_|DRI_PRIME=|LD_LIBRARY_PATH=)' | sort || true
+  } 2>/dev/null | cksum
+}
+
+# needs_software API: whether the machine has no driver for the API that Tandem can use. Starting a
+# driver is slow, so a success is remembered. A failure never is, since it may pass.
+needs_software() {
+  local cache=$build_dir/working-$1-driver key reason status=0
+  key=$(driver_key)
+  [[ ! -f $cache || $(<"$cache") != "$key" ]] || return 1
+  reason=$(timeout 60 "$build_dir/tandem" render --backend "$1-glsl" --scene galaxy --set bodies=1 \
+    --size 16x16 --steps 0 2>&1 >/dev/null) || status=$?
+  if [[ $status == 0 ]]; then
+    echo "$key" >"$cache"
+    return 1
   fi
-  tail -n 1 "$cache"
+
+  # Exit code 3 means that the backend cannot run here. A GPU that is only full or busy can cause
+  # that too, so on a machine with a GPU the reason must be one of those that last.
+  local lasting='driver is installed$|installed but does not load|stops loops|OpenGL 4\.5|Vulkan 1\.3|cannot read storage'
+  reason=${reason##*tandem: }
+  if has_gpu && [[ $status != 3 || ! $reason =~ $lasting ]]; then
+    say "$1-glsl failed a quick test (${reason:-exit code $status}); TANDEM_SOFTWARE=1 uses software drivers instead"
+    return 1
+  fi
+  [[ $reason == *'driver is installed' ]] ||
+    say "${reason:-$1-glsl failed a quick test with exit code $status}; using the pinned software driver"
 }
 
 choose_drivers() {
   export VK_ADD_LAYER_PATH=${VK_ADD_LAYER_PATH:-$deps/env/share/vulkan/explicit_layer.d}
-  local api apis="gl vk"
-  [[ ${TANDEM_SOFTWARE:-} == 1 ]] || apis=$(apis_without_driver)
-  for api in $apis; do
+  local api apis=()
+  # Both are tested before either changes, since NVIDIA's Vulkan driver needs its EGL driver.
+  for api in gl vk; do
+    if [[ ${TANDEM_SOFTWARE:-} == 1 ]] || needs_software "$api"; then apis+=("$api"); fi
+  done
+  for api in "${apis[@]}"; do
     install_prefix software scripts/software.yml
     "use_software_$api"
   done
