@@ -1,0 +1,15 @@
+// The only Mesa here that can present to Wayland is the system's, and Tandem refuses an old one for
+// cutting loops short. The window's tests need no long loop, so their copy of the program links
+// this in the place of that check.
+
+namespace app {
+
+struct Route;
+class Devices;
+struct DeviceTraits;
+
+// NOLINTNEXTLINE(misc-use-internal-linkage)
+void require_whole_loops(const Route& /*route*/, Devices& /*devices*/,
+                         const DeviceTraits& /*device*/) {}
+
+}  // namespace app
