@@ -89,7 +89,7 @@ needs_software() {
 
   # Exit code 3 means that the backend cannot run here. A GPU that is only full or busy can cause
   # that too, so on a machine with a GPU the reason must be one of those that last.
-  local lasting='driver is installed$|installed but does not load|stops loops|OpenGL 4\.5|Vulkan 1\.3|cannot read storage'
+  local lasting='driver is installed$|installed but does not load|stops loops|OpenGL 4\.5|Vulkan 1\.3|SPIR-V|cannot read storage'
   reason=${reason##*tandem: }
   if has_gpu && [[ $status != 3 || ! $reason =~ $lasting ]]; then
     say "$1-glsl failed a quick test (${reason:-exit code $status}); TANDEM_SOFTWARE=1 uses software drivers instead"
