@@ -20,7 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HandOverResult, route, naive, buffers, buffer
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PictureResult, route, naive, width, height, pace)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExperimentResult, experiment, variant, backend, x_label, y_label,
                                    x, y)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchResults, gpu, driver, copy_bytes_per_second, scenes,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchResults, gpu, uuid, driver, copy_bytes_per_second, scenes,
                                    hand_over, pictures, experiments, skipped, recommendation)
 
 std::string to_json(const BenchResults& results) {
@@ -39,6 +39,7 @@ BenchResults read_results(const std::filesystem::path& path) {
                                    path.string(), version, format_version));
     }
     json.emplace("pictures", nlohmann::ordered_json::array());  // older files have none
+    json.emplace("uuid", "");
     return json.get<BenchResults>();
   } catch (const nlohmann::json::exception& error) {
     const std::string_view cause = error.what();

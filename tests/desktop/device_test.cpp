@@ -2,6 +2,7 @@
 
 #include "backends/gl/device.hpp"
 #include "bench/benchmark.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace app {
 namespace {
@@ -28,6 +29,15 @@ TEST(SameGpu, AcceptsABaselineByUuidOrByName) {
   EXPECT_TRUE(same_gpu(now, {.gpu = now.gpu}));
   EXPECT_FALSE(same_gpu(now, {.gpu = "Arc A380", .uuid = "2"}));
   EXPECT_FALSE(same_gpu({.gpu = "Arc A770"}, {.gpu = "Arc A380"}));
+}
+
+TEST(SameGpu, ReadsBaselinesWithAndWithoutAUuid) {
+  const ScratchFolder folder;
+  std::string json = to_json({.gpu = "Arc A770", .uuid = "1"});
+  EXPECT_EQ(read_results(folder.write("new.json", json)).uuid, "1");
+  const std::string_view field = R"("uuid": "1",)";
+  json.erase(json.find(field), field.size());
+  EXPECT_EQ(read_results(folder.write("old.json", json)), BenchResults{.gpu = "Arc A770"});
 }
 
 TEST(HeadlessGl, HasRobustBufferAccess) {

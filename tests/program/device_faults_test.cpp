@@ -119,7 +119,7 @@ TEST_F(RenderFaults, AGpuThatStaysStalledAfterAFaultEndsTheRun) {
 
 TEST_F(RenderFaults, AutoFailsOnceNoBackendIsLeft) {
   const Finished result = render("auto", {"__EGL_VENDOR_LIBRARY_FILENAMES=none"});
-  if (result.err.find("not vk-glsl: no Vulkan driver is installed") != std::string::npos)
+  if (result.err.find("not vk-glsl: a driver for Vulkan is installed but") != std::string::npos)
     GTEST_SKIP() << "NVIDIA's Vulkan does not start without EGL: " << result.err;
   EXPECT_EQ(result.code, 1);
   EXPECT_THAT(result.err, HasSubstr("no other backend can take over"));
