@@ -12,6 +12,8 @@ if [[ -z $system_lavapipe ]] || ! type -P sway wtype grim >/dev/null; then
   skip "$reason"
 fi
 
+[[ -d $project/.deps/software ]] || skip "the pinned drivers are not installed; ./check installs them"
+
 eventually() {
   local deadline=$((SECONDS + 90))
   until "$@" >/dev/null; do
@@ -58,7 +60,6 @@ system_drivers() {
 pinned_drivers() {
   # shellcheck source=scripts/setup.sh
   . "$project/scripts/setup.sh"
-  [[ -d $deps/software ]] || skip "the pinned drivers are not installed; ./check installs them"
   TANDEM_SOFTWARE=1 choose_drivers
 }
 
