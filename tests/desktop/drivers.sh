@@ -48,6 +48,7 @@ test_cuda_driver_does_not_load() {
 test_one_device_with_two_names() {
   [[ ${TANDEM_SOFTWARE:-} == 1 ]] || skip "it needs the pinned drivers; set TANDEM_SOFTWARE=1"
   local name="Mesa Intel(R) Arc(tm) A770 Graphics (DG2)"
+  export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 # Mesa leaks the name that this replaces.
   force_gl_renderer=$name "$tandem" bench --scene waves --size 16x16 --json >results.json 2>err.log
   expect results.json "\"gpu\": \"$name\""
   expect results.json '"backend": "gl-glsl"'
