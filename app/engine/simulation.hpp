@@ -72,6 +72,7 @@ class Simulation {
   [[nodiscard]] const DeviceTraits& device() const;
   [[nodiscard]] Backend& backend();
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
+  void set_steps(std::uint64_t steps) { steps_ = steps; }
   /// How many times the plan and its backend have been made.
   [[nodiscard]] std::uint64_t builds() const { return builds_; }
 
