@@ -50,17 +50,21 @@ void add_choice_options(CLI::App& command, SceneOptions& options) {
   add_backend_options(command, options);
 }
 
-void add_scene_options(CLI::App& command, SceneOptions& options) {
-  add_choice_options(command, options);
-  command.add_option("--size", options.size, "The picture's size in pixels")
-      ->type_name("WxH")
-      ->check(refuse_empty);
+void add_input_options(CLI::App& command, SceneOptions& options) {
   command.add_option("--set", options.settings, "Sets a parameter")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
   command.add_option("--load", options.loads, "Loads a resource from .npy, PNG or JPEG")
       ->type_name("NAME=FILE")
       ->allow_extra_args(false);
+}
+
+void add_scene_options(CLI::App& command, SceneOptions& options) {
+  add_choice_options(command, options);
+  command.add_option("--size", options.size, "The picture's size in pixels")
+      ->type_name("WxH")
+      ->check(refuse_empty);
+  add_input_options(command, options);
   command
       .add_option("--frames-in-flight", options.run.frames_in_flight,
                   "How far the host may run ahead of the GPU")
@@ -120,6 +124,16 @@ int parse_and_run(int argc, const char* const* argv) {
       .add_option("--junit", verify.junit, "Also writes the results as JUnit XML; - is stdout")
       ->type_name("FILE.xml")
       ->check(refuse_empty);
+  add_input_options(verify_cli, options);
+  verify_cli.add_option("--record", verify.record, "Stores the scene's results in a folder")
+      ->type_name("DIR")
+      ->check(refuse_empty);
+  verify_cli.add_option("--against", verify.against, "Compares with results that --record stored")
+      ->type_name("DIR")
+      ->check(refuse_empty)
+      ->excludes("--record");
+  verify_cli.add_flag("--overwrite", verify.overwrite, "Lets --record replace stored results")
+      ->needs("--record");
 
   CLI::App& bench_cli = *cli.add_subcommand("bench", "Measures each backend on this GPU");
   add_scene_options(bench_cli, options);
@@ -175,9 +189,11 @@ int parse_and_run(int argc, const char* const* argv) {
                 "render --scene fluid --steps 240 --output frame%04d.png",
                 "render --load position=bodies.npy --steps 10 --dump velocity=after.npy",
                 "render --scene lens --load source=photo.jpg --steps 1 --output soft.png"});
-  add_examples(verify_cli,
-               {"verify", "verify --scene fluid --backend vk-glsl", "verify --scene conformance",
-                "verify --require cuda --junit results.xml"});
+  add_examples(
+      verify_cli,
+      {"verify", "verify --scene fluid --backend vk-glsl", "verify --scene conformance",
+       "verify --require cuda --junit results.xml", "verify --scene ripples --record expected",
+       "verify --scene ripples --against expected"});
   add_examples(bench_cli, {"bench --scene galaxy --set bodies=65536", "bench --json > today.json",
                            "bench --baseline today.json", "bench --experiments"});
   add_examples(threads_cli, {"threads --grid 2,2 --block 8,5",
@@ -193,7 +209,14 @@ int parse_and_run(int argc, const char* const* argv) {
   }
   require_meaningful_options(cli);
   if (render_cli) return render_command(options, render);
-  if (verify_cli) return verify_command(options, verify);
+  if (verify_cli) {
+    // CLI11's needs() would miss a --scene that comes before the command.
+    for (const char* name : {"--record", "--against"}) {
+      if (verify_cli.count(name) != 0 && options.scene.empty())
+        throw InputError(std::string(name) + " requires --scene");
+    }
+    return verify_command(options, verify);
+  }
   if (bench_cli) return bench_command(options, bench);
   if (threads_cli) return threads_command(options, threads);
   if (doctor_cli) return doctor_command(doctor);

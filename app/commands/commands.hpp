@@ -21,6 +21,11 @@ int render_command(const SceneOptions& options, const RenderOptions& render);
 struct VerifyOptions {
   bool require_cuda = false;
   std::string junit;
+  /// The folder to store results in, and the folder of stored results to compare with. At most one
+  /// is set. The values of --set and --load are in SceneOptions.
+  std::string record;
+  std::string against;
+  bool overwrite = false;
 };
 int verify_command(const SceneOptions& options, const VerifyOptions& verify);
 
