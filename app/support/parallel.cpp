@@ -13,25 +13,33 @@ namespace {
 
 class Pool {
  public:
-  Pool() {
-    while (threads_.size() < core_count())
-      threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
-  }
-
   void add(std::function<void()> work, Urgency urgency) {
     const std::scoped_lock lock(mutex_);
+    if (stopped_) return;
+    while (threads_.size() < core_count()) threads_.emplace_back([this] { serve(); });
     (urgency == Urgency::needed ? needed_ : ahead_).push_back(std::move(work));
     added_.notify_one();
   }
 
- private:
-  void serve(const std::stop_token& stop) {
-    while (const std::function<void()> work = take(stop)) work();
+  /// Waits for the work that has begun, and starts no more.
+  void stop() {
+    {
+      const std::scoped_lock lock(mutex_);
+      stopped_ = true;
+    }
+    added_.notify_all();
+    threads_.clear();
   }
 
-  std::function<void()> take(const std::stop_token& stop) {
+ private:
+  void serve() {
+    while (const std::function<void()> work = take()) work();
+  }
+
+  std::function<void()> take() {
     std::unique_lock lock(mutex_);
-    if (!added_.wait(lock, stop, [&] { return !needed_.empty() || !ahead_.empty(); })) return {};
+    added_.wait(lock, [&] { return stopped_ || !needed_.empty() || !ahead_.empty(); });
+    if (stopped_) return {};
     auto& queue = needed_.empty() ? ahead_ : needed_;
     std::function<void()> work = std::move(queue.front());
     queue.pop_front();
@@ -39,17 +47,34 @@ class Pool {
   }
 
   std::mutex mutex_;
-  std::condition_variable_any added_;
+  std::condition_variable added_;
+  bool stopped_ = false;
   std::deque<std::function<void()>> needed_;
   std::deque<std::function<void()>> ahead_;
   std::vector<std::jthread> threads_;
 };
 
+/// Never destroyed, so that a Job can be made or destroyed at any time.
+Pool& pool() {
+  static Pool& shared = *new Pool;
+  return shared;
+}
+
+/// A library can call exit() while jobs run, as Xlib does when the display closes. exit() destroys
+/// its caller's thread-local objects before any static one, so the main thread gets one that stops
+/// the pool while all the statics that a job may use still exist.
+[[maybe_unused]] const bool stops_at_exit = [] {
+  struct Stopper {
+    ~Stopper() { pool().stop(); }
+  };
+  thread_local const Stopper stopper;
+  return true;
+}();
+
 }  // namespace
 
 void run_in_background(std::function<void()> work, Urgency urgency) {
-  static Pool pool;
-  pool.add(std::move(work), urgency);
+  pool().add(std::move(work), urgency);
 }
 
 unsigned core_count() { return std::clamp(std::thread::hardware_concurrency(), 1U, 32U); }

@@ -16,29 +16,33 @@ enum class Urgency { needed, ahead };
 void run_in_background(std::function<void()> work, Urgency urgency);
 
 /// A value that is made in the background, or by whoever asks for it first. So jobs can wait for
-/// jobs without running out of threads.
+/// jobs without running out of threads. The pool never owns the value or what `make` captured:
+/// both are gone when the destructor returns, so they may refer to whatever outlives the Job.
 template <class Value>
 class Job {
  public:
   explicit Job(std::function<Value()> make, Urgency urgency = Urgency::needed)
-      : task_(std::make_shared<Task>(std::move(make))) {
-    run_in_background([task = task_] { task->run(); }, urgency);
+      : task_(std::make_unique<Task>(std::move(make))) {
+    run_in_background(
+        [claim = claim_, task = task_.get()] { std::call_once(*claim, &Task::run, task); },
+        urgency);
   }
   Job(Job&&) noexcept = default;
   Job& operator=(Job&&) = delete;
 
   /// Cancels the work, or waits for it if it has begun.
   ~Job() {
-    if (task_) std::call_once(task_->claim, [&] { task_->make = nullptr; });
+    if (claim_) std::call_once(*claim_, [] {});
   }
 
   [[nodiscard]] bool ready() const {
     return task_->value.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   }
 
-  /// Throws what making the value threw.
+  /// Throws what making the value threw. The first call also frees what `make` captured.
   [[nodiscard]] const Value& get() const {
-    task_->run();
+    std::call_once(*claim_, &Task::run, task_.get());
+    std::call_once(task_->freed, [&] { task_->make = nullptr; });
     return task_->value.get();
   }
 
@@ -47,23 +51,22 @@ class Job {
     explicit Task(std::function<Value()> work) : make(std::move(work)) {}
 
     void run() {
-      std::call_once(claim, [&] {
-        try {
-          promise.set_value(make());
-        } catch (...) {
-          promise.set_exception(std::current_exception());
-        }
-        make = nullptr;  // frees what it captured
-      });
+      try {
+        promise.set_value(make());
+      } catch (...) {
+        promise.set_exception(std::current_exception());
+      }
     }
 
     std::function<Value()> make;
-    std::once_flag claim;
+    std::once_flag freed;
     std::promise<Value> promise;
     std::shared_future<Value> value = promise.get_future();
   };
 
-  std::shared_ptr<Task> task_;
+  /// The pool shares only this flag, and touches the task only if it is the first to claim it.
+  std::shared_ptr<std::once_flag> claim_ = std::make_shared<std::once_flag>();
+  std::unique_ptr<Task> task_;
 };
 
 /// From 1 to 32: more would cost memory and gain little.
