@@ -5,8 +5,11 @@
 
 namespace app {
 
-/// compile_cached(), remembered for the life of the process. A thread that asks for what another
-/// is compiling waits for that. Failures are not remembered.
+/// The bytes of keys and binaries that compile_once() keeps in memory.
+inline constexpr std::size_t compile_memory_limit = std::size_t{8} << 20;
+
+/// compile_cached(), with the most recently used results also kept in memory. A thread that asks
+/// for what another is compiling waits for that. Failures are not remembered.
 std::string compile_once(const std::string& key, const std::function<std::string()>& compile);
 
 }  // namespace app

@@ -18,6 +18,7 @@ int likely_architecture(const Devices& devices) {
 }  // namespace
 
 void CompileAhead::add(const Route& route, const Plan& plan, const RunOptions& options) {
+  std::erase_if(cuda_jobs_, [](const auto& entry) { return entry.second.ready(); });
   if (route.prepare != nullptr) route.prepare(devices_, plan, options);
   if (!route.cuda) return;
   for (const Kernel& kernel : plan.kernels) {
@@ -26,7 +27,10 @@ void CompileAhead::add(const Route& route, const Plan& plan, const RunOptions& o
     cuda_jobs_.try_emplace(
         source,
         [source, label = kernel.pass.label, architecture = likely_architecture(devices_),
-         math = options.math] { return compile_cuda(label, source, architecture, math); },
+         math = options.math] {
+          compile_cuda(label, source, architecture, math);
+          return std::monostate{};
+        },
         Urgency::ahead);
   }
 }

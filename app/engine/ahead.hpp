@@ -1,5 +1,7 @@
 #pragma once
 
+#include <variant>
+
 #include "backends/routes/routes.hpp"
 #include "support/parallel.hpp"
 
@@ -15,8 +17,8 @@ class CompileAhead {
 
  private:
   Devices& devices_;
-  /// By source text.
-  std::map<std::string, Job<std::string>> cuda_jobs_;
+  /// By source text. The binaries go to the compilers' cache, and finished jobs are dropped.
+  std::map<std::string, Job<std::monostate>> cuda_jobs_;
 };
 
 }  // namespace app
