@@ -1,0 +1,21 @@
+# The threaded host code under ThreadSanitizer. No driver is involved, since drivers are not
+# instrumented. ThreadSanitizer cannot be combined with the sanitizers of the `sanitize` preset.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" MATCHES "-fsanitize=")
+  return()
+endif()
+
+# Every source in app/support is taken, so that the list follows that folder.
+file(GLOB support CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/app/support/*.cpp)
+set(threaded backends/gl/context_thread.cpp compile/cache.cpp compile/once.cpp
+  data/picture_queue.cpp faults/fault.cpp faults/watchdog.cpp folder/files.cpp folder/watcher.cpp)
+list(TRANSFORM threaded PREPEND ${PROJECT_SOURCE_DIR}/app/)
+add_executable(thread_tests races_test.cpp ../unit/parallel_test.cpp ${support} ${threaded})
+# The rest of the app comes uninstrumented from its library.
+target_link_libraries(thread_tests PRIVATE tandem_app GTest::gmock_main)
+target_include_directories(thread_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_options(thread_tests PRIVATE -fsanitize=thread -O1 -g1)
+target_link_options(thread_tests PRIVATE -fsanitize=thread)
+
+add_test(NAME thread_sanitizer COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh $<TARGET_FILE:thread_tests>)
+set_tests_properties(thread_sanitizer PROPERTIES ENVIRONMENT ${test_environment} TIMEOUT 600)
