@@ -43,18 +43,42 @@ std::vector<Measure> lose_signals(const interop::Context& context, cudaStream_t 
   await(43);
   const double on_stream =
       misses(ErrorCode::timeout, "value 41,", [&] { context.synchronize(stream); });
+  const auto signalled_early = static_cast<double>(timeline.value());
+  context.cancel_waits();
+  context.synchronize(stream);
   await(99);  // Left for the timeline's destructor, which must return too.
-  return {{"host timeouts missed", on_host}, {"stream timeouts missed", on_stream}};
+  return {{"host timeouts missed", on_host},
+          {"stream timeouts missed", on_stream},
+          {"value after the timeout", signalled_early}};
+}
+
+/// A destructor gives up waiting for a signal, which then comes after all.
+std::vector<Measure> signal_late(vulkan::Device& device, const interop::Context& context,
+                                 cudaStream_t stream) {
+  const interop::Timeline released(context);
+  const interop::Timeline computed(context);
+  {
+    const interop::Buffer buffer(context, {4096, VK_BUFFER_USAGE_TRANSFER_SRC_BIT});
+    interop::Access(stream, {buffer}, {.wait = {released, 1}, .signal = {computed, 1}}).end();
+  }
+  const std::uint64_t early = released.value() + computed.value();
+  if (early == 0) device.queue().wait_for(device.queue().submit({}, {released.handle(), 1}));
+  context.synchronize(stream);
+  return {{"signals before their time", static_cast<double>(early)},
+          {"signals missing", computed.value() == 1 ? 0.0 : 1.0}};
 }
 
 }  // namespace
 
 void check_failures(const Rig& rig) {
-  interop::ContextInfo info = rig.verifier.devices.vulkan_with_cuda().context_info();
+  vulkan::Device& device = rig.verifier.devices.vulkan_with_cuda();
+  interop::ContextInfo info = device.context_info();
   info.timeout = std::chrono::milliseconds(100);
   rig.check("failed imports", [&] { return fail_imports(interop::Context(info)); });
   rig.check("a signal that never comes",
             [&] { return lose_signals(interop::Context(info), rig.kernels.stream()); });
+  rig.check("a signal that comes late",
+            [&] { return signal_late(device, interop::Context(info), rig.kernels.stream()); });
 }
 
 }  // namespace app::conformance

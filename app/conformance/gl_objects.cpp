@@ -128,6 +128,10 @@ GLenum target_of(Shape shape) {
   return targets.at(static_cast<std::size_t>(shape));
 }
 
+bool needs_mutable_storage(const tandem::Format& format) {
+  return !format.sized || format.channels > Channels::bgra;
+}
+
 void give_storage(const gl::Object& object, const Spec& spec) {
   const Sides sides(spec.size);
   const auto levels = static_cast<GLsizei>(spec.levels());
@@ -136,7 +140,7 @@ void give_storage(const gl::Object& object, const Spec& spec) {
                       GL_DYNAMIC_COPY);
   } else if (object.target() == GL_RENDERBUFFER) {
     glNamedRenderbufferStorage(object.name(), spec.format.gl, sides.x, sides.y);
-  } else if (!spec.format.sized || spec.format.channels > Channels::bgra) {
+  } else if (needs_mutable_storage(spec.format)) {
     give_mutable_storage(object, spec);
   } else if (has_slices(object.target())) {
     glTextureStorage3D(object.name(), levels, spec.format.gl, sides.x, sides.y, sides.z);

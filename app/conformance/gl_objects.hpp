@@ -27,6 +27,9 @@ class CompatibilityContext {
 
 GLenum target_of(Shape shape);
 
+/// Whether only glTexImage, and not glTexStorage, takes this format.
+bool needs_mutable_storage(const tandem::Format& format);
+
 void give_storage(const gl::Object& object, const Spec& spec);
 
 /// GL's side of Subject::upload and Subject::download.

@@ -139,9 +139,10 @@ class Registration final : public GlSharing {
     return all;
   }
 
-  [[nodiscard]] bool offers(Shape shape, const tandem::Format& format) const override {
+  [[nodiscard]] bool offers(const Kind& kind, const tandem::Format& format) const override {
+    if (kind.shape == Shape::cube && kind.mipmapped && needs_mutable_storage(format)) return false;
     const bool renderable = format.channels <= tandem::Channels::rgba;
-    return format.registrable() && (shape != Shape::renderbuffer || renderable);
+    return format.registrable() && (kind.shape != Shape::renderbuffer || renderable);
   }
 
   [[nodiscard]] unsigned ring_size() const override { return 1; }
@@ -164,7 +165,7 @@ class Import final : public GlSharing {
          {.name = "buffer at offset", .shape = Shape::buffer, .backing = Backing::offset}});
   }
 
-  [[nodiscard]] bool offers(Shape /*shape*/, const tandem::Format& format) const override {
+  [[nodiscard]] bool offers(const Kind& /*kind*/, const tandem::Format& format) const override {
     return format.gl != 0 && format.vulkan != 0;
   }
 

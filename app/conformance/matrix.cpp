@@ -157,7 +157,7 @@ std::string check_matrix(const Rig& rig) {
     for (const Kind& kind : rig.sharing.kinds()) {
       std::vector<std::string> faults;
       const auto mark = [&](const tandem::Format& format) {
-        if (!rig.sharing.offers(kind.shape, format)) return '.';
+        if (!rig.sharing.offers(kind, format)) return '.';
         ++count;
         return cells.run({kind, format, odd_size(kind)}, faults);
       };

@@ -70,8 +70,8 @@ class Sharing {
 
   [[nodiscard]] virtual int cuda_ordinal() const = 0;
   [[nodiscard]] virtual std::vector<Kind> kinds() const = 0;
-  /// Whether the API has images of this shape and format.
-  [[nodiscard]] virtual bool offers(Shape shape, const tandem::Format& format) const = 0;
+  /// Whether images of this kind and format can be shared in this way.
+  [[nodiscard]] virtual bool offers(const Kind& kind, const tandem::Format& format) const = 0;
   /// How many buffers a stream of frames goes round.
   [[nodiscard]] virtual unsigned ring_size() const = 0;
   [[nodiscard]] virtual std::unique_ptr<Subject> create(const Spec& spec) = 0;

@@ -240,7 +240,7 @@ class Export final : public Sharing {
          {"buffer adopted by handle", buffer, false, Backing::exported}});
   }
 
-  [[nodiscard]] bool offers(Shape /*shape*/, const tandem::Format& format) const override {
+  [[nodiscard]] bool offers(const Kind& /*kind*/, const tandem::Format& format) const override {
     return format.vulkan != 0;
   }
 

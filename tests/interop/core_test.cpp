@@ -105,14 +105,15 @@ TEST(Turns, OfABinarySemaphoreAlternate) {
   EXPECT_REFUSED(turns.require_can_wait(), out_of_order, "submit the signal first");
 }
 
-TEST(Turns, OfATimelineIncreaseAndAreRemembered) {
+TEST(Turns, OfATimelineIncrease) {
   vulkan::detail::Turns turns(true);
   EXPECT_REFUSED(turns.require_can_signal(0), out_of_order, "must increase");
   turns.signalled(5);
   EXPECT_REFUSED(turns.require_can_signal(5), out_of_order, "5 follows 5");
-  for (std::uint64_t value = 1; value <= 100; ++value) turns.waited(value);
-  EXPECT_EQ(turns.awaited().back(), 100U);
-  EXPECT_EQ(turns.awaited().front(), 101 - turns.awaited().size());
+  turns.waited(9, cudaStreamLegacy);
+  EXPECT_REFUSED(turns.require_above_waits(cudaStreamLegacy, 9), out_of_order, "waiting for 9");
+  EXPECT_NO_THROW(turns.require_above_waits(cudaStreamLegacy, 10));
+  EXPECT_NO_THROW(turns.require_above_waits(cudaStreamPerThread, 9));
 }
 
 TEST(Errors, NameTheStatusThePlaceAndTheRemedy) {

@@ -91,6 +91,16 @@ TEST_F(GlWithCuda, SamplesCubesByFaceAndArraysWhole) {
   EXPECT_REFUSED(access.surface(layers, {0, 1}), invalid_argument, "the whole level");
 }
 
+TEST_F(GlWithCuda, GivesOnlyTheFirstLevelOfAMutableCube) {
+  const GlName cube(GL_TEXTURE_CUBE_MAP);
+  app::conformance::give_storage(
+      cube, {{.mipmapped = true}, app::conformance::format_named("RGBA"), {8, 8}});
+  const gl::Image faces(cube.name(), cube.target());
+  const gl::Access access(nullptr, {faces});
+  EXPECT_EQ(access.layout(faces, {0, 5}).width, 8);
+  EXPECT_REFUSED(access.surface(faces, {1, 5}), unsupported_format, "glTexStorage2D");
+}
+
 TEST_F(GlWithCuda, RefusesMappingTwiceAndUseOutsideAnAccess) {
   const GlBuffer buffer(64);
   const GlBuffer other(64);

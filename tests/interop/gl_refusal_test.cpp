@@ -72,6 +72,39 @@ TEST_F(Gl, NoticesNewSizesNewLevelsAndDeletion) {
   EXPECT_REFUSED(require_unchanged(functions, image, one_level), storage_changed, "reallocated");
 }
 
+TEST_F(Gl, RefusesTheMipLevelsOfAMutableCube) {
+  using namespace gl::detail;
+  using app::conformance::format_named;
+  const auto require_level = [](const char* format, unsigned level) {
+    const GlName cube(GL_TEXTURE_CUBE_MAP);
+    app::conformance::give_storage(cube, {{.mipmapped = true}, format_named(format), {8, 8}});
+    const Object object{cube.name(), cube.target()};
+    const Storage storage = inspect(Context::current().functions(), object);
+    EXPECT_EQ(storage.levels, 4);
+    require_reliable_level(object, storage, level);
+  };
+  EXPECT_NO_THROW(require_level("RGBA8", 3));
+  EXPECT_NO_THROW(require_level("RGBA", 0));
+  EXPECT_REFUSED(require_level("RGBA", 1), unsupported_format, "glTexStorage2D");
+}
+
+TEST_F(Gl, CountsOnlyTheLevelsOfARegularChain) {
+  const auto levels_with_third = [](GLint format, GLsizei side) {
+    const GlName texture(GL_TEXTURE_2D);
+    glBindTexture(GL_TEXTURE_2D, texture.name());
+    for (const GLint level : {0, 1, 2, 3}) {
+      const GLsizei size = level == 2 ? side : 8 >> level;
+      glTexImage2D(GL_TEXTURE_2D, level, level == 2 ? format : GL_RGBA8, size, size, 0, GL_RGBA,
+                   GL_UNSIGNED_BYTE, nullptr);
+    }
+    using namespace gl::detail;
+    return inspect(Context::current().functions(), {texture.name(), GL_TEXTURE_2D}).levels;
+  };
+  EXPECT_EQ(levels_with_third(GL_RGBA8, 2), 4);
+  EXPECT_EQ(levels_with_third(GL_RGBA8, 5), 2);
+  EXPECT_EQ(levels_with_third(GL_RGBA32F, 2), 2);
+}
+
 TEST_F(Gl, AcceptsEveryRegistrableFormat) {
   using namespace gl::detail;
   const Functions& functions = Context::current().functions();

@@ -5,7 +5,7 @@
 #include "conformance/gl_objects.hpp"
 #include "kernels.hpp"
 #include "support.hpp"
-#include "vulkan/device.hpp"
+#include "vulkan/timeline_tracker.hpp"
 
 namespace tandem::test {
 namespace {
@@ -139,6 +139,98 @@ TEST_F(Vulkan, RefusesSemaphoresOutOfOrder) {
   vulkan::Access(nullptr, {buffer}, {none, {timeline, 5}}).end();
   EXPECT_REFUSED(vulkan::Access(nullptr, {buffer}, {none, {timeline, 4}}), out_of_order,
                  "4 follows 5");
+
+  vulkan::Access outer(nullptr, {}, {none, {timeline, 6}});
+  vulkan::Access(nullptr, {}, {none, {timeline, 7}}).end();
+  EXPECT_REFUSED(outer.end(), out_of_order, "6 follows 7");
+  shared.synchronize(nullptr);
+  EXPECT_EQ(timeline.value(), 7U);
+
+  vulkan::Access(nullptr, {}, {{timeline, 9}, none}).end();
+  EXPECT_REFUSED(vulkan::Access(nullptr, {}, {none, {timeline, 9}}), out_of_order,
+                 "after waiting for 9");
+  shared.cancel_waits();
+}
+
+/// The library's bookkeeping on a plain timeline, with the test in CUDA's place.
+class LateSignals : public Vulkan {
+ protected:
+  void SetUp() override {
+    ContextInfo impatient = info();
+    impatient.timeout = std::chrono::milliseconds(20);
+    library = std::make_unique<vulkan::detail::Device>(impatient, CudaDevice{});
+    timeline = make_timeline();
+    tracker = std::make_unique<vulkan::detail::TimelineTracker>(*library, *timeline);
+  }
+
+  void TearDown() override {
+    tracker.reset();
+    timeline.clear();
+    Vulkan::TearDown();
+  }
+
+  [[nodiscard]] vk::raii::Semaphore make_timeline() const {
+    const vk::SemaphoreTypeCreateInfo type{.semaphoreType = vk::SemaphoreType::eTimeline};
+    return device->handle().createSemaphore({.pNext = &type});
+  }
+
+  void signal(vk::Semaphore semaphore, std::uint64_t value) const {
+    device->handle().signalSemaphore({.semaphore = semaphore, .value = value});
+  }
+
+  void destroy_something() {
+    library->destroy_when_idle([this] { ++destroyed; });
+  }
+
+  std::unique_ptr<vulkan::detail::Device> library;
+  vk::raii::Semaphore timeline{nullptr};
+  std::unique_ptr<vulkan::detail::TimelineTracker> tracker;
+  int destroyed = 0;
+};
+
+TEST_F(LateSignals, PostponeDestructionAndAreNeverSignalledFromTheHost) {
+  tracker->add_wait(1);
+  destroy_something();
+  destroy_something();
+  EXPECT_THAT(library->await_signals(), testing::Optional(testing::HasSubstr("value 1,")));
+  EXPECT_EQ(tracker->value(), 0U);
+  EXPECT_EQ(destroyed, 0);
+
+  device->queue().wait_for(device->queue().submit({}, {*timeline, 1}));
+  EXPECT_EQ(library->await_signals(), std::nullopt);
+  destroy_something();
+  EXPECT_EQ(destroyed, 3);
+}
+
+TEST_F(LateSignals, AreCancelledOnceTheirTimelineIsDestroyed) {
+  const vk::raii::Semaphore other = make_timeline();
+  vulkan::detail::TimelineTracker other_tracker(*library, *other);
+  tracker->add_wait(7);
+  other_tracker.add_wait(3);
+  tracker->abandoned = true;
+  destroy_something();
+  EXPECT_EQ(tracker->value(), 7U);
+  EXPECT_EQ(other_tracker.value(), 0U);
+  EXPECT_EQ(destroyed, 0);
+
+  library->close();
+  EXPECT_EQ(other_tracker.value(), 3U);
+  EXPECT_EQ(destroyed, 1);
+}
+
+TEST_F(LateSignals, ACancelledWaitNeverOvertakesASignalThatCudaHasPending) {
+  constexpr std::uint64_t last = 400;
+  for (std::uint64_t value = 1; value < last; value += 2) {
+    tracker->add_wait(value);
+    tracker->add_signal(value + 1);
+  }
+  for (std::uint64_t value = 1; value < last; value += 2) {
+    ASSERT_TRUE(tracker->cancel_next_wait());
+    ASSERT_FALSE(tracker->cancel_next_wait());
+    ASSERT_EQ(tracker->value(), value);
+    signal(timeline, value + 1);
+  }
+  EXPECT_TRUE(library->cancel_waits());
 }
 
 TEST_F(Vulkan, SignalsDuringUnwindingAndAllocatesNothing) {

@@ -114,7 +114,11 @@ class Registration final : public ResourceState {
     discard(cudaDeviceSynchronize());
     drop_views();
     // Unregistering calls into GL, whose context may have been destroyed.
-    if (!context.is_current()) resource.release();
+    if (!context.is_current()) {
+      resource.release();
+    } else if (cudaGraphicsResource_t handle = resource.get(); left_mapped) {
+      discard(cudaGraphicsUnmapResources(1, &handle));
+    }
     resource.reset();
   }
 
@@ -126,6 +130,7 @@ class Registration final : public ResourceState {
   }
 
   cudaArray_t array(const Part& part) override {
+    detail::require_reliable_level(object_, storage_, part.level);
     cudaArray_t mapped = nullptr;
     // An array texture's subresource would be a single layer.
     check(object_.target == GL_TEXTURE_2D_ARRAY

@@ -42,6 +42,17 @@ Storage inspect_renderbuffer(const Functions& gl, GLuint name) {
           .samples = get(GL_RENDERBUFFER_SAMPLES)};
 }
 
+/// glTexImage can give a level any size and format, and CUDA knows only regular mip chains.
+bool continues_chain(const Functions& gl, GLuint name, const Storage& first, GLint level) {
+  const auto get = [&](GLenum parameter) { return level_parameter(gl, name, level, parameter); };
+  const auto halved = [&](GLint64 side) { return std::max<GLint64>(side >> level, 1); };
+  return get(GL_TEXTURE_WIDTH) == halved(first.width) &&
+         get(GL_TEXTURE_HEIGHT) == halved(first.height) &&
+         get(GL_TEXTURE_DEPTH) ==
+             (first.target == GL_TEXTURE_3D ? halved(first.depth) : first.depth) &&
+         get(GL_TEXTURE_INTERNAL_FORMAT) == first.format;
+}
+
 Storage inspect_texture(const Functions& gl, const Object& texture) {
   const GLuint name = texture.name;
   const auto get = [&](GLenum parameter) { return level_parameter(gl, name, 0, parameter); };
@@ -59,7 +70,12 @@ Storage inspect_texture(const Functions& gl, const Object& texture) {
   const auto longest = std::max<GLint64>(
       {storage.width, storage.height, storage.target == GL_TEXTURE_3D ? storage.depth : 1});
   const auto most = static_cast<GLint>(std::bit_width(static_cast<std::uint64_t>(longest)));
-  while (storage.levels < most && level_parameter(gl, name, storage.levels, GL_TEXTURE_WIDTH) != 0)
+  GLint immutable = GL_FALSE;
+  gl.glGetTextureParameteriv(name, GL_TEXTURE_IMMUTABLE_FORMAT, &immutable);
+  storage.mutable_cube = storage.target == GL_TEXTURE_CUBE_MAP && immutable == GL_FALSE;
+  while (storage.levels < most &&
+         (immutable == GL_FALSE ? continues_chain(gl, name, storage, storage.levels)
+                                : level_parameter(gl, name, storage.levels, GL_TEXTURE_WIDTH) != 0))
     ++storage.levels;
   return storage;
 }
@@ -155,6 +171,16 @@ void require_registrable(const Functions& gl, const Object& object, const Storag
          object.label(), storage.target, object.target);
   }
   if (object.target != GL_BUFFER) require_registrable_image(gl, object, storage);
+}
+
+// On NVIDIA's driver 580, CUDA misses what glTextureSubImage3D wrote to these levels, and OpenGL
+// cannot tell how a level was filled.
+void require_reliable_level(const Object& object, const Storage& storage, unsigned level) {
+  if (level == 0 || !storage.mutable_cube) return;
+  fail(ErrorCode::unsupported_format,
+       "{} is a cube made by glTexImage2D, and CUDA can miss what OpenGL wrote to its level {}: "
+       "allocate it with glTexStorage2D, or use only level 0",
+       object.label(), level);
 }
 
 void require_unchanged(const Functions& gl, const Object& object, const Storage& registered) {

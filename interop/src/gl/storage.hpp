@@ -25,6 +25,8 @@ struct Storage {
   int levels = 1;
   int format = 0;
   int samples = 0;
+  /// Whether it is a cube whose storage came from glTexImage2D.
+  bool mutable_cube = false;
 
   bool operator==(const Storage&) const = default;
 };
@@ -34,6 +36,9 @@ Storage inspect(const Functions& gl, const Object& object);
 
 /// Throws the reason, and what to do instead, if CUDA cannot register the object.
 void require_registrable(const Functions& gl, const Object& object, const Storage& storage);
+
+/// Throws ErrorCode::unsupported_format if CUDA may not see what OpenGL wrote to this level.
+void require_reliable_level(const Object& object, const Storage& storage, unsigned level);
 
 /// Throws ErrorCode::storage_changed unless the object is still as it was.
 void require_unchanged(const Functions& gl, const Object& object, const Storage& registered);

@@ -12,7 +12,7 @@ std::shared_ptr<Resource> create(const std::shared_ptr<detail::Device>& device,
                                  const BufferInfo& info) {
   if (info.size == 0 || info.usage == 0)
     fail(ErrorCode::invalid_argument, "BufferInfo needs a size above 0 and a usage");
-  auto state = std::make_shared<Resource>(device);
+  auto state = detail::make_state<Resource>(device);
   const VkPhysicalDeviceExternalBufferInfo query{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
       .usage = info.usage,
@@ -54,7 +54,7 @@ Buffer::Buffer(const Placement& placement, const BufferInfo& info)
 }
 
 Buffer::Buffer(const Placement& placement, const BufferInfo& info, VkBuffer adopted)
-    : SharedBuffer(std::make_shared<Resource>(Internals::state(placement.memory)->device)) {
+    : SharedBuffer(detail::make_state<Resource>(Internals::state(placement.memory)->device)) {
   Resource& state = Resource::of(*this);
   state.buffer = adopted;
   if (adopted == VK_NULL_HANDLE || info.size == 0 || info.size > state.requirements().size)

@@ -92,22 +92,24 @@ Context::Context(const ContextInfo& info) : device_(open(info)) {}
 const CudaDevice& Context::cuda_device() const { return detail::Internals::device(*this)->cuda; }
 
 void Context::synchronize(cudaStream_t stream) const {
-  const std::optional<std::string> missed = detail::Internals::device(*this)->unblock_streams();
-  check(cudaStreamSynchronize(stream));
-  if (missed) {
+  if (const auto miss = detail::Internals::device(*this)->await_signals()) {
     fail(ErrorCode::timeout,
-         "CUDA {}. The stream was let through, so its results are invalid: submit the work that "
-         "signals this value, or raise ContextInfo::timeout",
-         *missed);
+         "CUDA {}. The stream is still waiting: submit the work that signals this value, raise "
+         "ContextInfo::timeout, or call cancel_waits() if the signal will never come",
+         *miss);
   }
+  check(cudaStreamSynchronize(stream));
+}
+
+void Context::cancel_waits() const {
+  if (detail::Internals::device(*this)->cancel_waits()) return;
+  fail(ErrorCode::timeout,
+       "a wait cannot be cancelled while CUDA has a lower signal of that timeline pending: try "
+       "again once CUDA's earlier work has finished");
 }
 
 void Context::close() noexcept {
-  if (!device_ || device_->closed) return;
-  device_->settle();
-  const std::scoped_lock lock(device_->mutex);
-  for (const auto& destroy : device_->destroyers) destroy();
-  device_->closed = true;
+  if (device_) device_->close();
 }
 
 }  // namespace tandem::vulkan

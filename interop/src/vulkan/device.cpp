@@ -1,14 +1,63 @@
 #include "vulkan/device.hpp"
 
+#include <algorithm>
+#include <thread>
+
 #include "core/device_scope.hpp"
 #include "core/fail.hpp"
 #include "core/os_handle.hpp"
-#include "vulkan/semaphore.hpp"
+#include "vulkan/timeline_tracker.hpp"
 
 namespace tandem::vulkan::detail {
 
 namespace os = tandem::detail::os;
 using tandem::detail::fail;
+
+namespace {
+
+// The caller of each of these holds the device's mutex.
+
+/// Waits for the values that CUDA waits for, and describes the first that does not come in time.
+std::optional<std::string> first_miss(Device& device) {
+  for (TimelineTracker* timeline : device.timelines) {
+    while (const auto target = timeline->next_wait()) {
+      std::optional<std::string> miss = timeline->await(*target);
+      if (!miss) continue;
+      timeline->overdue = *target;
+      return miss;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Whether a value that has already cost a whole timeout is still missing.
+bool any_overdue(const Device& device) {
+  return std::ranges::any_of(device.timelines, [](const TimelineTracker* timeline) {
+    return timeline->overdue != 0 && timeline->value() < timeline->overdue;
+  });
+}
+
+/// Cancels the waits on abandoned timelines, or else on `all`. Returns whether none is left on any.
+bool cancel(Device& device, bool all) {
+  using Clock = std::chrono::steady_clock;
+  for (auto progress = Clock::now();;) {
+    bool waiting = false;
+    bool may_be_late = false;
+    for (TimelineTracker* timeline : device.timelines) {
+      const bool lost = all || timeline->abandoned;
+      while (lost && timeline->cancel_next_wait()) progress = Clock::now();
+      if (timeline->next_wait()) (lost ? waiting : may_be_late) = true;
+    }
+    if (may_be_late || !waiting) return !may_be_late;
+    if (Clock::now() - progress >
+        std::max<Clock::duration>(device.timeout, std::chrono::seconds(10)))
+      return false;
+    // CUDA has a signal pending, which the next signal from the host must not overtake.
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+}
+
+}  // namespace
 
 void check_vulkan(VkResult result, std::string_view action) {
   if (result == VK_SUCCESS) return;
@@ -26,7 +75,7 @@ Device::Device(const ContextInfo& info, CudaDevice matched)
       physical(info.physical_device),
       handle(info.device),
       cuda(std::move(matched)),
-      timeout(info.timeout) {
+      timeout(std::min<std::chrono::milliseconds>(info.timeout, std::chrono::years(100))) {
   // A device has no entry points for what it did not enable.
   if (vkGetDeviceProcAddr(handle, "vkWaitSemaphores") == nullptr) {
     fail(ErrorCode::missing_feature,
@@ -46,21 +95,40 @@ void Device::require_open() const {
        "the vulkan::Context is closed: make a new one, and new resources from it");
 }
 
-std::optional<std::string> Device::unblock_streams() {
+std::optional<std::string> Device::await_signals() {
   const std::scoped_lock lock(mutex);
-  std::optional<std::string> first;
-  if (closed) return first;
-  for (SemaphoreState* timeline : timelines) timeline->unblock_streams(first);
-  return first;
+  return first_miss(*this);
 }
 
-void Device::settle() noexcept {
+bool Device::cancel_waits() {
+  const std::scoped_lock lock(mutex);
+  return cancel(*this, true);
+}
+
+void Device::destroy_when_idle(std::function<void()> destroy) noexcept {
+  std::unique_lock lock(mutex);
+  postponed.push_back(std::move(destroy));
+  bool lost = false;
   try {
-    unblock_streams();
+    if (!closed && (any_overdue(*this) || first_miss(*this)) && !cancel(*this, false)) return;
   } catch (const std::exception&) {
-    return;  // On a lost device the streams may never drain.
+    lost = true;  // On a lost device the streams may never drain.
   }
-  tandem::detail::finish_cuda_work(cuda.ordinal);
+  const auto due = std::exchange(postponed, {});
+  lock.unlock();
+  if (!lost) tandem::detail::finish_cuda_work(cuda.ordinal);
+  for (const auto& each : due) each();
+}
+
+void Device::close() noexcept {
+  std::unique_lock lock(mutex);
+  if (closed) return;
+  for (TimelineTracker* timeline : timelines) timeline->abandoned = true;
+  lock.unlock();
+  destroy_when_idle([] {});
+  lock.lock();
+  for (const auto& destroy : destroyers) destroy();
+  closed = true;
 }
 
 Owned::~Owned() {

@@ -42,17 +42,26 @@ diagnosis::GraphicsDevice describe(const Loader& loader, VkPhysicalDevice physic
 std::vector<DevicePair> match(const Loader& loader, std::span<const VkPhysicalDevice> candidates,
                               std::span<const CudaDevice> cuda);
 
+class TimelineTracker;
+
 struct Device {
   Device(const ContextInfo& info, CudaDevice matched);
 
   void require_open() const;
 
-  /// Waits for every timeline value that CUDA was told to wait for. Signals those that do not
-  /// come, so that no stream stays blocked, and describes the first of them.
-  std::optional<std::string> unblock_streams();
+  /// Waits for every timeline value that CUDA was told to wait for, and describes the first that
+  /// does not come in time.
+  std::optional<std::string> await_signals();
 
-  /// Lets all CUDA work finish, before something that it may use is destroyed.
-  void settle() noexcept;
+  /// Ends CUDA's waits by signals from the host. Returns false if some are left.
+  bool cancel_waits();
+
+  /// Calls `destroy` once all CUDA work has finished. If a stream waits for a signal that is
+  /// overdue but may still come, a later call does that, at the latest when that timeline goes.
+  void destroy_when_idle(std::function<void()> destroy) noexcept;
+
+  /// Context::close.
+  void close() noexcept;
 
   Loader loader;
   VkPhysicalDevice physical;
@@ -60,10 +69,11 @@ struct Device {
   CudaDevice cuda;
   std::chrono::milliseconds timeout;
 
-  /// Guards the two lists.
+  /// Guards the lists.
   std::mutex mutex;
   std::list<std::function<void()>> destroyers;
-  std::list<SemaphoreState*> timelines;
+  std::list<TimelineTracker*> timelines;
+  std::list<std::function<void()>> postponed;
   bool closed = false;
 
   // NOLINTBEGIN(readability-identifier-naming)
@@ -91,6 +101,18 @@ struct Device {
   TANDEM_VULKAN_FUNCTION(vkCmdPipelineBarrier);
   // NOLINTEND(readability-identifier-naming)
 };
+
+/// Makes the state of an object that CUDA may use. When its last owner goes, `State::retire` tells
+/// whether its destruction must wait for CUDA.
+template <class State>
+std::shared_ptr<State> make_state(const std::shared_ptr<Device>& device, auto... arguments) {
+  return {new State(device, arguments...), [](State* state) {
+            const std::shared_ptr<Device> owner = state->device;
+            const auto destroy = [state] { delete state; };
+            if (state->retire()) return owner->destroy_when_idle(destroy);
+            destroy();
+          }};
+}
 
 /// Owns a Vulkan object until it is destroyed itself or the Context is closed, whichever is first.
 class Owned {

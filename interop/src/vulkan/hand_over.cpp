@@ -98,7 +98,10 @@ Access::Access(cudaStream_t stream, std::span<const ResourceRef> resources,
          "a timeline cannot be signalled to {} after waiting for {}: signal a higher value",
          signal.value_, wait.value_);
   }
-  if (signal.semaphore_) signal.semaphore_->turns.require_can_signal(signal.value_);
+  if (signal.semaphore_) {
+    signal.semaphore_->turns.require_can_signal(signal.value_);
+    signal.semaphore_->turns.require_above_waits(stream, signal.value_);
+  }
 
   if (!wait.semaphore_) return;
   wait.semaphore_->turns.require_can_wait();
@@ -106,23 +109,34 @@ Access::Access(cudaStream_t stream, std::span<const ResourceRef> resources,
   cudaExternalSemaphoreWaitParams parameters{};
   parameters.params.fence.value = wait.value_;
   check(cudaWaitExternalSemaphoresAsync(&semaphore, &parameters, 1, stream));
-  wait.semaphore_->turns.waited(wait.value_);
+  wait.semaphore_->turns.waited(wait.value_, stream);
+  if (wait.semaphore_->tracker) wait.semaphore_->tracker->add_wait(wait.value_);
 }
 
 Access::~Access() { discard(signal()); }
 
-void Access::end() { check(signal()); }
+void Access::end() {
+  const SyncPoint due = hand_over_.signal;
+  const bool in_order = !due.semaphore_ || due.semaphore_->turns.can_signal(due.value_);
+  check(signal());
+  if (!in_order) due.semaphore_->turns.require_can_signal(due.value_);
+}
 
 cudaError_t Access::signal() noexcept {
   // The semaphores may die with this copy, which waits for CUDA: that must follow the signal.
   const HandOver ending = std::exchange(hand_over_, {SyncPoint::none(), SyncPoint::none()});
   cudaError_t status = cudaSuccess;
-  if (const auto& state = ending.signal.semaphore_) {
+  // Another Access may have signalled since this one began, and a timeline must never go back.
+  if (const auto& state = ending.signal.semaphore_;
+      state && state->turns.can_signal(ending.signal.value_)) {
     cudaExternalSemaphore_t semaphore = state->imported.get();
     cudaExternalSemaphoreSignalParams parameters{};
     parameters.params.fence.value = ending.signal.value_;
     status = cudaSignalExternalSemaphoresAsync(&semaphore, &parameters, 1, stream());
-    if (status == cudaSuccess) state->turns.signalled(ending.signal.value_);
+    if (status == cudaSuccess) {
+      state->turns.signalled(ending.signal.value_);
+      if (state->tracker) state->tracker->add_signal(ending.signal.value_);
+    }
   }
   let_go();
   return status;

@@ -80,7 +80,7 @@ std::shared_ptr<Resource> describe(const std::shared_ptr<detail::Device>& device
   require_consistent(info);
   if (info.shape == Shape::cube) info.layers = 6;
   if (info.for_opengl) info.usage |= every_usage(*device, info.format);
-  auto state = std::make_shared<Resource>(device);
+  auto state = detail::make_state<Resource>(device);
   state->image_info = info;
   state->levels = info.levels;
   state->srgb = format.encoding == Encoding::srgb;

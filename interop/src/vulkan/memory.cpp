@@ -82,10 +82,7 @@ Resource::Resource(std::shared_ptr<Device> owner) : device(std::move(owner)) {
   cuda_ordinal = device->cuda.ordinal;
 }
 
-Resource::~Resource() {
-  if (home) device->settle();
-  drop_views();
-}
+Resource::~Resource() { drop_views(); }
 
 Resource& Resource::of(const SharedResource& resource) {
   auto& state = tandem::detail::state_as<Resource>(*tandem::detail::state_of(resource));
@@ -115,7 +112,7 @@ VkMemoryRequirements Resource::requirements() const {
 void Resource::allocate(Allocation allocation) {
   if (allocation == Allocation::plain) require_not_dedicated_only();
   const VkMemoryRequirements needs = requirements();
-  home = std::make_shared<MemoryState>(device, needs.size, allocation);
+  home = make_state<MemoryState>(device, needs.size, allocation);
   home->allocate(needs.memoryTypeBits, buffer, image);
   bind();
   home->import(home->export_handle());
@@ -174,14 +171,14 @@ using detail::MemoryState;
 VkExternalMemoryHandleTypeFlagBits memory_handle_type() { return os::memory_handle_type; }
 
 Memory::Memory(const Context& context, VkDeviceSize size, std::uint32_t type_bits)
-    : state_(std::make_shared<MemoryState>(Internals::device(context), size, Allocation::plain)) {
+    : state_(detail::make_state<MemoryState>(Internals::device(context), size, Allocation::plain)) {
   state_->allocate(type_bits, VK_NULL_HANDLE, VK_NULL_HANDLE);
   state_->import(state_->export_handle());
 }
 
 Memory Memory::adopt(const Context& context, VkDeviceMemory memory, VkDeviceSize size,
                      Allocation allocation) {
-  auto state = std::make_shared<MemoryState>(Internals::device(context), size, allocation);
+  auto state = detail::make_state<MemoryState>(Internals::device(context), size, allocation);
   state->handle = memory;
   state->import(state->export_handle());
   return Memory(std::move(state));
@@ -190,7 +187,7 @@ Memory Memory::adopt(const Context& context, VkDeviceMemory memory, VkDeviceSize
 Memory Memory::adopt(const Context& context, NativeHandle handle, VkDeviceSize size,
                      Allocation allocation) {
   os::Handle taken(handle);
-  auto state = std::make_shared<MemoryState>(Internals::device(context), size, allocation);
+  auto state = detail::make_state<MemoryState>(Internals::device(context), size, allocation);
   state->import(std::move(taken));
   return Memory(std::move(state));
 }

@@ -14,6 +14,9 @@ struct MemoryState {
   MemoryState(const MemoryState&) = delete;
   MemoryState& operator=(const MemoryState&) = delete;
 
+  /// See make_state. Freeing the mapping waits for CUDA.
+  [[nodiscard]] bool retire() const noexcept { return pointer.get() != nullptr; }
+
   /// A dedicated allocation is for `buffer` or `image`.
   void allocate(std::uint32_t allowed_types, VkBuffer buffer, VkImage image);
   [[nodiscard]] tandem::detail::os::Handle export_handle() const;
@@ -37,6 +40,9 @@ class Resource final : public tandem::detail::ResourceState {
  public:
   explicit Resource(std::shared_ptr<Device> owner);
   ~Resource() override;
+
+  /// See make_state.
+  [[nodiscard]] bool retire() const noexcept { return home != nullptr; }
 
   /// Throws if `resource` is not Vulkan's, or its Context is closed.
   static Resource& of(const SharedResource& resource);

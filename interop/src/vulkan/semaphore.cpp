@@ -1,7 +1,5 @@
 #include "vulkan/semaphore.hpp"
 
-#include <algorithm>
-
 #include "core/device_scope.hpp"
 #include "core/fail.hpp"
 
@@ -19,36 +17,44 @@ void Turns::require_can_wait() const {
        "signal first");
 }
 
-void Turns::require_can_signal(std::uint64_t value) const {
+bool Turns::can_signal(std::uint64_t value) const noexcept {
   const std::scoped_lock lock(mutex_);
-  if (timeline_ && value <= last_signal_) {
+  return timeline_ ? value > last_signal_ : !pending_;
+}
+
+void Turns::require_can_signal(std::uint64_t value) const {
+  if (can_signal(value)) return;
+  const std::scoped_lock lock(mutex_);
+  if (timeline_) {
     fail(ErrorCode::out_of_order,
          "a timeline's signals must increase, but {} follows {}: signal a higher value", value,
          last_signal_);
   }
-  if (!timeline_ && pending_) {
-    fail(ErrorCode::out_of_order,
-         "this binary semaphore is already signalled: wait for it before signalling it again");
-  }
+  fail(ErrorCode::out_of_order,
+       "this binary semaphore is already signalled: wait for it before signalling it again");
 }
 
-void Turns::waited(std::uint64_t value) noexcept {
+void Turns::require_above_waits(cudaStream_t stream, std::uint64_t value) const {
+  const std::scoped_lock lock(mutex_);
+  // That handle means another stream on each thread.
+  if (!timeline_ || stream != last_waiter_ || stream == cudaStreamPerThread || value > last_wait_)
+    return;
+  fail(ErrorCode::out_of_order,
+       "a stream cannot signal a timeline to {} after waiting for {}: signal a higher value", value,
+       last_wait_);
+}
+
+void Turns::waited(std::uint64_t value, cudaStream_t stream) noexcept {
   const std::scoped_lock lock(mutex_);
   pending_ = false;
-  awaited_[waits_++ % awaited_.size()] = value;
+  last_wait_ = value;
+  last_waiter_ = stream;
 }
 
 void Turns::signalled(std::uint64_t value) noexcept {
   const std::scoped_lock lock(mutex_);
   pending_ = true;
   last_signal_ = value;
-}
-
-Turns::Awaited Turns::awaited() const {
-  const std::scoped_lock lock(mutex_);
-  Awaited values = awaited_;
-  std::ranges::sort(values);
-  return values;
 }
 
 SemaphoreState::SemaphoreState(std::shared_ptr<Device> owner, bool is_timeline)
@@ -87,14 +93,12 @@ SemaphoreState::SemaphoreState(std::shared_ptr<Device> owner, bool is_timeline)
   tandem::detail::check_cuda(export_handle().import_semaphore(imported.put(), timeline),
                              "import a semaphore",
                              "check that Vulkan and CUDA use the same NVIDIA driver");
-  const std::scoped_lock lock(device->mutex);
-  if (timeline) device->timelines.push_back(this);
+  if (timeline) tracker = std::make_unique<TimelineTracker>(*device, handle);
 }
 
-SemaphoreState::~SemaphoreState() {
-  device->settle();
-  const std::scoped_lock lock(device->mutex);
-  device->timelines.remove(this);
+bool SemaphoreState::retire() noexcept {
+  if (tracker) tracker->abandoned = true;
+  return true;
 }
 
 os::Handle SemaphoreState::export_handle() const {
@@ -104,61 +108,19 @@ os::Handle SemaphoreState::export_handle() const {
   return exported;
 }
 
-std::uint64_t SemaphoreState::value() const {
-  std::uint64_t counter = 0;
-  check_vulkan(device->vkGetSemaphoreCounterValue(device->handle, handle, &counter),
-               "read a timeline");
-  return counter;
-}
-
-std::optional<std::string> SemaphoreState::await(std::uint64_t target,
-                                                 std::chrono::milliseconds patience) const {
-  const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
-                                 .semaphoreCount = 1,
-                                 .pSemaphores = &handle,
-                                 .pValues = &target};
-  constexpr std::chrono::milliseconds longest = std::chrono::years(100);
-  const std::chrono::nanoseconds limit = std::min(patience, longest);
-  const VkResult result =
-      device->vkWaitSemaphores(device->handle, &info, static_cast<std::uint64_t>(limit.count()));
-  if (result != VK_TIMEOUT) {
-    check_vulkan(result, "wait for a timeline");
-    return std::nullopt;
-  }
-  return "waited " + std::to_string(patience.count()) + " ms for timeline value " +
-         std::to_string(target) + ", but the timeline is still at " + std::to_string(value());
-}
-
-void SemaphoreState::unblock_streams(std::optional<std::string>& first_miss) const {
-  // After one miss the rest are most likely lost too, and each would cost a whole timeout.
-  const std::chrono::milliseconds brief = std::min(device->timeout, decltype(brief){100});
-  const std::uint64_t reached = value();
-  // One by one: CUDA's own signals in between must not turn the timeline back.
-  for (const std::uint64_t target : turns.awaited()) {
-    if (target <= reached) continue;
-    std::optional<std::string> miss = await(target, first_miss ? brief : device->timeout);
-    if (!miss) continue;
-    if (!first_miss) first_miss = std::move(miss);
-    const VkSemaphoreSignalInfo info{
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, .semaphore = handle, .value = target};
-    check_vulkan(device->vkSignalSemaphore(device->handle, &info), "signal a timeline");
-  }
-}
-
 }  // namespace detail
 
 using detail::Internals;
 
 Timeline::Timeline(const Context& context)
-    : state_(std::make_shared<detail::SemaphoreState>(Internals::device(context), true)) {}
+    : state_(detail::make_state<detail::SemaphoreState>(Internals::device(context), true)) {}
 
 VkSemaphore Timeline::handle() const { return Internals::state(*this)->handle; }
 
-std::uint64_t Timeline::value() const { return Internals::state(*this)->value(); }
+std::uint64_t Timeline::value() const { return Internals::state(*this)->tracker->value(); }
 
 void Timeline::wait(std::uint64_t value) const {
-  const detail::SemaphoreState& state = *Internals::state(*this);
-  if (const auto miss = state.await(value, state.device->timeout)) {
+  if (const auto miss = Internals::state(*this)->tracker->await(value)) {
     tandem::detail::fail(
         ErrorCode::timeout,
         "the host {}: submit the work that signals this value, or raise ContextInfo::timeout",
@@ -167,7 +129,7 @@ void Timeline::wait(std::uint64_t value) const {
 }
 
 Semaphore::Semaphore(const Context& context)
-    : state_(std::make_shared<detail::SemaphoreState>(Internals::device(context), false)) {}
+    : state_(detail::make_state<detail::SemaphoreState>(Internals::device(context), false)) {}
 
 VkSemaphore Semaphore::to_signal() const {
   Internals::state(*this)->turns.require_can_signal(0);

@@ -2,10 +2,8 @@
 
 #include <tandem/handle.hpp>
 
-#include <array>
-
 #include "core/os_handle.hpp"
-#include "vulkan/device.hpp"
+#include "vulkan/timeline_tracker.hpp"
 
 namespace tandem::vulkan::detail {
 
@@ -18,20 +16,20 @@ class Turns {
   void require_can_wait() const;
   void require_can_signal(std::uint64_t value) const;
 
-  void waited(std::uint64_t value) noexcept;
-  void signalled(std::uint64_t value) noexcept;
+  /// Throws it if `stream` would reach this signal only after a wait for as high a value.
+  void require_above_waits(cudaStream_t stream, std::uint64_t value) const;
+  [[nodiscard]] bool can_signal(std::uint64_t value) const noexcept;
 
-  /// The latest timeline values that CUDA was told to wait for, lowest first, padded with zeros.
-  using Awaited = std::array<std::uint64_t, 64>;
-  [[nodiscard]] Awaited awaited() const;
+  void waited(std::uint64_t value, cudaStream_t stream = nullptr) noexcept;
+  void signalled(std::uint64_t value) noexcept;
 
  private:
   bool timeline_;
   mutable std::mutex mutex_;
   bool pending_ = false;
   std::uint64_t last_signal_ = 0;
-  Awaited awaited_{};
-  std::size_t waits_ = 0;
+  std::uint64_t last_wait_ = 0;
+  cudaStream_t last_waiter_ = nullptr;
 };
 
 /// An exportable semaphore and CUDA's import of it.
@@ -40,16 +38,11 @@ class SemaphoreState {
   SemaphoreState(std::shared_ptr<Device> owner, bool is_timeline);
   SemaphoreState(const SemaphoreState&) = delete;
   SemaphoreState& operator=(const SemaphoreState&) = delete;
-  ~SemaphoreState();
+
+  /// See make_state.
+  bool retire() noexcept;
 
   [[nodiscard]] tandem::detail::os::Handle export_handle() const;
-  [[nodiscard]] std::uint64_t value() const;
-
-  /// Waits on the host, and describes the miss if `target` does not come.
-  [[nodiscard]] std::optional<std::string> await(std::uint64_t target,
-                                                 std::chrono::milliseconds patience) const;
-  /// This timeline's part of Device::unblock_streams.
-  void unblock_streams(std::optional<std::string>& first_miss) const;
 
   std::shared_ptr<Device> device;
   bool timeline;
@@ -57,6 +50,8 @@ class SemaphoreState {
   VkSemaphore handle = VK_NULL_HANDLE;
   Owned owned;
   CudaHandle<cudaExternalSemaphore_t, cudaDestroyExternalSemaphore> imported;
+  /// Null for a binary semaphore.
+  std::unique_ptr<TimelineTracker> tracker;
 };
 
 }  // namespace tandem::vulkan::detail

@@ -73,11 +73,17 @@ class Context {
   }
 
   /// cudaStreamSynchronize, except that a lost signal cannot hang it. If an Access waits too long
-  /// for a timeline value, this signals that value itself and throws ErrorCode::timeout.
+  /// for a timeline value, this throws ErrorCode::timeout. The signal may only be late, so the
+  /// stream goes on waiting: call this again, or cancel_waits().
   void synchronize(cudaStream_t stream) const;
 
+  /// Signals from the host every timeline value that an Access still waits for, so that its stream
+  /// goes on, with invalid results. No pending Vulkan submission may signal those timelines.
+  void cancel_waits() const;
+
   /// Destroys now every Vulkan object made from this context, so that the VkDevice can go first.
-  /// Their owners can then only be destroyed; any other use throws.
+  /// Their owners can then only be destroyed; any other use throws. Your Vulkan submissions must
+  /// have finished with them.
   void close() noexcept;
 
  private:

@@ -73,7 +73,9 @@ class Access : public tandem::Access {
       : Access(stream, std::span(resources.begin(), resources.size()), hand_over) {}
   ~Access();  // NOLINT(bugprone-derived-method-shadowing-base-method)
 
-  /// Signals now and throws if that fails, which the destructor cannot.
+  /// Signals now and throws if that fails, which the destructor cannot. If another Access has
+  /// meanwhile put this signal out of order, it is left out, and this throws
+  /// ErrorCode::out_of_order.
   void end();
 
  private:
