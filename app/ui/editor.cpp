@@ -47,8 +47,19 @@ void Editor::receive(folder::Revision revision) {
   tried_ = nullptr;
 }
 
+void Editor::free_old_versions() {
+  const Scene* running = bench_.simulation.configuration().scene;
+  if (running != last_run_[0]) last_run_ = {running, last_run_[0]};
+  const std::array in_use{last_run_[0], last_run_[1], bench_.controls.wanted.scene,
+                          bench_.controls.own_scene, replacing_};
+  std::erase_if(versions_, [&](const auto& version) {
+    return std::ranges::count(in_use, version.get()) == 0;
+  });
+}
+
 void Editor::advance() {
   if (!watcher_) return;
+  free_old_versions();
   const DeviceTraits& device = bench_.simulation.device();
   const Configuration& wanted = bench_.controls.wanted;
   if (auto revision = watcher_->take(

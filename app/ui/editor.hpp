@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "folder/watcher.hpp"
 #include "ui/tool.hpp"
 
@@ -30,11 +32,14 @@ class Editor {
   void receive(folder::Revision revision);
   [[nodiscard]] Configuration next_configuration(const Scene& newest) const;
   void try_newest();
+  void free_old_versions();
   [[nodiscard]] bool opening() const { return replacing_ == bench_.controls.wanted.scene; }
 
   Workbench bench_;
-  /// Configurations point into these, and tools keep old configurations.
+  /// Configurations point into these.
   std::vector<std::shared_ptr<const Scene>> versions_;
+  /// The running scene and the one before it, which a tool may still have in a configuration.
+  std::array<const Scene*, 2> last_run_{};
   /// The route on which the newest version was last tried.
   const Route* tried_ = nullptr;
   /// The scene that a dropped folder is to replace, until it has or the user chooses another.

@@ -9,6 +9,6 @@ foreach(program window_soak window_times)
 endforeach()
 
 add_test(NAME soak COMMAND ${PROJECT_SOURCE_DIR}/tests/interop/with-display.sh
-  $<TARGET_FILE:window_soak> --switches 40 --frames 1000)
+  $<TARGET_FILE:window_soak> --switches 40 --frames 1000 --edits 40)
 set_tests_properties(soak PROPERTIES
   ENVIRONMENT ${test_environment} TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED")

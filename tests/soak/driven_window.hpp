@@ -10,8 +10,10 @@ namespace app {
 /// The window, with a program in the place of its user. It keeps no settings.
 class DrivenWindow {
  public:
-  DrivenWindow(const std::string& backend, Extent picture, bool validate)
-      : application_(start(backend, picture, validate), settings_) {
+  /// With `own_scene`, the window also follows the files of that scene.
+  DrivenWindow(const std::string& backend, Extent picture, bool validate,
+               const Scene* own_scene = nullptr)
+      : application_(start(backend, picture, validate, own_scene), settings_) {
     controls().vsync = false;
   }
 
@@ -48,11 +50,13 @@ class DrivenWindow {
   }
 
  private:
-  [[nodiscard]] ui::Start start(const std::string& backend, Extent picture, bool validate) const {
+  [[nodiscard]] ui::Start start(const std::string& backend, Extent picture, bool validate,
+                                const Scene* scene) const {
     if (!glfw_.has_display()) throw std::runtime_error("there is no display");
     return {.backend = backend,
             .devices = {.validate = validate},
-            .request = {.scene = &built_in_scenes().front(), .viewport = picture}};
+            .request = {.scene = scene != nullptr ? scene : &built_in_scenes().front(),
+                        .viewport = picture}};
   }
 
   ui::Glfw glfw_;

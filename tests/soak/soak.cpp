@@ -1,5 +1,6 @@
-// Switches the window's backend, scene and size at random, then runs many frames on each backend,
-// all under validation. Exits 1 on any complaint, or if memory or descriptors grow.
+// Switches the window's backend, scene and size at random, runs many frames on each backend, and
+// edits a user's scene again and again, all under validation. Exits 1 on any complaint, or if
+// memory or descriptors grow.
 
 #include <malloc.h>
 #include <unistd.h>
@@ -8,9 +9,14 @@
 
 #include <fstream>
 #include <random>
+#include <thread>
 
+#include "commands/commands.hpp"
+#include "compile/once.hpp"
 #include "conformance/descriptors.hpp"
+#include "folder/open.hpp"
 #include "soak/driven_window.hpp"
+#include "support/files.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/text.hpp"
 
@@ -148,6 +154,49 @@ bool soak_frames(DrivenWindow& window, unsigned count) {
   return flat;
 }
 
+/// Saves new versions of the starter scene, on each backend in turn.
+bool soak_edits(DrivenWindow& window, const ScratchFolder& folder, unsigned count) {
+  const std::vector<const Route*> routes = window.usable_routes();
+  const std::string kernel = read_file(folder / "shade.kernel");
+  const std::string description = read_file(folder / "scene.toml");
+  unsigned version = 0;
+  const auto edit = [&] {
+    window.controls().choose_route(*routes[++version % routes.size()]);
+    const auto save = [&](const char* name, std::string text, std::string_view after,
+                          const std::string& addition) {
+      text.insert(text.find(after) + after.size(), addition);
+      rename(folder.write("saving", text), folder / name);
+    };
+    // The long summary makes each version that is kept large enough to show in a short run.
+    const std::string summary = std::format("{:05}", version) + std::string(400'000, ' ');
+    save("shade.kernel", kernel, "glitter = 2.0", std::format("{:04}", version));
+    save("scene.toml", description, "summary = \"", summary);
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
+    while (!window.simulation().configuration().scene->summary.starts_with(summary)) {
+      if (std::chrono::steady_clock::now() > deadline)
+        throw std::runtime_error("the window did not take up an edit");
+      window.apply();
+      std::this_thread::sleep_for(std::chrono::milliseconds(40));
+    }
+  };
+  window.choose(*window.controls().own_scene);
+  window.resize(small_window);
+  // The compilers' table in memory grows up to its limit, so it is filled first.
+  for (int part = 0; part < 256; ++part) {
+    compile_once(std::format("filler {}", part),
+                 [] { return std::string(compile_memory_limit / 256, ' '); });
+  }
+  for (std::size_t route = 0; route < routes.size(); ++route) edit();
+  return stays_flat("edits", count, [&](unsigned edits) {
+    double least = device_mib_now();
+    for (unsigned done = 0; done < edits; ++done) {
+      edit();
+      least = std::min(least, device_mib_now());
+    }
+    return least;
+  });
+}
+
 /// With the GPU all but full, a larger size must either run or leave the smaller one running.
 bool survive_exhaustion(DrivenWindow& window) {
   std::size_t free = 0;
@@ -182,10 +231,12 @@ bool survive_exhaustion(DrivenWindow& window) {
 int main(int argc, char** argv) try {
   unsigned switches = 500;
   unsigned frames = 100'000;
+  unsigned edits = 1000;
   unsigned seed = 1;
   CLI::App cli("Soaks the window");
   cli.add_option("--switches", switches)->capture_default_str();
   cli.add_option("--frames", frames, "Of waves, on each backend")->capture_default_str();
+  cli.add_option("--edits", edits, "Of a user's scene")->capture_default_str();
   cli.add_option("--seed", seed)->capture_default_str();
   bool exhaust = false;
   cli.add_flag("--exhaust", exhaust, "Then fills the GPU's memory through CUDA, and raises a size");
@@ -195,9 +246,14 @@ int main(int argc, char** argv) try {
   // leak.
   const app::ScratchFolder cache;
   if (setenv("XDG_CACHE_HOME", cache.path().c_str(), 1) != 0) throw std::bad_alloc();
-  app::DrivenWindow window("auto", {390, 450}, true);
+  const app::ScratchFolder folder;
+  app::new_command(folder.path());
+  app::folder::Files files;
+  const app::Scene starter = app::folder::open_scene(folder.path(), files);
+  app::DrivenWindow window("auto", {390, 450}, true, &starter);
   bool passed = switches == 0 || app::soak_switches(window, switches, seed);
   passed &= frames == 0 || app::soak_frames(window, frames);
+  passed &= edits == 0 || app::soak_edits(window, folder, edits);
   passed &= !exhaust || app::survive_exhaustion(window);
   const unsigned complaints = window->finish();
   std::cout << complaints << " validation messages\n";
