@@ -1,9 +1,13 @@
+#include <GLFW/glfw3.h>
+
 #include "commands/commands.hpp"
 #include "engine/recovery.hpp"
 #include "faults/relaunch.hpp"
+#include "faults/termination.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "ui/application.hpp"
+#include "ui/resume.hpp"
 
 namespace app {
 namespace {
@@ -17,25 +21,46 @@ int render_instead(const SceneOptions& options) {
   return code;
 }
 
-/// `typed`, but with the session's scene and parameters, if that scene still opens.
-SceneOptions with_scene_of(const ui::Session& session, const SceneOptions& typed) {
+/// `typed`, but with the remembered scene at its defaults, or with the default scene if that no
+/// longer opens.
+SceneOptions with_remembered_scene(ui::SettingsFile& file, const SceneOptions& typed) {
+  ui::Settings settings = file.settings();
   SceneOptions options = typed;
-  options.scene = session.settings.scene;
+  options.scene = settings.scene;
   options.settings.clear();
-  for (const auto& [name, value] : session.parameters)
-    options.settings.push_back(std::format("{}={}", name, value));
+  options.loads.clear();
   try {
-    const Scene* scene = options.scenes().front();
-    if (typed.loads.empty()) return options;
-    // The files were meant for the scene that was typed.
-    const auto folder = typed.folder();
-    if (folder ? folder != options.folder() : scene != typed.scenes().front())
-      options.loads.clear();
-    return options;
+    // Opening a user's scene runs the compilers, which can crash.
+    if (options.folder()) file.mark_running({settings.scene});
+    static_cast<void>(options.scenes());
   } catch (const InputError& error) {
     std::cerr << "tandem: the last scene does not open: " << error.what() << '\n';
-    return typed;
+    options.scene = settings.scene = "";
+    options.opened_files = {};
+    file.store(settings);
   }
+  file.mark_ended();
+  return options;
+}
+
+int run_window(const ui::Start& start, ui::SettingsFile& file, bool anything_is_typed) {
+  std::optional<ui::Application> application;
+  std::optional<TerminationWatch> termination(std::in_place, glfwPostEmptyEvent);
+  Probation probation;
+  try {
+    application.emplace(start, file);
+  } catch (const std::exception&) {
+    // The options were refused, which says nothing against the remembered scene.
+    if (anything_is_typed) file.mark_ended();
+    throw;
+  }
+  probation.pass(application->simulation());
+  while (!TerminationWatch::requested() && application->turn()) {
+  }
+  const unsigned complaints = TerminationWatch::requested() ? 0 : application->finish();
+  file.mark_ended();
+  termination.reset();
+  return complaints == 0 ? 0 : 1;
 }
 
 }  // namespace
@@ -44,31 +69,30 @@ int window_command(const SceneOptions& options) {
   const ui::Glfw glfw;
   if (!glfw.has_display()) return render_instead(options);
 
-  ui::SettingsFile file;
+  // A relaunch repeats the command line, whose workload has just lost the device.
   const bool relaunched = !aftermath().session.empty();
-  ui::Start start{
-      .session = relaunched ? ui::parse_session(aftermath().session) : ui::Session{file.settings()},
-      .backend = relaunched ? "auto" : options.backend,
-      .devices = options.devices};
   // --set and --load without --scene mean the default scene, whatever was open last.
-  const bool scene_is_typed =
-      !options.scene.empty() || !options.settings.empty() || !options.loads.empty();
-  const SceneOptions chosen =
-      scene_is_typed && !relaunched ? options : with_scene_of(start.session, options);
+  const bool scene_is_typed = !relaunched && (!options.scene.empty() || !options.settings.empty() ||
+                                              !options.loads.empty());
+  ui::SettingsFile file;
+  ui::Start start{.session = ui::first_session(file, scene_is_typed),
+                  .backend = relaunched ? "auto" : options.backend,
+                  .devices = options.devices};
+  const SceneOptions chosen = scene_is_typed ? options : with_remembered_scene(file, options);
   start.request = chosen.request(*chosen.scenes().front());
   start.files = chosen.opened_files;
+  for (const std::string& text : chosen.loads) {
+    const NamedFile loaded = parse_named_file(text);
+    start.session.workload.files[loaded.name] = absolute(loaded.path);
+  }
   ui::Geometry& geometry = start.session.settings.window;
   if (options.size.empty() || relaunched) {
     start.request.viewport = ui::first_picture_size(geometry);
   } else {
     geometry = {};
   }
-  Probation probation;
-  ui::Application application(start, file);
-  probation.pass(application.simulation());
-  while (application.turn()) {
-  }
-  return application.finish() == 0 ? 0 : 1;
+  return run_window(start, file,
+                    scene_is_typed || !options.backend.empty() || !options.size.empty());
 }
 
 }  // namespace app

@@ -1,7 +1,5 @@
 #include "ui/continuity.hpp"
 
-#include <format>
-
 #include "engine/recovery.hpp"
 #include "faults/relaunch.hpp"
 
@@ -10,6 +8,7 @@ namespace app::ui {
 Continuity::Continuity(SettingsFile& file, Session session)
     : file_(file),
       session_(std::move(session)),
+      first_files_(session_.workload.files),
       lost_(aftermath().lost_backends),
       handler_([this](const Fault& fault) { carry_on(fault); }) {}
 
@@ -18,24 +17,30 @@ void Continuity::restore(Controls& controls) const {
   controls.vsync = session_.settings.vsync;
   const auto* view = std::ranges::find(views, session_.settings.view, &ViewInfo::name);
   if (view != views.end()) controls.view = view->view;
-  if (aftermath().reason.empty()) return;
-  controls.notice = {
-      std::format("{}\nThe state went with the device, so the scene has started over on {}.",
-                  aftermath().reason, controls.wanted.route->name),
-      true};
+  if (session_.notice.empty()) return;
+  const std::string& reason = aftermath().reason;
+  controls.notice = {reason.empty() ? session_.notice : reason + '\n' + session_.notice, true};
 }
 
 void Continuity::follow(const Configuration& next, DeviceClass device) {
   const Scene& scene = *next.scene;
-  if (const Scene* before = std::exchange(scene_, &scene); before != nullptr && before != &scene)
-    lost_.clear();
-  session_.settings.scene = scene.origin ? scene.origin->folder.string() : scene.name;
-  session_.parameters.clear();
+  const Scene* before = std::exchange(scene_, &scene);
+  if (before == nullptr) first_loaded_ = next.loaded;
+  Workload workload{scene.origin ? scene.origin->folder.string() : scene.name, next.route->name};
   for (const auto& [name, value] : next.parameters.changed(device))
-    session_.parameters[name] = value;
+    workload.parameters[name] = value;
+  if (first_loaded_.lock() == next.loaded) workload.files = first_files_;
+  for (const auto& [name, array] : *next.loaded) workload.files.try_emplace(name);
+  file_.mark_running(workload);
+
+  const std::scoped_lock lock(mutex_);
+  if (before != nullptr && before != &scene) lost_.clear();
+  session_.settings.scene = workload.scene;
+  session_.workload = std::move(workload);
 }
 
 void Continuity::choose(const std::string& backend) {
+  const std::scoped_lock lock(mutex_);
   session_.settings.backend = backend;
   if (!backend.empty()) lost_.clear();
 }
@@ -45,18 +50,19 @@ void Continuity::save(const Controls& controls, const Windows& windows, bool now
   if (!now && time < next_save_) return;
   next_save_ = time + std::chrono::milliseconds(500);
   const ViewInfo& view = views.at(static_cast<std::size_t>(controls.view));
-  session_.paused = controls.paused;
-  session_.settings.view = view.remembered ? view.name : "";
-  session_.settings.vsync = controls.vsync;
-  windows.measure(session_.settings.window);
-  file_.store(session_.settings);
+  Settings settings = session_.settings;
+  settings.view = view.remembered ? view.name : "";
+  settings.vsync = controls.vsync;
+  windows.measure(settings.window);
+  file_.store(settings);
+
+  const std::scoped_lock lock(mutex_);
+  session_.settings = std::move(settings);
 }
 
 void Continuity::carry_on(const Fault& fault) const {
-  Session next = session_;
-  // A tool would run the scene on other backends, the lost one among them.
-  next.settings.view = next.settings.backend = "";
-  carry_on_elsewhere(fault, lost_, to_text(next));
+  const std::scoped_lock lock(mutex_);
+  carry_on_elsewhere(fault, lost_, to_text(session_));
 }
 
 }  // namespace app::ui

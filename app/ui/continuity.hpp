@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <mutex>
 
 #include "faults/fault.hpp"
 #include "ui/controls.hpp"
@@ -10,12 +11,12 @@
 namespace app::ui {
 
 /// Keeps what the user has set up: in the settings file for the next run, and for the process that
-/// replaces this one if a device is lost.
+/// replaces this one if a device is lost. It also marks what is running, in case that crashes.
 class Continuity {
  public:
   Continuity(SettingsFile& file, Session session);
 
-  /// Sets the controls as they were, and says what happened if a device was lost.
+  /// Sets the controls as they were, and says what was not resumed.
   void restore(Controls& controls) const;
 
   /// Call it before the simulation changes to `next`, which may be what faults.
@@ -29,8 +30,13 @@ class Continuity {
   void carry_on(const Fault& fault) const;
 
   SettingsFile& file_;
+  /// Guards `session_` and `lost_` against a watchdog's thread, which may call carry_on().
+  mutable std::mutex mutex_;
   Session session_;
   const Scene* scene_ = nullptr;
+  /// The arrays from the command line, whose paths are in `first_files_`.
+  std::weak_ptr<const State> first_loaded_;
+  std::map<std::string, std::string> first_files_;
   /// The backends that have failed on this version of the scene, in earlier processes.
   std::vector<std::string> lost_;
   std::chrono::steady_clock::time_point next_save_;

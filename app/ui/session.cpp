@@ -4,6 +4,7 @@
 
 #include <format>
 #include <iostream>
+#include <sstream>
 #include <utility>
 
 #include "support/files.hpp"
@@ -12,8 +13,10 @@
 namespace app::ui {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Geometry, x, y, width, height, maximised)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, scene, backend, view, vsync, window)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Session, settings, parameters, paused)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Workload, scene, backend, view, parameters, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, scene, backend, view, vsync, window,
+                                                not_resumed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Session, settings, workload)
 
 namespace {
 
@@ -38,7 +41,8 @@ std::optional<fs::path> SettingsFile::default_path() {
   return folder ? std::optional(*folder / "settings.json") : std::nullopt;
 }
 
-SettingsFile::SettingsFile(std::optional<fs::path> path) : path_(std::move(path)) {
+SettingsFile::SettingsFile(std::optional<fs::path> path)
+    : path_(std::move(path)), marker_(path_ ? path_->parent_path() / "running" : fs::path()) {
   try {
     load();
   } catch (const std::runtime_error& error) {
@@ -63,9 +67,10 @@ void SettingsFile::load() {
   }
 }
 
-void SettingsFile::store(const Settings& settings) {
-  if (std::exchange(settings_, settings) == settings || !path_) return;
+bool SettingsFile::store(const Settings& settings) {
+  if (std::exchange(settings_, settings) == settings || !path_) return path_.has_value();
   Json json = settings;
+  if (settings.not_resumed == Workload{}) json.erase("not_resumed");
   json["format_version"] = format_version;
   try {
     create_directories(path_->parent_path());
@@ -74,6 +79,34 @@ void SettingsFile::store(const Settings& settings) {
     std::cerr << "tandem: the settings are not saved: " << error.what() << '\n';
     path_.reset();
   }
+  return path_.has_value();
+}
+
+void SettingsFile::mark_running(const Workload& workload) {
+  // A slider changes the parameters in every frame, which is too often to wait for the disk.
+  const Workload before = std::exchange(marked_, workload);
+  marker_.write(dump(workload), before.scene != workload.scene);
+}
+
+std::vector<Workload> SettingsFile::crashes() const {
+  std::vector<Workload> workloads;
+  for (const RunMarker::Abandoned& marker : abandoned_) {
+    try {
+      Json json;
+      std::istringstream text(marker.text);
+      text >> json;
+      workloads.push_back(json);
+    } catch (const Json::exception&) {
+      workloads.push_back({settings_.scene});  // the likeliest, when a crash damaged the marker
+    }
+  }
+  return workloads;
+}
+
+void SettingsFile::forget_crashes() {
+  std::error_code already_gone;
+  for (const RunMarker::Abandoned& marker : std::exchange(abandoned_, {}))
+    fs::remove(marker.path, already_gone);
 }
 
 }  // namespace app::ui

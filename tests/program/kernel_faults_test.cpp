@@ -124,6 +124,7 @@ TEST_F(CudaWindow, CarriesOnWithGlslWhenTheContextIsLost) {
     expect_message("cudaErrorContextIsDestroyed");
     ASSERT_NO_FATAL_FAILURE(wait_for_title("galaxy on gl-glsl"));
     const Array first = screenshot();
+    press("space");
     EXPECT_TRUE(eventually([&] { return screenshot() != first; }));
     remove(fault);
     switch_to(backend);

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace app::ui {
+
+/// A file that says what a window is running. The window holds a lock on it, and removes it when it
+/// ends in order. So a marker that nobody has locked was left by a window that crashed, was killed
+/// or lost its device. Where the file cannot be written, nothing is recorded.
+class RunMarker {
+ public:
+  /// Each window has a file of its own in `folder`. An empty path records nothing.
+  explicit RunMarker(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  RunMarker(const RunMarker&) = delete;
+  RunMarker& operator=(const RunMarker&) = delete;
+  /// Leaves the file, since an exception may be ending the window.
+  ~RunMarker();
+
+  /// With `durable`, the text is on the disk on return, in case the whole machine then hangs.
+  void write(const std::string& text, bool durable);
+  void remove();
+
+  struct Abandoned {
+    std::filesystem::path path;
+    /// The end of an earlier, longer text may follow it.
+    std::string text;
+  };
+  /// The markers that other windows have left.
+  [[nodiscard]] std::vector<Abandoned> abandoned() const;
+
+ private:
+  void create();
+
+  std::filesystem::path folder_;
+  std::string path_;
+  std::string written_;
+  int file_ = -1;
+};
+
+}  // namespace app::ui
