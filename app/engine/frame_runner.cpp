@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <future>
 #include <iostream>
 #include <set>
+#include <thread>
 
 namespace app {
 namespace {
@@ -59,6 +61,24 @@ std::string FrameProgress::describe() const {
   return std::format("{:.0f}% done, about {} left", std::floor(100 * share_done), left);
 }
 
+Array make_initial(const Resource& resource, const FrameMonitor& monitor) {
+  constexpr std::size_t made_quickly = std::size_t{4} << 20;
+  if (!monitor || resource.bytes() < made_quickly) return resource.initial();
+  // The thread owns all that it uses, so a cancelled one can be left to finish.
+  std::packaged_task<Array()> task(resource.initial);
+  std::future<Array> array = task.get_future();
+  std::thread(std::move(task)).detach();
+  const auto start = std::chrono::steady_clock::now();
+  FrameProgress progress{.preparing = true};
+  do {
+    ++progress.reports;
+    progress.seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    if (!monitor(progress)) throw FrameCancelled();
+  } while (array.wait_for(std::chrono::milliseconds(30)) == std::future_status::timeout);
+  return array.get();
+}
+
 void FrameRunner::run(const Frame& frame, const FrameMonitor& monitor) {
   // Queued frames are not measured. If they have become slow, the host has had to wait for them:
   // either here, or elsewhere since the last call, in which case this frame is measured.
@@ -83,10 +103,10 @@ void FrameRunner::run_in_parts(const Frame& frame, const FrameMonitor& monitor) 
   FrameProgress progress;
   double reported_at = 0;
   const auto report = [&](Pacer::Remaining remaining) {
-    ++progress.submissions;
+    ++progress.reports;
     progress.seconds = std::chrono::duration<double>(Clock::now() - start).count();
     // One part's time is noisy, so the estimate moves only some of the way to each new value.
-    const double weight = progress.submissions == 1 ? 1 : 0.25;
+    const double weight = progress.reports == 1 ? 1 : 0.25;
     progress.seconds_left =
         std::lerp(progress.seconds_left, std::max(remaining.likely / 1000, 0.0), weight);
     progress.share_done = progress.seconds / (progress.seconds + progress.seconds_left);

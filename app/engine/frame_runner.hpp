@@ -9,8 +9,8 @@ namespace app {
 
 /// How far a frame that is sent in several submissions has come.
 struct FrameProgress {
-  /// How many have finished.
-  std::size_t submissions = 0;
+  /// Counts the reports about this frame, from 1.
+  std::size_t reports = 0;
   double seconds = 0;
   /// An estimate.
   double seconds_left = 0;
@@ -19,6 +19,8 @@ struct FrameProgress {
   /// Whether cancelling now would bring back the state from before the frame. It is false only
   /// for a frame that was expected to end within a second.
   bool can_undo = true;
+  /// The host is still making the scene's first state, and only `seconds` is known.
+  bool preparing = false;
 
   /// As in "12% done, about 3 min left".
   [[nodiscard]] std::string describe() const;
@@ -31,6 +33,10 @@ using FrameMonitor = std::function<bool(const FrameProgress&)>;
 struct FrameCancelled : std::exception {
   [[nodiscard]] const char* what() const noexcept override { return "the frame was cancelled"; }
 };
+
+/// The resource's initial data. A large scene's can take seconds to make, so the monitor, if there
+/// is one, is called meanwhile and may cancel.
+Array make_initial(const Resource& resource, const FrameMonitor& monitor);
 
 /// Sends frames to a backend: a short one whole, and a long one in parts.
 class FrameRunner {

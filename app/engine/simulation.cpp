@@ -69,7 +69,7 @@ struct Simulation::Instance {
   }
 
   /// Writes what is kept, loaded or made on the host. Returns whether that covers the state.
-  bool fill(const State& loaded, const Instance* previous) {
+  bool fill(const State& loaded, const Instance* previous, const FrameMonitor& monitor) {
     bool complete = true;
     for (ResourceId id = 0; id < plan.resources.size(); ++id) {
       const Resource& resource = plan.resources[id];
@@ -82,7 +82,7 @@ struct Simulation::Instance {
       } else if (file != loaded.end()) {
         backend->write(id, convert(file->second, resource.format.scalar, meaning_in(resource)));
       } else if (resource.initial) {
-        backend->write(id, resource.initial());
+        backend->write(id, make_initial(resource, monitor));
       } else if (resource.role == Role::state) {
         complete = false;
       }
@@ -164,7 +164,7 @@ std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuratio
   const bool resized = previous != nullptr && configuration.viewport != configuration_.viewport &&
                        made->reshapes_state_of(*previous);
   const Instance* const kept = resized ? nullptr : previous;
-  const bool complete = made->fill(loaded, kept);
+  const bool complete = made->fill(loaded, kept, monitor);
   if (made->plan.start && !complete) {
     Frame frame(made->plan, made->device.max_grid);
     made->plan.start({configuration.parameters, configuration.scene->camera.value_or(Camera{})},
@@ -172,7 +172,7 @@ std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuratio
     made->runner->run(frame, monitor);
     made->backend->finish();
     // The start passes could read what was kept or loaded, but must not replace it.
-    made->fill(loaded, kept);
+    made->fill(loaded, kept, monitor);
   }
   if (resized) made->keep_what_fits(*previous);
   ++builds_;

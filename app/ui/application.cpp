@@ -178,18 +178,19 @@ void Application::end_window_frame(const PictureArea& area, Ran ran) {
 
 bool Application::wait_for_long_frame(const FrameProgress& progress) {
   // Between the window's frames, the work is for the configuration that the user wants.
-  if (progress.submissions == 1 || !long_frame_) {
+  if (progress.reports == 1 || !long_frame_) {
     long_frame_.emplace(LongFrame::Purpose{
         open_frame_ ? simulation_.configuration() : controls_.wanted, view_, controls_.paused});
   }
-  if (!presenter_ || !long_frame_->due(progress)) return true;
+  LongFrame& long_frame = *long_frame_;
+  if (!presenter_ || !long_frame.due(progress)) return true;
   frames_awake_ = 0;
   if (redraw_is_optional_ && open_frame_) return false;
   if (!open_frame_) glfwPollEvents();
   verdict_ = LongFrame::Verdict::go_on;
   if (open_frame_ || !windows_.hidden()) {
     const PictureArea area = open_frame_ ? *open_frame_ : begin_window_frame(true);
-    verdict_ = long_frame_->draw(progress, controls_, area);
+    verdict_ = long_frame.draw(progress, controls_, area);
     end_window_frame(area, Ran::nothing);
   }
   return verdict_ == LongFrame::Verdict::go_on && !closing();
@@ -334,7 +335,9 @@ void Application::reconfigure() {
     std::cerr << "tandem: updated " << wanted.scene->name << '\n';
     controls_.notice = {"Updated"};
   }
-  if (wanted.route != before.route || wanted.scene != before.scene) controls_.timings.clear();
+  if (wanted.route != before.route || wanted.scene != before.scene ||
+      wanted.parameters.effect_of_change_from(before.parameters) == Effect::restart)
+    controls_.timings.clear();
   if (wanted.route != before.route) {
     try {
       attach_presenter();

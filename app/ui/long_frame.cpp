@@ -14,17 +14,21 @@ bool LongFrame::due(const FrameProgress& progress) {
 LongFrame::Verdict LongFrame::draw(const FrameProgress& progress, const Controls& controls,
                                    const PictureArea& area) {
   // A frame that is about to end is left to do so, without a banner that would only flicker.
-  shown_ |= progress.seconds_left > 1 || progress.seconds > 2;
+  shown_ |= progress.preparing || progress.seconds_left > 1 || progress.seconds > 2;
   if (!shown_) return Verdict::go_on;
 
   begin_banner("long frame", area.top_left.y + em(1), 0, 0);
-  text("This frame is taking a long time");
+  text(progress.preparing ? "The scene is being set up" : "This frame is taking a long time");
   ImGui::BeginDisabled(!progress.can_undo);
   stop_wanted_ |= ImGui::Button("Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape, false);
   ImGui::EndDisabled();
-  tooltip("Go back to the state before this frame, and pause (Esc)");
+  tooltip("Go back to the scene as it was, and pause (Esc)");
   ImGui::SameLine();
-  progress_bar(progress.share_done, progress.describe());
+  if (progress.preparing) {
+    progress_bar(-progress.seconds, "");  // ImGui animates a bar whose share is negative.
+  } else {
+    progress_bar(progress.share_done, progress.describe());
+  }
   end_banner();
 
   if (!progress.can_undo) return Verdict::go_on;

@@ -92,7 +92,7 @@ TEST_P(Frames, CancellingBringsBackTheStateFromBefore) {
   simulation.monitor = [&](const FrameProgress& progress) {
     EXPECT_TRUE(progress.can_undo);
     EXPECT_GT(simulation.read("count").at(0), 0);
-    return progress.submissions < 2;
+    return progress.reports < 2;
   };
   EXPECT_THROW(simulation.step(), FrameCancelled);
   EXPECT_EQ(simulation.steps(), 0);
@@ -103,6 +103,26 @@ TEST_P(Frames, CancellingBringsBackTheStateFromBefore) {
   EXPECT_EQ(simulation.steps(), 1);
   const Array after = simulation.read("count");
   EXPECT_EQ(std::ranges::count(after.as<std::uint32_t>(), 20), 1048576);
+}
+
+TEST_P(Frames, CancellingASetUpLeavesTheSceneAsItWas) {
+  const Request request{
+      .scene = &built_in_scenes().front(), .settings = {{"bodies", 100}}, .viewport = {32, 24}};
+  Configuration configuration = configure(request, *GetParam(), devices);
+  Simulation simulation(devices, configuration);
+  simulation.step();
+  const Array before = simulation.read("position");
+  configuration.parameters.set("bodies", 300000);
+  const Array large = Simulation(devices, configuration).read("position");
+
+  simulation.monitor = [](const FrameProgress& progress) { return !progress.preparing; };
+  EXPECT_THROW(simulation.reconfigure(configuration), FrameCancelled);
+  EXPECT_EQ(simulation.steps(), 1);
+  EXPECT_EQ(simulation.read("position"), before);
+
+  simulation.monitor = [](const FrameProgress&) { return true; };
+  simulation.reconfigure(configuration);
+  EXPECT_TRUE(simulation.read("position") == large);
 }
 
 TEST_P(Frames, SeventyThousandDispatchesRun) {

@@ -104,11 +104,14 @@ TEST(Ledger, RandomFramesSeeWhatSharedMemoryWouldHold) {
     const Placement placement(plan, Memory::cuda);
     Ledger ledger(plan, placement);
     Model model{std::vector<std::size_t>(count)};
+    bool ended = true;
     for (int step = 0; step < 10; ++step) {
       Frame frame(plan, {});
       for (auto* draws : {&frame.before, &frame.after})
         std::generate_n(std::back_inserter(*draws), any(), [&] { return Draw{any()}; });
       std::generate_n(std::back_inserter(frame.dispatches), any(), [&] { return Dispatch{any()}; });
+      frame.position = {.first = std::exchange(ended, any() != 0)};
+      frame.position.last = ended;
 
       const Ledger::Moves moves = ledger.moves_for(frame);
       Model::copy(moves.before_draws, model.cuda, model.graphics);
@@ -118,7 +121,7 @@ TEST(Ledger, RandomFramesSeeWhatSharedMemoryWouldHold) {
         model.touch(model.cuda, plan.kernels[dispatch.kernel].pass.bindings.front());
       Model::copy(moves.after_kernels, model.cuda, model.graphics);
       model.draw(plan, frame.after);
-      model.touch(model.graphics, {"", plan.display});
+      if (ended) model.touch(model.graphics, {"", plan.display});
       ASSERT_FALSE(HasFailure()) << "trial " << trial << ", step " << step;
     }
   }

@@ -28,8 +28,8 @@ class GlCuda final : public GlWithCuda {
   void run(const Frame& frame) override {
     allow_discarding(frame.position.first && frame.position.last);
     stage().begin_frame(frame);
-    tandem::gl::Access access(executor()->stream(), shared_->all());
-    shared_->bind(access, *executor());
+    tandem::gl::Access access(executor()->stream(), shared_.all());
+    shared_.bind(access, *executor());
     executor()->launch(frame.dispatches);
     access.end();
     stage().end_frame(frame);
@@ -44,7 +44,7 @@ class GlCuda final : public GlWithCuda {
   }
 
   void register_shared() {
-    shared_.emplace();
+    shared_ = {};
     for (const ResourceId id : stage().placement().shared()) {
       const Resource& resource = stage().plan().resources[id];
       Usage usage = usage_of(resource, stage().placement().traffic(id));
@@ -52,14 +52,14 @@ class GlCuda final : public GlWithCuda {
       if (usage == Usage::write_discard && !discarding_) usage = Usage::read_write;
       const gl::Object& object = stage().object(id);
       if (resource.kind == Kind::buffer) {
-        shared_->add_buffer(id, object.name(), usage);
+        shared_.add_buffer(id, object.name(), usage);
       } else {
-        shared_->add_image(id, object.name(), object.target(), usage);
+        shared_.add_image(id, object.name(), object.target(), usage);
       }
     }
   }
 
-  std::optional<cuda::SharedSet<tandem::gl::Buffer, tandem::gl::Image>> shared_;
+  cuda::SharedSet<tandem::gl::Buffer, tandem::gl::Image> shared_;
   bool discarding_ = false;
   bool any_discardable_ = false;
 };
