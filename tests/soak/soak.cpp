@@ -157,7 +157,8 @@ bool soak_frames(DrivenWindow& window, unsigned count) {
 /// Saves new versions of the starter scene, on each backend in turn.
 bool soak_edits(DrivenWindow& window, const ScratchFolder& folder, unsigned count) {
   const std::vector<const Route*> routes = window.usable_routes();
-  const std::string kernel = read_file(folder / "shade.kernel");
+  const std::string ripple = read_file(folder / "ripple.kernel");
+  const std::string shade = read_file(folder / "shade.kernel");
   const std::string description = read_file(folder / "scene.toml");
   unsigned version = 0;
   const auto edit = [&] {
@@ -169,7 +170,8 @@ bool soak_edits(DrivenWindow& window, const ScratchFolder& folder, unsigned coun
     };
     // The long summary makes each version that is kept large enough to show in a short run.
     const std::string summary = std::format("{:05}", version) + std::string(400'000, ' ');
-    save("shade.kernel", kernel, "glitter = 2.0", std::format("{:04}", version));
+    save("ripple.kernel", ripple, "/ 60.0", std::format("{:04}", version));
+    save("shade.kernel", shade, "glitter = 2.0", std::format("{:04}", version));
     save("scene.toml", description, "summary = \"", summary);
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
     while (!window.simulation().configuration().scene->summary.starts_with(summary)) {
@@ -186,7 +188,8 @@ bool soak_edits(DrivenWindow& window, const ScratchFolder& folder, unsigned coun
     compile_once(std::format("filler {}", part),
                  [] { return std::string(compile_memory_limit / 256, ' '); });
   }
-  for (std::size_t route = 0; route < routes.size(); ++route) edit();
+  // Each API also keeps 64 unused programs, and a round of the backends adds four to each.
+  for (std::size_t done = 0; done < 20 * routes.size(); ++done) edit();
   return stays_flat("edits", count, [&](unsigned edits) {
     double least = device_mib_now();
     for (unsigned done = 0; done < edits; ++done) {
