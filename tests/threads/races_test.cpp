@@ -104,7 +104,7 @@ TEST(PictureQueue, WritesEveryPicture) {
   const Array pixels(Scalar::u8, {8, 8, 4});
   const auto path = [&](int index) { return folder / (std::to_string(index) + ".png"); };
   PictureQueue queue;
-  for (int index = 0; index < 40; ++index) queue.add(path(index), pixels);
+  for (int index = 0; index < 40; ++index) queue.add(path(index), FileType::png, pixels);
   queue.finish();
   for (int index = 0; index < 40; ++index) EXPECT_TRUE(exists(path(index)));
 }
