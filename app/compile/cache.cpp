@@ -65,7 +65,8 @@ void trim(const fs::path& folder, std::uintmax_t room) {
 /// of the limit. Trimming leaves room for eight processes to write that much.
 void trim_when_due(const fs::path& folder, std::uintmax_t limit, std::uintmax_t written) {
   static std::atomic<std::uintmax_t> since_trim = disk_cache_limit;
-  if ((since_trim += disk_usage(written)) < limit / 32) return;
+  since_trim += disk_usage(written);
+  if (since_trim < limit / 32) return;
   since_trim = 0;
   trim(folder, limit - limit / 4);
 }
