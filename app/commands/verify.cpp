@@ -5,8 +5,10 @@
 #include "scenes/scenes.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "verify/regression.hpp"
 #include "verify/scenes.hpp"
 #include "verify/threads.hpp"
+#include "verify/trial.hpp"
 
 namespace app {
 namespace {
@@ -28,6 +30,20 @@ Suites choose_suites(const SceneOptions& options) {
                                  options.scene, join(built_in_scenes(), ", ", &Scene::name)));
   }
   return {options.scenes(), options.scene.empty(), options.scene.empty()};
+}
+
+/// Reads --set and --load, if the run is one that can take them.
+std::optional<Request> read_inputs(const SceneOptions& options, const VerifyOptions& verify,
+                                   const Suites& suites, Devices& devices) {
+  if (options.settings.empty() && options.loads.empty() && verify.record.empty() &&
+      verify.against.empty())
+    return std::nullopt;
+  if (suites.scenes.size() != 1)
+    throw InputError("--set, --load, --record and --against need one scene; name it with --scene");
+  return options.request(*suites.scenes.front(), [&] {
+    return open_route(choose_route(options.backend_or_auto(), devices, suites.scenes.front()),
+                      devices);
+  });
 }
 
 /// Reports on each, and returns those that can run.
@@ -54,15 +70,29 @@ std::vector<const Route*> try_routes(const std::vector<const Route*>& asked, Dev
 }
 
 /// Every kernel starts compiling first, so that the GPU seldom waits for one.
-void verify_kernels(const Verifier& verifier, const Suites& suites) {
+void verify_kernels(const Verifier& verifier, const Suites& suites,
+                    const std::optional<Request>& inputs) {
   std::deque<SceneSuite> scenes;
-  for (const Scene* scene : suites.scenes) scenes.emplace_back(verifier, *scene, cases_of(*scene));
+  for (const Scene* scene : suites.scenes) {
+    // The references hold only for their own cases' inputs.
+    std::vector<Case> cases = inputs ? std::vector{comparison_case(*scene)} : cases_of(*scene);
+    if (inputs) add_inputs(cases.front(), *inputs);
+    scenes.emplace_back(verifier, *scene, std::move(cases));
+  }
   CompileAhead ahead(verifier.devices);
   for (SceneSuite& scene : scenes) scene.compile(ahead);
   if (suites.threads) compile_threads(verifier, ahead);
 
   for (; !scenes.empty(); scenes.pop_front()) scenes.front().run();
   if (suites.threads) verify_threads(verifier);
+}
+
+/// A CUDA backend that opens but has no source to run has verified nothing.
+void require_cuda_source(const Suites& suites, Report& report) {
+  for (const Scene* scene : suites.scenes) {
+    if (const Gap* gap = scene->gap(true); gap != nullptr && !gap->broken)
+      report.add({scene->name, "has a source", "CUDA", Outcome::failed, gap->reason});
+  }
 }
 
 void require_junit_file(const std::filesystem::path& path) {
@@ -89,8 +119,16 @@ int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
   DeviceOptions validated = options.devices;
   validated.validate = true;
   Devices devices(validated);
-  const std::vector<const Route*> asked = options.routes(devices);
-  const std::string only_backend = options.backend.empty() ? "" : asked.front()->name;
+  const std::optional<Request> inputs = read_inputs(options, verify, suites, devices);
+  std::optional<Replay> replay;
+  if (!verify.against.empty()) replay.emplace(verify.against, inputs.value());
+  const bool records = !verify.record.empty();
+  if (records) require_recordable(verify.record, verify.overwrite);
+  const std::vector<const Route*> asked =
+      records
+          ? std::vector{&choose_route(options.backend_or_auto(), devices, suites.scenes.front())}
+          : options.routes(devices);
+  const std::string only_backend = options.backend.empty() && !records ? "" : asked.front()->name;
   if (verify.require_cuda && !only_backend.empty() && !asked.front()->cuda)
     throw InputError(std::format("--require cuda cannot be met by {}", only_backend));
 
@@ -101,7 +139,14 @@ int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
     conclude(report, table, verify.junit);
   });
   const Verifier verifier{devices, report, try_routes(asked, devices, verify.require_cuda, report)};
-  verify_kernels(verifier, suites);
+  if (records) {
+    record(verifier, inputs.value(), verify.record, verify.overwrite);
+  } else if (replay) {
+    replay->run(verifier);
+  } else {
+    verify_kernels(verifier, suites, inputs);
+  }
+  if (verify.require_cuda) require_cuda_source(suites, report);
   if (suites.conformance) {
     verify_conformance(verifier, only_backend,
                        verify.require_cuda ? Outcome::failed : Outcome::skipped, table);

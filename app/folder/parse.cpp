@@ -12,7 +12,6 @@ namespace {
 constexpr unsigned newest_format = 1;
 constexpr std::size_t most_passes = 1000;
 constexpr unsigned most_repeats = 10000;
-constexpr unsigned most_verified_steps = 1000000;
 
 /// Words that a scene might well choose as a name, but that C++, GLSL or the dialect has taken.
 /// Rarer ones are found when a kernel fails to compile.
@@ -351,11 +350,37 @@ class Parser {
                            .distance = number("distance", 4, 0.1, 100)};
   }
 
+  [[nodiscard]] static ResourceTolerance resource_tolerance(const Entry& entry) {
+    entry.allow_only({"tolerance", "element_tolerance", "outliers", "unordered", "ignore"});
+    ResourceTolerance own;
+    if (const auto limit = entry.find("tolerance")) own.tolerance = limit->number(0);
+    if (const auto limit = entry.find("element_tolerance"))
+      own.element_tolerance = limit->number(0);
+    if (const auto fraction = entry.find("outliers")) own.outliers = fraction->number(0, 0.5);
+    if (const auto flag = entry.find("unordered")) own.unordered = flag->flag();
+    if (const auto flag = entry.find("ignore")) own.ignore = flag->flag();
+    if (own.ignore && (own.tolerance || own.element_tolerance || own.outliers || own.unordered))
+      entry.refuse(std::format("'{}' is ignored, so its other keys have no effect", entry.key()));
+    return own;
+  }
+
   void read_verify(const Entry& entry) {
-    entry.allow_only({"steps", "tolerance", "repeatable", "set"});
+    entry.allow_only(
+        {"steps", "tolerance", "element_tolerance", "picture", "resources", "repeatable", "set"});
     CrossCheck& check = scene_.cross_check;
+    Tolerances& allowed = check.tolerances;
     if (const auto steps = entry.find("steps")) check.steps = steps->whole(0, most_verified_steps);
-    if (const auto tolerance = entry.find("tolerance")) check.tolerance = tolerance->number(0);
+    if (const auto limit = entry.find("tolerance")) allowed.tolerance = limit->number(0);
+    if (const auto limit = entry.find("element_tolerance"))
+      allowed.element_tolerance = limit->number(0);
+    if (const auto picture = entry.find("picture")) allowed.compare_picture = picture->flag();
+    if (const auto resources = entry.find("resources")) {
+      resources->allow_only(names_of(scene_.resources));
+      for (const Entry& member : resources->members()) {
+        const ResourceTolerance own = allowed.resources[member.key()] = resource_tolerance(member);
+        if (own.unordered) check.repeatable = false;
+      }
+    }
     if (const auto repeatable = entry.find("repeatable")) check.repeatable = repeatable->flag();
     if (const auto set = entry.find("set")) {
       set->allow_only(names_of(scene_.parameters));

@@ -1,24 +1,51 @@
 #include "reference/case.hpp"
 
 #include <cmath>
+#include <format>
+
+#include "data/non_finite.hpp"
 
 namespace app {
 namespace {
 
-/// A user's scene has no reference: the backends judge each other, and NaN would hide a difference.
-Case cross_check_case(const CrossCheck& check) {
-  const auto judge = [](const Trial& trial) {
-    double count = 0;
-    for (const auto& [name, array] : trial.after) {
-      for (const double value : to_doubles(array)) count += std::isfinite(value) ? 0 : 1;
-    }
-    return std::vector<Measure>{{"NaN or infinite values", count}};
+struct BuiltIn {
+  std::vector<Case> (*cases)();
+  CrossCheck cross_check;
+};
+
+/// Rasterizers differ in which pixels an edge covers and in how they round a blend, and the
+/// fractal's boundary magnifies any rounding. Those resources get wider limits.
+const BuiltIn& built_in(const Scene& scene) {
+  constexpr ResourceTolerance rasterized{
+      .tolerance = 0.2, .element_tolerance = 0.5, .outliers = 0.02};
+  constexpr ResourceTolerance chaotic{
+      .tolerance = 5e-3, .element_tolerance = 1e-2, .outliers = 0.03};
+  static const std::map<std::string, BuiltIn> scenes{
+      {"galaxy", {galaxy_cases, {{{"bodies", 1237}}, 8, {.resources = {{"light", rasterized}}}}}},
+      {"fluid", {fluid_cases, {{{"size", 128}}, 8, {.element_tolerance = 1e-2}}}},
+      // Vulkan allows a fast sine or cosine an error of 2^-11.
+      {"waves", {waves_cases, {{}, 5, {.tolerance = 5e-4}}}},
+      {"lens", {lens_cases, {{}, 2, {.resources = {{"source", rasterized}}}}}},
+      {"fractal", {fractal_cases, {{}, 1, {.resources = {{"escape", chaotic}}}}}},
   };
-  return {.name = std::to_string(check.steps) + (check.steps == 1 ? " step" : " steps"),
-          .settings = check.settings,
-          .steps = check.steps,
-          .judge = judge,
-          .agreement = check.tolerance};
+  return scenes.at(scene.name);
+}
+
+/// Fails for each resource that holds NaN or infinity, which would hide a difference.
+std::vector<Measure> find_non_finite(const State& state, const Tolerances& tolerances) {
+  std::vector<Measure> measures;
+  for (const auto& [name, array] : state) {
+    if (tolerances.of(name).ignore) continue;
+    if (array.scalar != Scalar::f16 && array.scalar != Scalar::f32) continue;
+    NonFiniteCount count;
+    count.add(array.bytes, array.scalar);
+    if (const std::size_t found = count.nans + count.infinities; found != 0) {
+      measures.push_back({"NaN or infinite values", static_cast<double>(found), 0,
+                          std::format("'{}' has {}", name, count.description())});
+    }
+  }
+  if (measures.empty()) measures.push_back({"NaN or infinite values"});
+  return measures;
 }
 
 template <class Real>
@@ -37,12 +64,29 @@ double relative_distance(std::span<const Real> actual, std::span<const Real> exp
 }  // namespace
 
 std::vector<Case> cases_of(const Scene& scene) {
-  if (scene.origin) return {cross_check_case(scene.origin->cross_check)};
-  static const std::map<std::string, std::vector<Case> (*)()> cases{
-      {"galaxy", galaxy_cases}, {"fluid", fluid_cases},     {"waves", waves_cases},
-      {"lens", lens_cases},     {"fractal", fractal_cases},
-  };
-  return cases.at(scene.name)();
+  if (scene.origin) return {comparison_case(scene)};
+  std::vector<Case> cases = built_in(scene).cases();
+  for (Case& test : cases) test.tolerances = built_in(scene).cross_check.tolerances;
+  return cases;
+}
+
+Case comparison_case(const Scene& scene) {
+  const CrossCheck& check = scene.origin ? scene.origin->cross_check : built_in(scene).cross_check;
+  Parameters parameters(scene.parameters, DeviceClass::software);
+  for (const Setting& setting : check.settings) parameters.set(setting.name, setting.value);
+  Case test{.name = step_count(check.steps),
+            .steps = check.steps,
+            .judge = [tolerances = check.tolerances](
+                         const Trial& trial) { return find_non_finite(trial.after, tolerances); },
+            .has_reference = false,
+            .tolerances = check.tolerances};
+  for (const Parameter& parameter : scene.parameters)
+    test.settings.push_back({parameter.name, parameters[parameter.name]});
+  return test;
+}
+
+std::string step_count(unsigned steps) {
+  return std::format("{} {}", steps, steps == 1 ? "step" : "steps");
 }
 
 double relative_l2(std::span<const double> actual, std::span<const double> expected) {

@@ -20,6 +20,8 @@ struct Measure {
   std::string name;
   double error = 0;
   double limit = 0;
+  /// Where the error is. It is shown if the measure fails.
+  std::string note;
 
   /// NaN never passes.
   [[nodiscard]] bool passes() const { return error <= limit; }
@@ -36,8 +38,10 @@ struct Case {
   Math math = Math::fast;
   /// Called on several threads at once.
   std::function<std::vector<Measure>(const Trial&)> judge;
-  /// The relative L2 difference allowed between two backends' state resources.
-  double agreement = 1e-4;
+  /// False if `judge` only looks for NaN, so that the results must be compared with other results.
+  bool has_reference = true;
+  /// How far two backends may differ.
+  Tolerances tolerances;
   /// Software drivers would take too long.
   bool needs_gpu = false;
   /// `bench` shows the first measure of this case, rather than of the scene's first.
@@ -45,6 +49,13 @@ struct Case {
 };
 
 std::vector<Case> cases_of(const Scene& scene);
+
+/// The scene's case without a reference: the one that is recorded, and that takes the user's
+/// settings and files. It gives every parameter a value, which is the same on all devices.
+Case comparison_case(const Scene& scene);
+
+/// Such as "10 steps".
+std::string step_count(unsigned steps);
 
 std::vector<Case> galaxy_cases();
 std::vector<Case> fluid_cases();

@@ -11,6 +11,8 @@ struct PictureComparison {
 };
 
 /// Compares two rgba8 pictures of one size, allowing for drivers that round and rasterise apart.
-PictureComparison compare_pictures(const Array& actual, const Array& expected);
+/// `outliers` is the fraction of the pixels that may be far off.
+PictureComparison compare_pictures(const Array& actual, const Array& expected,
+                                   std::optional<double> outliers = {});
 
 }  // namespace app

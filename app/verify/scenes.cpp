@@ -1,10 +1,7 @@
 #include "verify/scenes.hpp"
 
-#include <filesystem>
-
-#include "data/png.hpp"
 #include "support/text.hpp"
-#include "verify/pictures.hpp"
+#include "verify/comparison.hpp"
 #include "verify/trial.hpp"
 
 namespace app {
@@ -12,46 +9,44 @@ namespace {
 
 constexpr const char* depths_check = "1 to 4 frames in flight";
 
-void write_difference(std::string stem, const Array& difference) {
-  std::ranges::replace_if(
-      stem, [](unsigned char character) { return std::isalnum(character) == 0; }, '-');
-  const std::filesystem::path path = std::filesystem::path("verify-failures") / (stem + ".png");
-  std::filesystem::create_directories(path.parent_path());
-  write_png(path, difference);
-  std::cerr << std::format("tandem: wrote the difference to {}\n", path.string());
-}
-
 std::vector<Measure> compare(const Case& test, const CaseRun& own, const CaseRun& first) {
   const std::string& other = first.configuration.route->name;
-  PictureComparison pictures = compare_pictures(own.picture, first.picture);
-  if (!std::ranges::all_of(pictures.measures, &Measure::passes)) {
-    write_difference(std::format("{} {} {} against {}", own.configuration.scene->name, test.name,
-                                 own.configuration.route->name, other),
-                     pictures.difference);
-  }
-  double worst = 0;
-  std::string worst_name = "state";
-  for (const std::string& name : own.lasting) {
-    const double difference = relative_l2(own.after.at(name), first.after.at(name));
-    if (!(difference <= worst) && !std::isnan(worst)) {
-      worst = difference;
-      if (!(worst <= test.agreement)) worst_name = std::format("state '{}'", name);
-    }
-  }
-  if (!own.lasting.empty()) pictures.measures.push_back({worst_name, worst, test.agreement});
-  pictures.measures.front().name.insert(0, std::format("against {}: ", other));
-  return pictures.measures;
+  Comparison comparison(own.resources, test.tolerances);
+  comparison.add(own.after, first.after);
+  std::vector<Measure> measures =
+      comparison.conclude(std::format("{} {} {} against {}", own.configuration.scene->name,
+                                      test.name, own.configuration.route->name, other));
+  measures.front().name.insert(0, std::format("against {}: ", other));
+  return measures;
 }
 
 }  // namespace
 
-SceneSuite::SceneSuite(const Verifier& all, const Scene& scene, std::vector<Case> cases)
-    : all_(all), scene_(scene), verifier_{all.devices, all.report} {
+std::vector<const Route*> routes_for(const Scene& scene, const Verifier& all) {
+  std::vector<const Route*> routes;
   for (const Route* route : all.routes) {
-    if (scene.gap(route->cuda) != nullptr) continue;
-    verifier_.routes.push_back(route);
-    traits_.emplace(route, open_route(*route, all.devices));
+    const Gap* gap = scene.gap(route->cuda);
+    if (gap == nullptr) {
+      routes.push_back(route);
+    } else if (!gap->broken) {
+      all.report.add({scene.name, "has a source", route->name, Outcome::skipped, gap->reason});
+    }
   }
+  // Even where no backend of that language can run.
+  for (const bool cuda : {true, false}) {
+    if (const Gap* gap = scene.gap(cuda); gap != nullptr && gap->broken)
+      all.report.add(
+          {scene.name, "compiles", cuda ? "CUDA" : "GLSL", Outcome::failed, gap->reason});
+  }
+  if (routes.empty() && !all.routes.empty())
+    all.report.add({scene.name, can_run_check, "any", Outcome::failed, "nothing was verified"});
+  return routes;
+}
+
+SceneSuite::SceneSuite(const Verifier& all, const Scene& scene, std::vector<Case> cases)
+    : all_(all), scene_(scene), verifier_{all.devices, all.report, routes_for(scene, all)} {
+  for (const Route* route : verifier_.routes)
+    traits_.emplace(route, open_route(*route, all.devices));
   for (Case& each : cases) {
     const auto test = std::make_shared<const Case>(std::move(each));
     Input& input = inputs_.emplace_back(test);
@@ -93,11 +88,11 @@ void SceneSuite::compile(CompileAhead& ahead) {
 }
 
 void SceneSuite::run() {
-  report_gaps();
   for (Input& input : inputs_) verify_case(input);
-  if (scene_.origin && verifier_.routes.size() == 1) {
-    all_.report.add({scene_.name, "backends agree", "all", Outcome::skipped,
-                     "only one backend ran, and the scene has no reference"});
+  if (!inputs_.front().test->has_reference && verifier_.routes.size() == 1) {
+    all_.report.add({scene_.name, "backends agree", "all", Outcome::failed,
+                     "only one backend ran, so there was nothing to compare it with; use --record "
+                     "and --against"});
   }
   for (const Route* route : verifier_.routes) {
     if (!scene_.origin || scene_.origin->cross_check.repeatable) {
@@ -108,21 +103,6 @@ void SceneSuite::run() {
     }
   }
   if (verifier_.routes.size() > 1) verify_switching(inputs_.front());
-}
-
-void SceneSuite::report_gaps() const {
-  Report& report = all_.report;
-  for (const Route* route : all_.routes) {
-    if (const Gap* gap = scene_.gap(route->cuda); gap != nullptr && !gap->broken)
-      report.add({scene_.name, "has a source", route->name, Outcome::skipped, gap->reason});
-  }
-  // Even where no backend of that language can run.
-  for (const bool cuda : {true, false}) {
-    if (const Gap* gap = scene_.gap(cuda); gap != nullptr && gap->broken)
-      report.add({scene_.name, "compiles", cuda ? "CUDA" : "GLSL", Outcome::failed, gap->reason});
-  }
-  if (verifier_.routes.empty() && !all_.routes.empty())
-    report.add({scene_.name, can_run_check, "any", Outcome::failed, "nothing was verified"});
 }
 
 void SceneSuite::verify_case(Input& input) const {
@@ -151,16 +131,21 @@ void SceneSuite::verify_case(Input& input) const {
 void SceneSuite::verify_depths(Input& input, const Route& route) const {
   verifier_.check(scene_.name, depths_check, route.name, [&] {
     Configuration configuration = configuration_of(input, route);
+    const Tolerances& tolerances = input.test->tolerances;
     std::vector<std::pair<std::vector<Array>, State>> runs;
     for (unsigned depth = 1; depth <= 4; ++depth) {
       configuration.options.frames_in_flight = depth;
       Simulation simulation(all_.devices, configuration);
+      const bool with_pictures =
+          compares_picture(dumpable_resources(simulation.plan()), tolerances);
       std::vector<Array> pictures;
       for (const int burst : {5, 1, 1}) {
         for (int step = 0; step < burst; ++step) simulation.step();
-        pictures.push_back(simulation.read_picture());
+        if (with_pictures) pictures.push_back(simulation.read_picture());
       }
-      runs.emplace_back(std::move(pictures), lasting_state(simulation));
+      State state = lasting_state(simulation);
+      std::erase_if(state, [&](const auto& each) { return tolerances.of(each.first).ignore; });
+      runs.emplace_back(std::move(pictures), std::move(state));
     }
     return std::vector<Measure>{
         {"depths that changed a bit",

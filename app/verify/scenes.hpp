@@ -6,6 +6,10 @@
 
 namespace app {
 
+/// The routes that have the scene's language. Reports the others as skipped, and fails if a
+/// language does not compile or no route is left.
+std::vector<const Route*> routes_for(const Scene& scene, const Verifier& all);
+
 /// One scene's checks, on the routes that have its language.
 class SceneSuite {
  public:
@@ -29,7 +33,6 @@ class SceneSuite {
 
   [[nodiscard]] bool too_large(const Case& test, const Route& route) const;
   Configuration configuration_of(Input& input, const Route& route) const;
-  void report_gaps() const;
   void verify_case(Input& input) const;
   void verify_depths(Input& input, const Route& route) const;
   void verify_switching(Input& input) const;

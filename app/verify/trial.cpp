@@ -1,16 +1,33 @@
 #include "verify/trial.hpp"
 
 namespace app {
-namespace {
 
-State snapshot(Simulation& simulation) {
+Snapshot take_snapshot(Simulation& simulation) {
   simulation.redraw();
-  State state;
-  for (const std::string& name : simulation.dumpable()) state[name] = simulation.read(name);
-  return state;
+  Snapshot snapshot{static_cast<unsigned>(simulation.steps()), {}, simulation.read_picture()};
+  for (const std::string& name : simulation.dumpable())
+    snapshot.arrays[name] = simulation.read(name);
+  return snapshot;
 }
 
-}  // namespace
+std::vector<ResourceInfo> dumpable_resources(const Plan& plan) {
+  std::vector<ResourceInfo> resources;
+  for (ResourceId id = 0; id < plan.resources.size(); ++id) {
+    const Resource& each = plan.resources[id];
+    if (each.role == Role::state || each.role == Role::output)
+      resources.push_back({each.name, each.role, each.format.channels, id == plan.display});
+  }
+  return resources;
+}
+
+void add_inputs(Case& test, const Request& given) {
+  test.settings.insert(test.settings.end(), given.settings.begin(), given.settings.end());
+  test.load = [earlier = test.load, loaded = given.loaded] {
+    State arrays = *loaded;
+    if (earlier) arrays.merge(earlier());
+    return arrays;
+  };
+}
 
 State lasting_state(Simulation& simulation) {
   State state;
@@ -30,13 +47,10 @@ Request request_for(const Scene& scene, const Case& test) {
 
 CaseRun run_steps(Devices& devices, const Configuration& configuration, unsigned steps) {
   Simulation simulation(devices, configuration);
-  CaseRun run{configuration, steps, snapshot(simulation)};
+  CaseRun run{configuration, dumpable_resources(simulation.plan()),
+              take_snapshot(simulation).arrays};
   for (unsigned step = 0; step < steps; ++step) simulation.step();
-  run.after = snapshot(simulation);
-  for (const Resource& resource : simulation.plan().resources) {
-    if (resource.role == Role::state) run.lasting.push_back(resource.name);
-  }
-  run.picture = simulation.read_picture();
+  run.after = take_snapshot(simulation);
   return run;
 }
 

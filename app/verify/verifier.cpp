@@ -20,8 +20,10 @@ void attempt(Result& result, const std::function<void()>& part) {
 }
 
 std::string describe(const Measure& measure) {
-  if (!measure.passes())
-    return std::format("{} {:.3g} EXCEEDS {:.3g}", measure.name, measure.error, measure.limit);
+  if (!measure.passes()) {
+    return std::format("{} {:.3g} EXCEEDS {:.3g}{}", measure.name, measure.error, measure.limit,
+                       measure.note.empty() ? "" : " (" + measure.note + ")");
+  }
   if (measure.limit == 0) return std::format("{} {:.3g}", measure.name, measure.error);
   return std::format("{} {:.2g} <= {:.2g}", measure.name, measure.error, measure.limit);
 }

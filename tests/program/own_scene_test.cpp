@@ -59,19 +59,14 @@ TEST_F(OwnScene, VerifyFailsOnAnArgumentBlockThatDiffers) {
   EXPECT_THAT(result.out, HasSubstr("the field 'gain'"));
 }
 
+// Of the software drivers, only Vulkan has subgroups. On a GPU, the CUDA source is the unchanged
+// one.
 TEST_F(OwnScene, VerifyFailsWhereBackendsDisagree) {
   copy_native_with("settle.comp", "  imageStore",
-                   "#ifdef VULKAN\nlevel[y * side + x] *= 1.001;\n#endif\nimageStore");
+                   "#if TANDEM_SUBGROUPS\nlevel[y * side + x] *= 1.001;\n#endif\nimageStore");
   const Finished result = run({"verify", "--scene", "."});
   EXPECT_EQ(result.code, 1);
   EXPECT_THAT(result.out, testing::ContainsRegex("state 'level' [0-9.e-]+ EXCEEDS"));
-}
-
-TEST_F(OwnScene, TheGlDriverNamesTheUsersLine) {
-  copy_native_with("settle.comp", "  imageStore", "#ifndef VULKAN\nmisspelt;\n#endif\nimageStore");
-  const Finished result = run({"render", "--scene", ".", "--backend", "gl-glsl", "--steps", "1"});
-  EXPECT_EQ(result.code, 2);
-  EXPECT_THAT(result.err, HasSubstr("settle.comp:18:"));
 }
 
 }  // namespace

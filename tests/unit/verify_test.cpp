@@ -50,7 +50,8 @@ TEST_F(Verify, CatchesABackendThatComputesAndDrawsWrongly) {
   EXPECT_EQ(report.count(Outcome::failed), 1);
   EXPECT_THAT(table.str(), testing::ContainsRegex(
                                "vk-glsl +FAIL +velocity [^,]* EXCEEDS.*picture [^,]* EXCEEDS"));
-  EXPECT_TRUE(exists(folder / "verify-failures/galaxy-collision-vk-glsl-against-gl-glsl.png"));
+  EXPECT_TRUE(
+      exists(folder / "verify-failures/galaxy-collision-vk-glsl-against-gl-glsl-image.png"));
 }
 
 TEST_F(Verify, FailsOnNanAndOnExceptions) {
