@@ -21,7 +21,12 @@
 #define grid_size() uvec3(tandem_grid_x, tandem_grid_y, tandem_grid_z)
 #define global_index() (block_index() * gl_WorkGroupSize + thread_index())
 #define local_index() gl_LocalInvocationIndex
+#if TANDEM_CHECKED
+// CUDA's barrier also orders a block's accesses to buffers, which built-in kernels do not rely on.
+#define sync_block() (groupMemoryBarrier(), barrier())
+#else
 #define sync_block() barrier()
+#endif
 
 // Warps. Only a kernel whose BLOCK_X is a multiple of WARP_SIZE may use these, and every thread of
 // the block must reach each call. Lanes need not follow local_index().
@@ -33,7 +38,7 @@
 #else
 #define warp_index() (local_index() / WARP_SIZE)
 #define lane_index() (local_index() % WARP_SIZE)
-#define sync_warp() barrier()
+#define sync_warp() sync_block()
 
 shared uvec4 tandem_lanes[BLOCK_THREADS];
 

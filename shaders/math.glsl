@@ -33,13 +33,13 @@ float tandem_ldexp(float x, int exponent) {
 float tandem_sinh(float x) {
   float s = x * x;
   if (s < 0.25f) return x * (1.0f + s * (1.0f / 6 + s * (1.0f / 120 + s * (1.0f / 5040))));
-  float root = exp(0.5f * abs(x));
-  return tandem_with_sign(0.5f * root * root - 0.5f * exp(-abs(x)), x);
+  float rising = exp(abs(x) - 0.69314718f);
+  return tandem_with_sign(rising - 0.25f / rising, x);
 }
 
 float tandem_cosh(float x) {
-  float root = exp(0.5f * abs(x));
-  return 0.5f * root * root + 0.5f * exp(-abs(x));
+  float rising = exp(abs(x) - 0.69314718f);
+  return rising + 0.25f / rising;
 }
 
 float tandem_tanh(float x) {

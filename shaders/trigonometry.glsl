@@ -13,7 +13,7 @@ float tandem_within_turn(float angle) {
   uint carry, dropped;
   umulExtended(mantissa, window.y, carry, dropped);
   // The last term makes a NaN of an infinite angle.
-  return float(int(mantissa * window.x + carry)) * (sign(angle) * 1.46291808e-9f) + 0.0f * angle;
+  return float(int(mantissa * window.x + carry)) * (sign(angle) * 1.46291808e-9f) + (angle - angle);
 }
 
 // The sine of `angle` plus a number of quarter turns.

@@ -23,7 +23,4 @@ using Spirv = std::vector<std::uint32_t>;
 /// Returns SPIR-V 1.3 for Vulkan, as shaderc makes it. That is the newest that OpenGL takes too.
 Spirv compile_spirv(const std::string& label, const std::string& source, ShaderStage stage);
 
-/// Returns the same shader for OpenGL.
-Spirv for_opengl(const Spirv& code);
-
 }  // namespace app

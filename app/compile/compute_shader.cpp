@@ -34,7 +34,7 @@ Spirv ComputeShader::compile() const {
                   max_local_bytes, "local");
   if (kernel_.checked) {
     preserve_special_values(module);
-    use_cuda_overflow(module);
+    use_cuda_conversions(module);
     check_indices(module, report_binding(kernel_));
   }
   use_c_arithmetic(module);

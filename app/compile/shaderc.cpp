@@ -5,7 +5,6 @@
 
 #include "compile/compilers.hpp"
 #include "compile/once.hpp"
-#include "compile/spirv/passes.hpp"
 
 namespace app {
 
@@ -29,12 +28,6 @@ Spirv compile_spirv(const std::string& label, const std::string& source, ShaderS
   Spirv words(bytes.size() / sizeof(std::uint32_t));
   std::memcpy(words.data(), bytes.data(), bytes.size());
   return words;
-}
-
-Spirv for_opengl(const Spirv& code) {
-  spirv::Module module(code);
-  convert_to_opengl(module);
-  return module.words();
 }
 
 }  // namespace app

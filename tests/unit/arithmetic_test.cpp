@@ -359,6 +359,30 @@ passes = [{ name = "store", kernel = "k.kernel", threads = "given", read = "give
   }
 }
 
+TEST_P(Arithmetic, ABarrierOrdersABlocksAccessesToBuffers) {
+  folder.write("scene.toml", R"(format = 1
+buffers.ring = { type = "uint", size = 4096 }
+images.picture = { type = "rgba8", size = [1, 1] }
+draw.image = "picture"
+passes = [{ name = "turn", kernel = "k.kernel", threads = "ring", block = 256, update = "ring" }]
+)");
+  folder.write("k.kernel", R"(KERNEL {
+  uint own = global_index().x, next = own - local_index() + (local_index() + 67u) % 256u;
+  ring[own] = own;
+  for (int turn = 0; turn < 10; ++turn) {
+    sync_block();
+    uint taken = ring[next];
+    sync_block();
+    ring[own] = taken;
+  }
+})");
+  const Scene scene = open(folder.path());
+  Simulation simulation = start(scene);
+  simulation.step();
+  const Array ring = simulation.read("ring");
+  for (unsigned n = 0; n < 4096; ++n) ASSERT_EQ(ring.at(n), n / 256 * 256 + (n + 670) % 256);
+}
+
 TEST_P(Arithmetic, LongLoopsRunToTheirEnd) {
   const std::string functions = R"(FUNCTION uint turns(uint side) {
   uint state = 1u, count = 0u;

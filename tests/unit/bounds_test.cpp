@@ -4,6 +4,7 @@
 
 #include "reference/case.hpp"
 #include "support/on_backend.hpp"
+#include "support/text.hpp"
 
 namespace app {
 namespace {
@@ -79,6 +80,25 @@ TEST_P(Bounds, AGuardedIndexIsNotReported) {
   for (int n = 0; n < 64; ++n) ASSERT_EQ(level.at(n), n < 8 ? 0 : n < 23 ? 1 + n % 2 : 3);
 }
 
+using ShaderBounds = OnEachBackend;
+
+TEST_P(ShaderBounds, ANativeShaderIsCheckedToo) {
+  folder.write("scene.toml", R"(format = 1
+buffers.level = { type = "float", size = 60 }
+images.picture = { type = "rgba8", size = [1, 1] }
+draw.image = "picture"
+passes = [{ name = "fill", glsl = "k.comp", threads = "level", block = 64, write = "level" }]
+)");
+  folder.write("k.comp", R"(layout(local_size_x = BLOCK_X) in;
+layout(std430, binding = 0) buffer Level { float level[]; };
+void main() { level[min(gl_GlobalInvocationID.x, 60u)] = 1.0; })");
+  const Scene scene = open(folder.path());
+  Simulation simulation = start(scene);
+  EXPECT_THAT(
+      [&] { simulation.step(), simulation.backend().finish(); },
+      ThrowsMessage<std::runtime_error>(HasSubstr("index 60 of 'level', which ends at 59")));
+}
+
 TEST_P(Bounds, TooMuchMemoryIsRefusedWithItsLimit) {
   const auto run = [&](const std::string& kernel) {
     const Scene scene = scene_with(kernel);
@@ -99,6 +119,10 @@ TEST_P(Bounds, TooMuchMemoryIsRefusedWithItsLimit) {
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Bounds, testing::ValuesIn(all_routes()), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, ShaderBounds,
+                         testing::Values(&find_named(routes(), "gl-glsl", "backend"),
+                                         &find_named(routes(), "vk-glsl", "backend")),
+                         backend_name);
 
 }  // namespace
 }  // namespace app

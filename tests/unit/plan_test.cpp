@@ -94,7 +94,9 @@ TEST(Frame, ASplitGridCoversEveryBlockOnce) {
     Frame frame(plan, limit);
     frame.dispatch(0, grid);
     std::multiset<unsigned> blocks;
-    for (const auto& [kernel, part, words] : frame.dispatches) {
+    for (const Dispatch& dispatch : frame.dispatches) {
+      const Size3 part = dispatch.grid;
+      const ArgumentWords& words = dispatch.arguments;
       ASSERT_TRUE(part.x <= limit.x && part.y <= limit.y && part.z <= limit.z);
       ASSERT_EQ((Size3{words[3], words[4], words[5]}), grid);
       for (unsigned i = 0; i < part.x * part.y * part.z; ++i) {

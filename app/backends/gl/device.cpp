@@ -56,8 +56,6 @@ DeviceTraits query_traits() {
     traits.subgroups = true;
     traits.warp_size = static_cast<unsigned>(limit(GL_WARP_SIZE_NV));
   }
-  if (GLAD_GL_NV_shader_thread_group != 0)
-    traits.sm_count = static_cast<unsigned>(limit(GL_SM_COUNT_NV));
   if (GLAD_GL_NVX_gpu_memory_info != 0 && traits.device_class == DeviceClass::discrete) {
     traits.memory_bytes = 1024 * limit(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX);
   }

@@ -1,5 +1,7 @@
 #include "backends/gl/programs.hpp"
 
+#include "compile/spirv/opengl.hpp"
+
 namespace app::gl {
 namespace {
 
@@ -54,9 +56,10 @@ std::vector<std::shared_ptr<Program>> Programs::start(const Plan& plan, Math mat
   std::vector<std::shared_ptr<Program>> programs;
   for (const Kernel& kernel : plan.kernels) {
     const ComputeShader shader(plan, kernel, traits_, math);
-    programs.push_back(programs_.get(shader.source(), kernel.pass.label, [shader] {
-      return Program::Shaders{{GL_COMPUTE_SHADER, for_opengl(shader.compile())}};
-    }));
+    programs.push_back(
+        programs_.get(shader.source(), kernel.pass.label, [shader, nvidia = is_nvidia()] {
+          return Program::Shaders{{GL_COMPUTE_SHADER, for_opengl(shader.compile(), nvidia)}};
+        }));
   }
   return programs;
 }
@@ -72,12 +75,14 @@ std::vector<std::shared_ptr<Program>> Programs::compute(const Plan& plan, Math m
 std::shared_ptr<Program> Programs::drawing(const Plan& plan, const Drawing& drawing) {
   const DrawingSource source = drawing_source(plan, drawing);
   const std::string& label = drawing.pass.label;
-  std::shared_ptr program = programs_.get(source.vertex + source.fragment, label, [=] {
-    return Program::Shaders{
-        {GL_VERTEX_SHADER, for_opengl(compile_spirv(label, source.vertex, ShaderStage::vertex))},
-        {GL_FRAGMENT_SHADER,
-         for_opengl(compile_spirv(label, source.fragment, ShaderStage::fragment))}};
-  });
+  std::shared_ptr program =
+      programs_.get(source.vertex + source.fragment, label, [=, nvidia = is_nvidia()] {
+        return Program::Shaders{
+            {GL_VERTEX_SHADER,
+             for_opengl(compile_spirv(label, source.vertex, ShaderStage::vertex), nvidia)},
+            {GL_FRAGMENT_SHADER,
+             for_opengl(compile_spirv(label, source.fragment, ShaderStage::fragment), nvidia)}};
+      });
   program->name();
   return program;
 }

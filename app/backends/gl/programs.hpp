@@ -50,6 +50,9 @@ class Programs {
   bool prepare(const Plan& plan, Math math);
 
  private:
+  [[nodiscard]] bool is_nvidia() const {
+    return traits_.driver.find("NVIDIA") != std::string::npos;
+  }
   std::vector<std::shared_ptr<Program>> start(const Plan& plan, Math math);
 
   const Context& context_;

@@ -54,19 +54,18 @@ void replace_values(Module& module, Id (*replace)(const Expression&, const Instr
   });
 }
 
-/// Adding and then subtracting 2^13 times a value's own power of two rounds it to 11 bits.
+/// Adding and then subtracting 1.5 × 2^13 times a value's own power of two rounds it to 11 bits.
 Id round_to_half(Module& module, Id value) {
   const Expression real{module, module.definition(value).type};
   const Expression whole{module, module.shaped_like(real.type, module.uint_type())};
-  const Id bits = whole(OpBitcast, {value});
-  const Id exponent = whole(GLSLstd450UClamp, {whole(OpBitwiseAnd, {bits, whole.bits(0x7f800000)}),
-                                               whole.number(0x1p-14F), whole.number(0x1p16F)});
-  const Id offset = real(OpBitcast, {whole(OpIAdd, {exponent, whole.bits(13U << 23U)})});
-  Id rounded = real(OpFSub, {real(OpFAdd, {real(GLSLstd450FAbs, {value}), offset}), offset});
-  // What is now past the largest half overflows here, and all else comes back unchanged.
-  rounded = real(OpFMul, {real(OpFMul, {rounded, real.number(0x1p112F)}), real.number(0x1p-112F)});
-  const Id sign = whole(OpBitwiseAnd, {bits, whole.bits(0x80000000)});
-  return real(OpBitcast, {whole(OpBitwiseOr, {whole(OpBitcast, {rounded}), sign})});
+  const Id exponent = whole(OpBitwiseAnd, {whole(OpBitcast, {value}), whole.bits(0x7f800000)});
+  const Id power =
+      whole(GLSLstd450UClamp, {exponent, whole.number(0x1p-14F), whole.number(0x1p16F)});
+  const Id offset = real(OpBitcast, {whole(OpIAdd, {power, whole.bits(0x06c00000)})});
+  const Id rounded = real(OpFSub, {real(OpFAdd, {value, offset}), offset});
+  const Id too_large =
+      real.test(OpFOrdGreaterThan, {real(GLSLstd450FAbs, {rounded}), real.number(65504)});
+  return real(OpSelect, {too_large, real(OpFMul, {rounded, real.number(0x1p127F)}), rounded});
 }
 
 Id round_to_byte(Module& module, Id value) {
@@ -76,16 +75,14 @@ Id round_to_byte(Module& module, Id value) {
   return real(OpFMul, {real(GLSLstd450RoundEven, {level}), real.number(1.0F / 255)});
 }
 
-void round_stores(Module& module) {
+void round_stores(Module& module, ImageFormat format, Id (*round)(Module&, Id)) {
   module.rewrite([&](Instruction instruction) {
     Words& operands = instruction.operands;
-    if (instruction.op == OpImageWrite) {
-      const std::uint32_t format = module.type_of(operands[0]).operands[6];
-      if (format == ImageFormatRgba16f) operands[2] = round_to_half(module, operands[2]);
-      if (format == ImageFormatRgba8) operands[2] = round_to_byte(module, operands[2]);
-    }
-    if (instruction.op == OpExtInst && operands[1] == GLSLstd450PackHalf2x16)
-      operands[2] = round_to_half(module, operands[2]);
+    const bool stores =
+        instruction.op == OpImageWrite && module.type_of(operands[0]).operands[6] == format;
+    const bool packs = instruction.op == OpExtInst && operands[1] == GLSLstd450PackHalf2x16 &&
+                       format == ImageFormatRgba16f;
+    if (stores || packs) operands[2] = round(module, operands[2]);
     module.append(instruction);
   });
 }
@@ -170,9 +167,9 @@ Id saturate_conversion(const Expression& make, const Instruction& conversion) {
 }
 
 Id saturate_shift(const Expression& make, const Instruction& shift) {
-  const Id count = shift.operands[1];
-  const Expression counts{make.module, make.module.definition(count).type};
-  if (!has_32_bits(make.module, counts.type)) return 0;
+  const Expression counts{make.module, make.module.shaped_like(make.type, make.module.uint_type())};
+  if (!has_32_bits(make.module, make.module.definition(shift.operands[1]).type)) return 0;
+  const Id count = counts(OpBitcast, {shift.operands[1]});
   const Id shifted =
       make(shift.op, {shift.operands[0], counts(GLSLstd450UMin, {count, counts.bits(31)})});
   if (shift.op == OpShiftRightArithmetic) return shifted;
@@ -195,7 +192,7 @@ Id replace_with_cuda(const Expression& make, const Instruction& instruction) {
 
 void use_c_arithmetic(Module& module) {
   replace_values(module, replace_with_c);
-  round_stores(module);
+  round_stores(module, ImageFormatRgba16f, round_to_half);
   for (const Instruction& instruction : module.code) {
     if (must_stay_exact(module, instruction))
       module.decorate(instruction.result, DecorationNoContraction);
@@ -216,6 +213,9 @@ void preserve_special_values(Module& module) {
       {OpExecutionMode, 0, 0, {module.entry_point(), ExecutionModeSignedZeroInfNanPreserve, 32}});
 }
 
-void use_cuda_overflow(Module& module) { replace_values(module, replace_with_cuda); }
+void use_cuda_conversions(Module& module) {
+  replace_values(module, replace_with_cuda);
+  round_stores(module, ImageFormatRgba8, round_to_byte);
+}
 
 }  // namespace app::spirv

@@ -7,12 +7,12 @@
 namespace app::spirv {
 
 /// Gives C's meaning to the operations that GLSL leaves to the driver. A multiply may still fuse
-/// with an add, but nothing is reordered. Stores to half floats and bytes round to the nearest.
+/// with an add, but nothing is reordered. Stores to half floats round to the nearest.
 void use_c_arithmetic(Module& module);
 
-/// Gives CUDA's results to what C leaves undefined too: a conversion to an integer saturates, and a
-/// shift by 32 bits or more shifts everything out.
-void use_cuda_overflow(Module& module);
+/// Gives CUDA's results to what C leaves undefined too: a conversion to an integer saturates, a
+/// shift by 32 bits or more shifts everything out, and a store to rgba8 rounds to the nearest.
+void use_cuda_conversions(Module& module);
 
 /// Forbids the rewrites that are wrong for NaN, infinity or -0, such as that of x - x to 0.
 void preserve_special_values(Module& module);
@@ -20,9 +20,6 @@ void preserve_special_values(Module& module);
 /// Keeps every index within its array, and drops stores outside a buffer. A thread that used a bad
 /// index writes a BoundsViolation to a storage buffer, which this adds at `report_binding`.
 void check_indices(Module& module, std::uint32_t report_binding);
-
-/// Turns a module for Vulkan into one for OpenGL. The push constants become uniform block 0.
-void convert_to_opengl(Module& module);
 
 /// Returns the total size of the variables in a storage class that the code uses.
 std::size_t variable_bytes(const Module& module, spv::StorageClass storage);
