@@ -95,7 +95,10 @@ void main() { level[min(gl_GlobalInvocationID.x, 60u)] = 1.0; })");
   const Scene scene = open(folder.path());
   Simulation simulation = start(scene);
   EXPECT_THAT(
-      [&] { simulation.step(), simulation.backend().finish(); },
+      [&] {
+        simulation.step();
+        simulation.backend().finish();
+      },
       ThrowsMessage<std::runtime_error>(HasSubstr("index 60 of 'level', which ends at 59")));
 }
 
