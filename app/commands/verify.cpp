@@ -121,7 +121,7 @@ int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
   Devices devices(validated);
   const std::optional<Request> inputs = read_inputs(options, verify, suites, devices);
   std::optional<Replay> replay;
-  if (!verify.against.empty()) replay.emplace(verify.against, inputs.value());
+  if (inputs && !verify.against.empty()) replay.emplace(verify.against, *inputs);
   const bool records = !verify.record.empty();
   if (records) require_recordable(verify.record, verify.overwrite);
   const std::vector<const Route*> asked =
@@ -139,8 +139,8 @@ int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
     conclude(report, table, verify.junit);
   });
   const Verifier verifier{devices, report, try_routes(asked, devices, verify.require_cuda, report)};
-  if (records) {
-    record(verifier, inputs.value(), verify.record, verify.overwrite);
+  if (inputs && records) {
+    record(verifier, *inputs, verify.record, verify.overwrite);
   } else if (replay) {
     replay->run(verifier);
   } else {

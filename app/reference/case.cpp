@@ -19,7 +19,7 @@ const BuiltIn& built_in(const Scene& scene) {
   constexpr ResourceTolerance rasterized{
       .tolerance = 0.2, .element_tolerance = 0.5, .outliers = 0.02};
   constexpr ResourceTolerance chaotic{
-      .tolerance = 5e-3, .element_tolerance = 1e-2, .outliers = 0.03};
+      .tolerance = 5e-3, .element_tolerance = 1e-2, .outliers = 0.004};
   static const std::map<std::string, BuiltIn> scenes{
       {"galaxy", {galaxy_cases, {{{"bodies", 1237}}, 8, {.resources = {{"light", rasterized}}}}}},
       {"fluid", {fluid_cases, {{{"size", 128}}, 8, {.element_tolerance = 1e-2}}}},
@@ -66,7 +66,9 @@ double relative_distance(std::span<const Real> actual, std::span<const Real> exp
 std::vector<Case> cases_of(const Scene& scene) {
   if (scene.origin) return {comparison_case(scene)};
   std::vector<Case> cases = built_in(scene).cases();
-  for (Case& test : cases) test.tolerances = built_in(scene).cross_check.tolerances;
+  for (Case& test : cases) {
+    if (test.tolerances.resources.empty()) test.tolerances = built_in(scene).cross_check.tolerances;
+  }
   return cases;
 }
 

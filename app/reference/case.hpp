@@ -40,7 +40,7 @@ struct Case {
   std::function<std::vector<Measure>(const Trial&)> judge;
   /// False if `judge` only looks for NaN, so that the results must be compared with other results.
   bool has_reference = true;
-  /// How far two backends may differ.
+  /// How far two backends may differ. Unless it names a resource, cases_of() gives it the scene's.
   Tolerances tolerances;
   /// Software drivers would take too long.
   bool needs_gpu = false;

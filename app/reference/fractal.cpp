@@ -61,7 +61,11 @@ Case view(std::string name, Complex centre, double zoom, double iterations,
                        {"iterations", iterations}},
           .viewport = {131, 83},
           .math = math,
-          .judge = judge_counts};
+          .judge = judge_counts,
+          // These views show far more of the boundary than the default one does.
+          .tolerances = {
+              .resources = {
+                  {"escape", {.tolerance = 1e-2, .element_tolerance = 1e-2, .outliers = 0.05}}}}};
 }
 
 /// A picture of one pixel shows its centre, whose fate is known exactly.

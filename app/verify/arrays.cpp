@@ -2,6 +2,7 @@
 
 #include <cfloat>
 #include <cmath>
+#include <ranges>
 #include <tuple>
 
 #include "support/text.hpp"
@@ -20,9 +21,9 @@ bool holds_integers(const Array& array) {
 
 /// A flat index as NumPy would spell it, such as "[3, 1]".
 std::string index_text(std::size_t index, Shape shape) {
-  for (auto axis = shape.rbegin(); axis != shape.rend(); ++axis) {
-    const std::size_t side = *axis;
-    *axis = index % side;
+  for (std::size_t& axis : std::views::reverse(shape)) {
+    const std::size_t side = axis;
+    axis = index % side;
     index /= side;
   }
   return std::format("[{}]", join(shape, ", "));

@@ -94,7 +94,7 @@ void Comparison::judge(std::string name, std::vector<Measure> measures, Array di
 }
 
 std::vector<Measure> Comparison::conclude(const std::string& title) const {
-  if (!failed()) return {nearest_.value()};
+  if (nearest_ && !failed()) return {*nearest_};
   std::vector<Measure> measures;
   for (const Failure& failure : failures_) {
     measures.insert(measures.end(), failure.measures.begin(), failure.measures.end());
