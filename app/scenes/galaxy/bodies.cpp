@@ -198,7 +198,9 @@ Bodies colliding_spirals(unsigned count, unsigned seed) {
 }
 
 Array looks(unsigned count, unsigned seed) {
-  const Array sample = colliding_spirals(std::min(count, 1U << 16), seed).look;
+  // Up to this count, bodies that were dumped and loaded keep their looks. More would slow loading.
+  constexpr unsigned max_generated = 1U << 20;
+  const Array sample = colliding_spirals(std::min(count, max_generated), seed).look;
   Array all(Scalar::f32, {count, 4});
   for (std::size_t done = 0; done < all.bytes.size(); done += sample.bytes.size()) {
     std::copy_n(sample.bytes.data(), std::min(sample.bytes.size(), all.bytes.size() - done),
