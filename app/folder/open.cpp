@@ -8,6 +8,7 @@
 
 #include "backends/cuda/executor.hpp"
 #include "compile/compilers.hpp"
+#include "compile/includes.hpp"
 #include "folder/layout.hpp"
 #include "folder/name_clash.hpp"
 #include "folder/parse.hpp"
@@ -95,7 +96,13 @@ class LanguageCheck {
       if (!failure) continue;
       const Kernel& failed = *kernel;
       while (!jobs_.empty()) jobs_.pop_back();  // cancels those that have not begun
-      if (plan_.sources.contains(failed.body)) require_usable_names(failed, declarations);
+      if (!plan_.sources.contains(failed.body)) return failure;
+      require_usable_names(failed, declarations);
+      if (lacks_entry_point(failed)) {
+        return std::format(
+            "{}:1: the file has no KERNEL; put the code of the pass '{}' in KERNEL {{ }}",
+            failed.body, failed.pass.label);
+      }
       return failure;
     }
     return std::nullopt;
@@ -111,6 +118,15 @@ class LanguageCheck {
       const std::string message = error.what();
       return message.substr(0, message.find_last_not_of(" \n") + 1);
     }
+  }
+
+  /// The word alone proves nothing, since it may be in a comment, so the compiler is asked too.
+  [[nodiscard]] bool lacks_entry_point(const Kernel& kernel) const {
+    if (expand_includes(plan_.sources, kernel.body, {}).find("KERNEL") == std::string::npos)
+      return true;
+    Plan completed = plan_;
+    completed.sources.at(kernel.body) += "\nKERNEL {}\n";
+    return !failure_of(completed, kernel);
   }
 
   void require_usable_names(const Kernel& kernel, const Declarations& declarations) const {
@@ -144,6 +160,7 @@ void compile(const Plan& plan, const Target& glsl, const Declarations& declarati
   if (glsl_failure) origin.no_glsl = {*glsl_failure, true};
 
   if (origin.no_cuda && origin.no_glsl) {
+    if (origin.no_cuda->reason == origin.no_glsl->reason) throw InputError(origin.no_cuda->reason);
     throw InputError(std::format("the scene works in neither language.\nGLSL: {}\nCUDA: {}",
                                  origin.no_glsl->reason, origin.no_cuda->reason));
   }
