@@ -2,6 +2,7 @@ find_package(CUDAToolkit 13.0 REQUIRED)
 find_package(Vulkan 1.3 REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_package(PNG REQUIRED)
+find_package(reproc++ CONFIG REQUIRED)
 foreach(package glad glfw3 imgui CLI11 nlohmann_json tomlplusplus libjpeg-turbo SPIRV-Headers SPIRV-Tools-opt)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
@@ -35,7 +36,7 @@ target_compile_definitions(tandem_app PUBLIC
   VULKAN_HPP_NO_TO_STRING VULKAN_HPP_ENABLE_DYNAMIC_LOADER_TOOL=0)
 target_link_libraries(tandem_app PUBLIC
   tandem::interop CUDA::nvrtc CUDA::nvtx3 Vulkan::Vulkan OpenGL::EGL glad::glad glfw imgui::imgui
-  ${IMPLOT_LIBRARY} ${SHADERC_LIBRARY} PNG::PNG CLI11::CLI11 nlohmann_json::nlohmann_json
+  ${IMPLOT_LIBRARY} ${SHADERC_LIBRARY} PNG::PNG reproc++ CLI11::CLI11 nlohmann_json::nlohmann_json
   tomlplusplus::tomlplusplus libjpeg-turbo::turbojpeg ${EXIF_LIBRARY} SPIRV-Headers::SPIRV-Headers
   SPIRV-Tools-opt)
 

@@ -82,6 +82,14 @@ void add_scene_options(CLI::App& command, SceneOptions& options) {
                    "Fails on any Vulkan validation or GL debug message");
 }
 
+CLI::Option* add_step_option(CLI::App& command, const char* name, auto& value, const char* help,
+                             long long least) {
+  return command.add_option(name, value, help)
+      ->type_name("N")
+      ->transform(without_leading_zeros)
+      ->check(CLI::Range(least, 1LL << 53));
+}
+
 int parse_and_run(int argc, const char* const* argv) {
   CLI::App cli(
       "Runs one GPU workload through every route between compute and graphics.\nWith no command, "
@@ -96,14 +104,18 @@ int parse_and_run(int argc, const char* const* argv) {
   CLI::App& render_cli =
       *cli.add_subcommand("render", "Runs a scene with no display, and saves the results");
   add_scene_options(render_cli, options);
-  render_cli.add_option("--steps", render.steps, "How many steps to run")
-      ->required()
-      ->transform(without_leading_zeros)
-      ->check(CLI::Range(0LL, 1LL << 53));
+  add_step_option(render_cli, "--steps", render.steps, "How many steps to run", 0)->required();
+  add_step_option(render_cli, "--first-step", render.first_step,
+                  "How many steps the loaded state has already run", 0);
+  add_step_option(render_cli, "--every", render.every,
+                  "Keeps only every Nth step in sequences and videos", 1);
+  render_cli.add_option("--camera", render.camera, "The view; the angles are in radians")
+      ->type_name("YAW,PITCH,DISTANCE")
+      ->check(refuse_empty);
   render_cli
       .add_option("--output", render.output,
                   "Saves the final picture as .png, .jpg or .npy, or every one if the name has %d "
-                  "or %04d; - is stdout")
+                  "or %04d or ends in .mp4; - is stdout")
       ->type_name("FILE")
       ->check(refuse_empty);
   render_cli.add_option("--dump", render.dumps, "Saves a resource likewise")
@@ -187,6 +199,7 @@ int parse_and_run(int argc, const char* const* argv) {
   add_examples(render_cli,
                {"render --steps 600 --size 1920x1080 --output galaxy.png",
                 "render --scene fluid --steps 240 --output frame%04d.png",
+                "render --steps 1200 --every 2 --camera 0.5,0.3,6 --output galaxy.mp4",
                 "render --load position=bodies.npy --steps 10 --dump velocity=after.npy",
                 "render --scene lens --load source=photo.jpg --steps 1 --output soft.png"});
   add_examples(

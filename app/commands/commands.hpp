@@ -15,6 +15,10 @@ struct RenderOptions {
   std::uint64_t steps = 0;
   std::string output;
   std::vector<std::string> dumps;
+  std::uint64_t first_step = 0;
+  std::optional<std::uint64_t> every;
+  /// "YAW,PITCH,DISTANCE", or empty for the scene's own view.
+  std::string camera;
 };
 int render_command(const SceneOptions& options, const RenderOptions& render);
 

@@ -18,36 +18,39 @@ FileType type_named_by(const fs::path& path, FileType usual) {
   if (extension == "npy") return FileType::npy;
   if (extension == "png") return FileType::png;
   if (extension == "jpg" || extension == "jpeg") return FileType::jpeg;
-  throw InputError(std::format(
-      "cannot write '{}': Tandem does not write .{} files; end the name with .png, .jpg or .npy",
-      path.string(), extension));
+  if (extension == "mp4") return FileType::mp4;
+  throw InputError(
+      std::format("cannot write '{}': Tandem does not write .{} files; end the name with .png, "
+                  ".jpg, .mp4 or .npy",
+                  path.string(), extension));
 }
 
 /// The steps whose files are worth comparing by name. A sequence can be too long to list, but two
 /// patterns that share a name do so early, or where a number outgrows its padding.
-std::set<std::uint64_t> steps_to_compare(const Output& output, std::uint64_t steps) {
-  std::set<std::uint64_t> chosen{steps};
-  if (!output.sequence) return chosen;
-  for (std::uint64_t step = 1; step < steps; step = step < 1000 ? step + 1 : step * 10)
-    chosen.insert(step);
+std::set<std::uint64_t> steps_to_compare(StepRange steps) {
+  std::set<std::uint64_t> chosen{steps.last_saved()};
+  const std::uint64_t earlier = steps.first / steps.every;
+  for (std::uint64_t frame = 1; earlier + frame < steps.last / steps.every;
+       frame = frame < 1000 ? frame + 1 : frame * 10)
+    chosen.insert((earlier + frame) * steps.every);
   return chosen;
 }
 
 /// The files that an output writes, with links followed.
 class Destinations {
  public:
-  Destinations(const Output& output, std::uint64_t steps) : output_(&output), steps_(steps) {
-    add(output.path_at(steps));
+  Destinations(const Output& output, StepRange steps) : output_(&output), steps_(steps) {
+    const fs::path last = output.path_at(steps.last_saved());
+    add(last);
     if (!output.sequence) return;
     folder_ = resolve_links(fs::absolute(output.path).parent_path());
     // Only the files that exist can be links, folders or protected.
     std::error_code unlisted;
     for (const auto& entry : fs::directory_iterator(folder_, unlisted)) {
-      if (is_in_sequence(entry.path()) &&
-          entry.path().filename() != output.path_at(steps).filename())
+      if (is_in_sequence(entry.path()) && entry.path().filename() != last.filename())
         add(entry.path());
     }
-    for (const std::uint64_t step : steps_to_compare(output, steps))
+    for (const std::uint64_t step : steps_to_compare(steps))
       files_.insert(folder_ / output.path_at(step).filename());
   }
 
@@ -72,7 +75,7 @@ class Destinations {
   [[nodiscard]] bool is_in_sequence(const fs::path& file) const {
     if (!output_->sequence || file.parent_path() != folder_) return false;
     const auto step = output_->sequence->number_of(file.filename());
-    return step && *step <= steps_ && (*step > 0 || steps_ == 0);
+    return step && steps_.saves(*step);
   }
 
   void add(const fs::path& path) {
@@ -88,7 +91,7 @@ class Destinations {
   }
 
   const Output* output_;
-  std::uint64_t steps_;
+  StepRange steps_;
   fs::path folder_;
   std::set<fs::path> files_;
 };
@@ -111,14 +114,17 @@ Output::Output(std::string resource_name, const std::string& typed)
       resource(std::move(resource_name)),
       path(output_path(typed)),
       sequence(Sequence::parse(path)),
-      type(type_named_by(path, resource.empty() ? FileType::png : FileType::npy)) {}
+      type(type_named_by(path, resource.empty() ? FileType::png : FileType::npy)) {
+  if (sequence && type == FileType::mp4)
+    throw InputError(option + ": a video is one file, so its name cannot hold a step's number");
+}
 
 fs::path Output::path_at(std::uint64_t step) const {
   return sequence ? fs::path(sequence->name(step)) : path;
 }
 
 void require_separate_outputs(const std::vector<Output>& outputs,
-                              const std::vector<NamedFile>& loads, std::uint64_t steps) {
+                              const std::vector<NamedFile>& loads, StepRange steps) {
   std::vector<Destinations> all;
   all.reserve(outputs.size());
   for (const Output& output : outputs) all.emplace_back(output, steps);
@@ -129,7 +135,7 @@ void require_separate_outputs(const std::vector<Output>& outputs,
     const Output& output = each.output();
     for (const NamedFile& load : loads) {
       std::error_code ignored;
-      const bool saved_back = load.name == output.resource && !output.sequence;
+      const bool saved_back = load.name == output.resource && !output.has_many_frames();
       if (!saved_back && fs::is_regular_file(load.path, ignored) &&
           each.contains(resolve_links(load.path))) {
         throw InputError(std::format("{} would replace '{}', which is loaded as {}", output.option,

@@ -16,6 +16,23 @@ std::filesystem::path output_path(const std::string& typed);
 /// What follows the last dot of the file's name, in lower case, or empty.
 std::string extension_of(const std::filesystem::path& path);
 
+/// The steps that a run takes, counted from the start of the scene.
+struct StepRange {
+  /// The number of steps before the run, and after it.
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+  std::uint64_t every = 1;
+
+  /// Whether sequences and videos get a frame after `step` steps. A run of no steps gives them one.
+  [[nodiscard]] bool saves(std::uint64_t step) const {
+    return first == last ? step == first : step > first && step <= last && step % every == 0;
+  }
+  /// The last step that they get, provided that there is one.
+  [[nodiscard]] std::uint64_t last_saved() const {
+    return first == last ? last : last - last % every;
+  }
+};
+
 /// One `--output` or `--dump`.
 struct Output {
   /// Throws an InputError if the name asks for a format that Tandem does not write.
@@ -23,6 +40,8 @@ struct Output {
 
   /// The file for the state after `step` steps.
   [[nodiscard]] std::filesystem::path path_at(std::uint64_t step) const;
+  [[nodiscard]] bool has_many_frames() const { return sequence || type == FileType::mp4; }
+
   /// As the user typed it, for messages.
   std::string option;
   /// Empty for the picture.
@@ -32,9 +51,9 @@ struct Output {
   FileType type;
 };
 
-/// Throws an InputError if a run of `steps` steps could not write one of the outputs, or would
+/// Throws an InputError if a run of `steps` could not write one of the outputs, or would
 /// write over another output or over a loaded file. A resource may be saved where it came from.
 void require_separate_outputs(const std::vector<Output>& outputs,
-                              const std::vector<NamedFile>& loads, std::uint64_t steps);
+                              const std::vector<NamedFile>& loads, StepRange steps);
 
 }  // namespace app

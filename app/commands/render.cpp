@@ -1,11 +1,13 @@
+#include <algorithm>
 #include <chrono>
+#include <deque>
 #include <format>
+#include <iostream>
+#include <utility>
 
 #include "commands/commands.hpp"
-#include "commands/outputs.hpp"
+#include "commands/output_writer.hpp"
 #include "data/non_finite.hpp"
-#include "data/npy.hpp"
-#include "data/picture_queue.hpp"
 #include "engine/recovery.hpp"
 #include "faults/relaunch.hpp"
 #include "support/errors.hpp"
@@ -13,50 +15,34 @@
 namespace app {
 namespace {
 
-std::vector<Output> checked_outputs(const SceneOptions& options, const RenderOptions& render) {
+/// The most memory that frames hold while they wait to be written.
+constexpr std::size_t max_queued_bytes = std::size_t{512} << 20;
+
+std::vector<Output> checked_outputs(const SceneOptions& options, const RenderOptions& render,
+                                    StepRange steps) {
   std::vector<Output> outputs;
   if (!render.output.empty()) outputs.emplace_back("", render.output);
   for (const std::string& text : render.dumps) {
     const NamedFile dump = parse_named_file(text);
     outputs.emplace_back(dump.name, dump.path);
   }
-  require_separate_outputs(outputs, options.files_to_load(), render.steps);
+  if (render.every && std::ranges::none_of(outputs, &Output::has_many_frames))
+    throw InputError("--every needs an --output or --dump whose name has %d or ends in .mp4");
+  if (!steps.saves(steps.last_saved())) {
+    throw InputError(
+        std::format("--every {0} would save nothing: no step from {1} to {2} is a multiple of {0}",
+                    steps.every, steps.first + 1, steps.last));
+  }
+  require_separate_outputs(outputs, options.files_to_load(), steps);
   return outputs;
 }
 
-ResourceId resource_of(const Simulation& simulation, const Output& output) {
-  return output.resource.empty() ? simulation.plan().display
-                                 : simulation.find_dumpable(output.resource);
-}
-
-void require_suitable_format(const Simulation& simulation, const Output& output) {
-  const Resource& resource = simulation.plan().resources[resource_of(simulation, output)];
-  const bool colors =
-      resource.kind == Kind::image && resource.shape.size() == 2 && resource.format.channels == 4;
-  if (output.type != FileType::npy && !colors) {
-    throw InputError(
-        std::format("'{}' is not a colour image, so it cannot be a PNG or JPEG; dump it as .npy",
-                    resource.name));
-  }
-}
-
-/// Whether the output shows something that only a frame's draws make.
-bool needs_drawing(const Simulation& simulation, const Output& output) {
-  return output.resource.empty() ||
-         simulation.plan().resources[resource_of(simulation, output)].role != Role::state;
-}
-
-void save(Simulation& simulation, const Output& output, PictureQueue& pictures) {
-  const std::filesystem::path path = output.path_at(simulation.steps());
-  const ResourceId id = resource_of(simulation, output);
-  if (output.type != FileType::npy) {
-    return pictures.add(path, output.type,
-                        convert(simulation.backend().read(id), Scalar::u8, Bytes::colours));
-  }
-  const Resource& resource = simulation.plan().resources[id];
-  const Scalar scalar = resource.format.scalar;
-  write_npy(path, resource.array_shape(), scalar, scalar == Scalar::f16 ? Scalar::f32 : scalar,
-            [&](const Sink& sink) { simulation.backend().read_in_parts(id, sink); });
+/// The view becomes the scene's own, because start passes can read it too.
+Scene with_camera(Scene scene, const std::string& view) {
+  if (view.empty()) return scene;
+  if (!scene.camera) throw InputError(scene.name + " has no camera, so it takes no --camera");
+  scene.camera = with_view(*scene.camera, view);
+  return scene;
 }
 
 /// A run that has diverged still gives a picture and files, so nothing else would tell of it.
@@ -73,19 +59,41 @@ void report_non_finite(Simulation& simulation) {
   }
 }
 
-void report_unused_size(const Simulation& simulation) {
-  const Extent picture = simulation.plan().resources[simulation.plan().display].extent();
-  if (picture == simulation.configuration().viewport) return;
-  std::cerr << std::format(
-      "tandem: the picture is {}x{}, since the scene or a loaded file sets its size, not --size\n",
-      picture.width, picture.height);
+/// Refuses a --size that is not the picture's, unless it sizes another resource of the scene.
+void require_size_used(const Simulation& simulation) {
+  const Configuration& asked = simulation.configuration();
+  const Plan& plan = simulation.plan();
+  const Extent picture = plan.resources[plan.display].extent();
+  if (picture == asked.viewport) return;
+  const std::string cause =
+      std::format("the picture is {}x{}, because the scene or a loaded file fixes its size",
+                  picture.width, picture.height);
+  const Plan other =
+      asked.scene->plan({asked.parameters, simulation.device(), picture, *asked.loaded});
+  if (std::ranges::equal(plan.resources, other.resources, {}, &Resource::shape, &Resource::shape))
+    throw InputError(cause + "; leave --size out");
+  std::cerr << "tandem: " << cause << "; --size applies to the scene's other resources\n";
+}
+
+/// Saves the outputs that are due at the current step.
+void save_due(Simulation& simulation, std::deque<OutputWriter>& writers, StepRange steps) {
+  bool drawn = false;
+  for (OutputWriter& writer : writers) {
+    const std::uint64_t step = simulation.steps();
+    if (writer.output().has_many_frames() ? !steps.saves(step) : step != steps.last) continue;
+    // A frame may draw before it steps, so it takes one more to show the state.
+    if (writer.needs_drawing() && !std::exchange(drawn, true)) simulation.redraw();
+    writer.save();
+  }
 }
 
 }  // namespace
 
 int render_command(const SceneOptions& options, const RenderOptions& render) {
-  const Scene& scene = *options.scenes().front();
-  const std::vector<Output> outputs = checked_outputs(options, render);
+  const Scene scene = with_camera(*options.scenes().front(), render.camera);
+  const StepRange steps{render.first_step, render.first_step + render.steps,
+                        render.every.value_or(1)};
+  const std::vector<Output> outputs = checked_outputs(options, render, steps);
 
   Probation probation;
   Devices devices(options.devices);
@@ -101,40 +109,36 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
   });
   Simulation simulation(devices, configure(request, route(), devices));
   probation.pass(simulation);
+  simulation.set_steps(steps.first);
+  std::deque<OutputWriter> writers;
+  for (const Output& output : outputs)
+    writers.emplace_back(simulation, output, max_queued_bytes / outputs.size());
+  if (!options.size.empty() && std::ranges::any_of(writers, &OutputWriter::saves_picture))
+    require_size_used(simulation);
   // The device has them now.
   request.loaded.reset();
   simulation.forget_loaded();
-  bool draw_each_step = false;
-  bool draw_last_step = outputs.empty();
-  for (const Output& output : outputs) {
-    require_suitable_format(simulation, output);
-    draw_each_step |= output.sequence && needs_drawing(simulation, output);
-    draw_last_step |= needs_drawing(simulation, output);
-  }
-  if (!options.size.empty() && !render.output.empty()) report_unused_size(simulation);
 
   const auto start = std::chrono::steady_clock::now();
-  PictureQueue pictures;
-  // A frame may draw before it steps, so it takes one more to show the state.
-  for (std::uint64_t step = 1; step <= render.steps; ++step) {
+  while (simulation.steps() < steps.last) {
     simulation.step();
-    if (step == render.steps) break;
-    if (draw_each_step) simulation.redraw();
-    for (const Output& output : outputs) {
-      if (output.sequence) save(simulation, output, pictures);
-    }
+    if (simulation.steps() < steps.last) save_due(simulation, writers, steps);
   }
-  pictures.finish();
-  if (draw_last_step) simulation.redraw();
+  if (writers.empty()) simulation.redraw();
   simulation.backend().finish();
-  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-  if (render.steps > 1) {
-    std::cerr << std::format("tandem: {} steps in {:.2f} s, {:.1f} us each\n", render.steps,
-                             took.count(), 1e6 * took.count() / static_cast<double>(render.steps));
-  }
+  auto end = std::chrono::steady_clock::now();
+  save_due(simulation, writers, steps);
+  for (OutputWriter& writer : writers) writer.finish();
+  // Writing a sequence is part of every step's cost, whereas writing the final files is not.
+  if (std::ranges::any_of(outputs, &Output::has_many_frames))
+    end = std::chrono::steady_clock::now();
 
-  for (const Output& output : outputs) save(simulation, output, pictures);
-  pictures.finish();
+  if (render.steps > 1) {
+    const double seconds = std::chrono::duration<double>(end - start).count();
+    std::cerr << std::format("tandem: {} steps in {:.2f} s, {:.1f} us each\n", render.steps,
+                             seconds, 1e6 * seconds / static_cast<double>(render.steps));
+  }
+  for (const OutputWriter& writer : writers) writer.report_times();
   report_non_finite(simulation);
   return devices.log().count() == 0 ? 0 : 1;
 }

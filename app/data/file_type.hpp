@@ -2,6 +2,6 @@
 
 namespace app {
 
-enum class FileType { npy, png, jpeg };
+enum class FileType { npy, png, jpeg, mp4 };
 
 }  // namespace app

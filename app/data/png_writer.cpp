@@ -28,6 +28,8 @@ bool encode(png_structp png, png_infop info, const Array& pixels, std::ostream& 
   png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
   png_set_filter(png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_SUB);
   png_set_compression_strategy(png, Z_RLE);
+  // The default of 8 KiB costs a system call for every few rows.
+  png_set_compression_buffer_size(png, std::size_t{256} << 10);
   png_write_info(png, info);
   for (std::size_t row = 0; row < height; ++row)
     png_write_row(png, &pixels.as<png_byte>()[row * width * 4]);

@@ -3,6 +3,8 @@
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 
+#include <string_view>
+
 #include "scene/device_traits.hpp"
 
 namespace app {
@@ -28,5 +30,8 @@ struct Camera {
 
   bool operator==(const Camera&) const = default;
 };
+
+/// Returns `camera` with the view in "YAW,PITCH,DISTANCE". Throws an InputError for other text.
+Camera with_view(Camera camera, std::string_view text);
 
 }  // namespace app

@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <charconv>
+#include <cstdlib>
 #include <cstring>
 #include <ext/stdio_filebuf.h>
 #include <format>
@@ -29,6 +30,8 @@ void check(bool succeeded) {
 std::string cannot_write(const fs::path& path, std::string_view why) {
   return std::format("cannot write '{}': {}", path.string(), why);
 }
+
+fs::path path_of_descriptor(int descriptor) { return std::format("/proc/self/fd/{}", descriptor); }
 
 /// A pipe, or a device such as /dev/null: renaming over it would replace it.
 bool is_stream(const fs::path& path) { return fs::exists(path) && !fs::is_regular_file(path); }
@@ -84,9 +87,7 @@ class Draft {
     if (!name_.empty()) unlink(name_.c_str());
   }
 
-  [[nodiscard]] fs::path path() const {
-    return name_.empty() ? fs::path(std::format("/proc/self/fd/{}", file_)) : name_;
-  }
+  [[nodiscard]] fs::path path() const { return name_.empty() ? path_of_descriptor(file_) : name_; }
 
   void publish() {
     if (replaced_) {
@@ -202,6 +203,20 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
     throw std::runtime_error(cannot_write(path, error.code().message()));
   }
 }
+
+UnnamedFile::UnnamedFile(const fs::path& destination) {
+  const fs::path folder =
+      is_stream(destination) ? fs::temp_directory_path() : resolve_links(destination).parent_path();
+  std::string name = folder / ".tandem-XXXXXX";
+  const HeldSignals held;
+  descriptor_ = mkostemp(name.data(), O_CLOEXEC);
+  if (descriptor_ < 0) throw std::runtime_error(cannot_write(destination, std::strerror(errno)));
+  unlink(name.c_str());
+}
+
+UnnamedFile::~UnnamedFile() { close(descriptor_); }
+
+fs::path UnnamedFile::path() const { return path_of_descriptor(descriptor_); }
 
 fs::path unused_path(const std::string& stem, const std::string& extension) {
   fs::path path = stem + extension;

@@ -27,6 +27,23 @@ void require_writable(const std::filesystem::path& path);
 /// and open descriptors are written to where they stand, and are never replaced.
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 
+/// A temporary file that has no name, so it is gone however the process ends.
+class UnnamedFile {
+ public:
+  /// Creates it on the file system of `destination`, or in TMPDIR if that is a pipe or device.
+  explicit UnnamedFile(const std::filesystem::path& destination);
+  UnnamedFile(const UnnamedFile&) = delete;
+  UnnamedFile& operator=(const UnnamedFile&) = delete;
+  ~UnnamedFile();
+
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  /// A path that opens the file in this process.
+  [[nodiscard]] std::filesystem::path path() const;
+
+ private:
+  int descriptor_ = -1;
+};
+
 /// STEM.EXTENSION in the working directory, or STEM-2.EXTENSION and so on if that exists.
 std::filesystem::path unused_path(const std::string& stem, const std::string& extension);
 

@@ -4,13 +4,14 @@
 
 #include <atomic>
 #include <cstdio>
+#include <numeric>
 #include <semaphore>
 
 #include "backends/gl/context_thread.hpp"
 #include "compile/cache.hpp"
 #include "compile/once.hpp"
-#include "data/picture_queue.hpp"
 #include "data/png.hpp"
+#include "data/write_queue.hpp"
 #include "faults/watchdog.hpp"
 #include "folder/watcher.hpp"
 #include "support/scratch_folder.hpp"
@@ -99,14 +100,22 @@ TEST(KernelCache, GivesTheRightBinaryWhileOthersWriteAndTrim) {
   });
 }
 
-TEST(PictureQueue, WritesEveryPicture) {
-  const ScratchFolder folder;
-  const Array pixels(Scalar::u8, {8, 8, 4});
-  const auto path = [&](int index) { return folder / (std::to_string(index) + ".png"); };
-  PictureQueue queue;
-  for (int index = 0; index < 40; ++index) queue.add(path(index), FileType::png, pixels);
-  queue.finish();
-  for (int index = 0; index < 40; ++index) EXPECT_TRUE(exists(path(index)));
+TEST(WriteQueue, ReusesAnArrayOnlyAfterItIsWritten) {
+  for (const bool in_order : {false, true}) {
+    std::vector<int> expected(200);
+    std::iota(expected.begin(), expected.end(), 0);
+    std::vector<int> written(expected.size(), -1);
+    std::size_t next = 0;
+    WriteQueue queue(Scalar::i32, {1}, in_order, 1024);
+    for (const int index : expected) {
+      queue.add([&](Array& array) { array.as<int>()[0] = index; },
+                [&, index](const Array& array) {
+                  written[in_order ? next++ : static_cast<std::size_t>(index)] = array.as<int>()[0];
+                });
+    }
+    queue.finish();
+    EXPECT_EQ(written, expected);
+  }
 }
 
 TEST(Watcher, HandsOverEachSave) {
