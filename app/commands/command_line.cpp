@@ -2,6 +2,7 @@
 
 #include "commands/commands.hpp"
 #include "support/errors.hpp"
+#include "support/files.hpp"
 
 namespace app {
 namespace {
@@ -246,6 +247,7 @@ int run_command_line(int argc, const char* const* argv) {
     return code;
   };
   try {
+    reserve_standard_descriptors();
     return parse_and_run(argc, argv);
   } catch (const InputError& error) {
     return fail(error, 2);

@@ -218,6 +218,14 @@ UnnamedFile::~UnnamedFile() { close(descriptor_); }
 
 fs::path UnnamedFile::path() const { return path_of_descriptor(descriptor_); }
 
+void reserve_standard_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // open() returns the lowest free descriptor, which is this one.
+    if (fcntl(descriptor, F_GETFD) < 0)
+      check(open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY) == descriptor);
+  }
+}
+
 fs::path unused_path(const std::string& stem, const std::string& extension) {
   fs::path path = stem + extension;
   for (int number = 2; fs::exists(fs::symlink_status(path)); ++number)

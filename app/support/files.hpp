@@ -44,6 +44,10 @@ class UnnamedFile {
   int descriptor_ = -1;
 };
 
+/// Keeps files from being opened as a closed stdin, stdout or stderr, which a child process would
+/// inherit. Reading or writing a stream that was closed still fails.
+void reserve_standard_descriptors();
+
 /// STEM.EXTENSION in the working directory, or STEM-2.EXTENSION and so on if that exists.
 std::filesystem::path unused_path(const std::string& stem, const std::string& extension);
 

@@ -211,6 +211,12 @@ TEST_F(Render, AVideoGetsItsFramesInOrderWhateverItsName) {
     EXPECT_EQ(video[frame * frame_bytes], 2 * frame + 2);
 }
 
+TEST_F(Render, AVideoNeedsNeitherStdinNorStdout) {
+  stub_ffmpeg(R"(head -c 60 >"$file")");
+  expect_exit(0, "render --steps 1 --output v.mp4 <&- >&-");
+  EXPECT_EQ(fs::file_size(folder / "v.mp4"), 60);
+}
+
 TEST_F(Render, AFailedOrInterruptedVideoChangesNoFile) {
   folder.write("out/v.mp4", "old");
   expect_exit(2, "PATH=$PWD/bin; " + endless + "--output out/v.mp4", "ffmpeg does not start");
