@@ -14,8 +14,11 @@ constexpr double seconds_per_round = 0.03;
 
 double median(const std::vector<double>& values) { return quantile(values, 0.5); }
 
+/// A time can be zero, and JSON cannot hold what a division by it gives.
+double ratio(double amount, double time) { return time > 0 ? amount / time : 0; }
+
 double spread(const std::vector<double>& values) {
-  return (std::ranges::max(values) - std::ranges::min(values)) / median(values);
+  return ratio(std::ranges::max(values) - std::ranges::min(values), median(values));
 }
 
 Pace pace_of(const std::vector<std::vector<double>>& latencies, unsigned frames_in_flight) {
@@ -44,6 +47,16 @@ std::string describe(const Configuration& configuration) {
 }
 
 }  // namespace
+
+void SceneResult::divide_frame(double gpu_compute_us, double gpu_drawing_us, bool hands_over) {
+  const double busy = gpu_compute_us + gpu_drawing_us;
+  const double paid = std::min(busy, pace.frame_us);
+  compute_us = gpu_compute_us * ratio(paid, busy);
+  drawing_us = gpu_drawing_us * ratio(paid, busy);
+  overlap_us = busy - paid;
+  hand_over_us = hands_over ? pace.frame_us - paid : 0;
+  other_us = hands_over ? 0 : pace.frame_us - paid;
+}
 
 bool same_device(const DeviceTraits& a, const DeviceTraits& b) {
   // One UUID has two classes only where gl-cuda-copy draws on another device than it computes on.
@@ -113,13 +126,17 @@ void Benchmark::add_contest(const std::string& title, const Request& request,
                             const std::vector<const Route*>& routes, const Step& measure,
                             const Step& report) {
   const auto contenders = std::make_shared<std::vector<Contender>>(routes.size());
+  const auto scene = std::make_shared<const Scene>(*request.scene);
+  for (Contender& contender : *contenders) contender.scene = scene;
+  Request own = request;
+  own.scene = scene.get();
   for (int round = 1; round <= rounds; ++round) {
     for (std::size_t i = 0; i < routes.size(); ++i) {
       const auto run = [=, this, route = routes[i]] {
         Contender& contender = (*contenders)[i];
         if (round == 1) {
           contender.simulation =
-              std::make_unique<Simulation>(devices_, configure(request, *route, devices_));
+              std::make_unique<Simulation>(devices_, configure(own, *route, devices_));
           contender.simulation->redraw();  // drivers finish compiling at first use
           contender.simulation->backend().finish();
         }
@@ -145,7 +162,7 @@ void Benchmark::add_copy() {
       },
       [this](Contender& contender) {
         results_.copy_bytes_per_second =
-            1000 * workload_bytes(*contender.simulation) / median(contender.kernels);
+            ratio(1000 * workload_bytes(*contender.simulation), median(contender.kernels));
       });
 }
 
@@ -174,26 +191,29 @@ void Benchmark::add_scene(const Request& request) {
          .backend = configuration.route->name,
          .settings = describe(configuration),
          .pace = pace_of(contender.latencies, configuration.options.frames_in_flight),
-         .compute_us = microseconds(&Timing::compute),
-         .hand_over_us = microseconds(&Timing::hand_over),
-         .drawing_us = microseconds(&Timing::drawing),
          .kernel_us = 1e6 * kernel_seconds,
          .kernel_noise = spread(contender.kernels),
-         .work_per_second = simulation.plan().work.amount / kernel_seconds,
+         .work_per_second = ratio(simulation.plan().work.amount, kernel_seconds),
          .work_unit = simulation.plan().work.unit,
-         .bytes_per_second = workload_bytes(simulation) / kernel_seconds,
+         .bytes_per_second = ratio(workload_bytes(simulation), kernel_seconds),
          .device_bytes = device_bytes(simulation),
          .error_name = error.name,
          .error = error.error});
+    results_.scenes.back().divide_frame(microseconds(&Timing::compute),
+                                        microseconds(&Timing::drawing), configuration.route->cuda);
   };
   add_contest(request.scene->name, request, routes_, measure, report);
 }
 
 void Benchmark::add_hand_overs() {
-  for (const Route* route : routes_) {
-    if (route->name == "gl-cuda") naive_routes_.push_back(gl_one_by_one_route());
-    if (route->name == "vk-cuda") naive_routes_.push_back(vk_cuda_one_slot_route());
-  }
+  const auto cuda_shares_with = [&](Api api) {
+    return std::ranges::any_of(routes_, [&](const Route* route) {
+      return route->cuda && route->draws == api && !route->copies && !route->imports &&
+             !route->experimental;
+    });
+  };
+  if (cuda_shares_with(Api::gl)) naive_routes_.push_back(gl_one_by_one_route());
+  if (cuda_shares_with(Api::vulkan)) naive_routes_.push_back(vk_cuda_one_slot_route());
   std::vector<const Route*> all;
   all.reserve(naive_routes_.size() + routes_.size());
   for (const Route& route : naive_routes_) all.push_back(&route);

@@ -28,6 +28,8 @@ class Benchmark : public Agenda {
  private:
   /// One route's simulation, and its measurements from each round so far.
   struct Contender {
+    /// A copy, since the window frees a scene when its files are edited.
+    std::shared_ptr<const Scene> scene;
     std::unique_ptr<Simulation> simulation;
     std::vector<std::vector<double>> latencies;
     std::vector<Timing> stages;

@@ -12,9 +12,9 @@ constexpr int format_version = 1;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pace, frame_us, frame_p99_us, latency_us, noise)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SceneResult, scene, backend, settings, pace, compute_us,
-                                   hand_over_us, drawing_us, kernel_us, kernel_noise,
-                                   work_per_second, work_unit, bytes_per_second, device_bytes,
-                                   error_name, error)
+                                   hand_over_us, drawing_us, other_us, overlap_us, kernel_us,
+                                   kernel_noise, work_per_second, work_unit, bytes_per_second,
+                                   device_bytes, error_name, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HandOverResult, route, naive, buffers, buffer_bytes,
                                    frames_in_flight, pace)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PictureResult, route, naive, width, height, pace)
@@ -38,8 +38,15 @@ BenchResults read_results(const std::filesystem::path& path) {
       throw InputError(std::format("'{}' has format version {}, but this Tandem reads version {}",
                                    path.string(), version, format_version));
     }
-    json.emplace("pictures", nlohmann::ordered_json::array());  // older files have none
+    // Older files lack these members.
+    json.emplace("pictures", nlohmann::ordered_json::array());
     json.emplace("uuid", "");
+    if (json.contains("scenes")) {
+      for (auto& scene : json["scenes"]) {
+        scene.emplace("other_us", 0);
+        scene.emplace("overlap_us", 0);
+      }
+    }
     return json.get<BenchResults>();
   } catch (const nlohmann::json::exception& error) {
     const std::string_view cause = error.what();

@@ -23,9 +23,13 @@ struct SceneResult {
   /// All else that decides the times. Only results with equal settings are compared.
   std::string settings;
   Pace pace;
+  // These four add up to the frame.
   double compute_us = 0;
   double hand_over_us = 0;
   double drawing_us = 0;
+  double other_us = 0;
+  /// The GPU time of compute and drawing that the frame does not pay for, since they overlap.
+  double overlap_us = 0;
   double kernel_us = 0;
   double kernel_noise = 0;
   double work_per_second = 0;
@@ -34,6 +38,11 @@ struct SceneResult {
   std::size_t device_bytes = 0;
   std::string error_name;
   double error = 0;
+
+  /// Sets the parts of `pace.frame_us` from the GPU times of the frame's kernels and draws. The
+  /// time that they leave is the hand-over, if the backend has one.
+  void divide_frame(double gpu_compute_us, double gpu_drawing_us, bool hands_over);
+
   bool operator==(const SceneResult&) const = default;
 };
 
@@ -92,15 +101,25 @@ BenchResults read_results(const std::filesystem::path& path);
 
 std::string to_tables(const BenchResults& results);
 
-/// Which backend to use, in plain words.
+/// Says which backend to use. It prefers none on a difference that is within the noise.
 std::string recommend(const std::vector<SceneResult>& scenes);
 
 /// Whether the runs used one card, whose name differs between APIs and driver versions, or two
 /// cards of one model.
 bool same_gpu(const BenchResults& a, const BenchResults& b);
 
-/// One line for each time that has grown by more than the two runs' noise. Throws an InputError if
-/// the runs have no scene result in common.
-std::vector<std::string> slowdowns(const BenchResults& now, const BenchResults& baseline);
+/// Each list has one line for each time or result that it applies to.
+struct BaselineFindings {
+  std::vector<std::string> slower;
+  std::vector<std::string> too_noisy;
+  std::vector<std::string> not_compared;
+
+  [[nodiscard]] bool passes() const {
+    return slower.empty() && too_noisy.empty() && not_compared.empty();
+  }
+};
+
+/// Compares the scene results. Throws an InputError if the runs have none in common.
+BaselineFindings compare_with_baseline(const BenchResults& now, const BenchResults& baseline);
 
 }  // namespace app

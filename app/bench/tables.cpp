@@ -12,16 +12,18 @@ std::string scene_table(const BenchResults& results) {
   for (const SceneResult& row : results.scenes) {
     if (std::exchange(scene, row.scene) != row.scene) {
       table += std::format(
-          "\n{} ({})\n  {:<15}{:>9}{:>9}{:>9}{:>9}{:>10}{:>9}{:>9}  {:>18}{:>9}{:>11}  error in "
-          "{}\n",
-          row.scene, row.settings, "times in us", "frame", "p99", "latency", "compute", "hand-over",
-          "drawing", "kernel", "G " + row.work_unit + "/s", "of copy", "memory", row.error_name);
+          "\n{} ({})\n  {:<15}{:>9} ={:>9} +{:>10} +{:>9} +{:>8}{:>9}{:>7}{:>9}{:>9}{:>9}  "
+          "{:>18}{:>9}{:>11}  error in {}\n",
+          row.scene, row.settings, "times in us", "frame", "compute", "hand-over", "drawing",
+          "other", "overlap", "noise", "p99", "latency", "kernel", "G " + row.work_unit + "/s",
+          "of copy", "memory", row.error_name);
     }
     table += std::format(
-        "  {:<15}{:>9.1f}{:>9.1f}{:>9.0f}{:>9.1f}{:>10.1f}{:>9.1f}{:>9.1f}  "
-        "{:>18.4g}{:>8.0f}%{:>11}  {:.2g}\n",
-        row.backend, row.pace.frame_us, row.pace.frame_p99_us, row.pace.latency_us, row.compute_us,
-        row.hand_over_us, row.drawing_us, row.kernel_us, row.work_per_second / 1e9,
+        "  {:<15}{:>9.1f}{:>11.1f}{:>12.1f}{:>11.1f}{:>10.1f}{:>9.1f}{:>6.0f}%{:>9.1f}{:>9.0f}"
+        "{:>9.1f}  {:>18.4g}{:>8.0f}%{:>11}  {:.2g}\n",
+        row.backend, row.pace.frame_us, row.compute_us, row.hand_over_us, row.drawing_us,
+        row.other_us, row.overlap_us, 100 * row.pace.noise, row.pace.frame_p99_us,
+        row.pace.latency_us, row.kernel_us, row.work_per_second / 1e9,
         100 * row.bytes_per_second / results.copy_bytes_per_second, format_bytes(row.device_bytes),
         row.error);
   }

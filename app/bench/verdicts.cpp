@@ -8,28 +8,109 @@
 namespace app {
 namespace {
 
+struct Time {
+  double us = 0;
+  /// As a share of the time.
+  double noise = 0;
+};
+
+/// Two runs on a quiet machine differ by a few percent even where each run's rounds agree.
+bool slower(Time time, Time other) {
+  return time.us > other.us * (1.05 + 2 * (time.noise + other.noise));
+}
+
+/// A time passes only if the noise cannot hide a growth of more than this factor.
+constexpr double largest_hidden_growth = 1.25;
+
+bool could_hide_slowdown(Time now, Time before) {
+  return now.us * (1 + now.noise) > largest_hidden_growth * before.us * (1 - before.noise);
+}
+
 struct Standing {
   const Route* route;
   /// The geometric mean over the scenes, so that the heaviest does not decide alone.
-  double frame_us;
+  Time frame;
 };
 
+/// The fastest comes first.
 std::vector<Standing> standings(const std::vector<SceneResult>& scenes) {
-  std::map<std::string, std::vector<double>> frames;
-  for (const SceneResult& result : scenes) frames[result.backend].push_back(result.pace.frame_us);
+  std::map<std::string, std::vector<Pace>> paces;
+  for (const SceneResult& result : scenes) paces[result.backend].push_back(result.pace);
   std::vector<Standing> all;
-  for (const auto& [backend, times] : frames) {
-    double mean = 1;
-    for (const double time : times) mean *= std::pow(time, 1.0 / static_cast<double>(times.size()));
+  for (const auto& [backend, own] : paces) {
+    const double weight = 1.0 / static_cast<double>(own.size());
+    Time mean{.us = 1};
+    for (const Pace& pace : own) {
+      mean.us *= std::pow(pace.frame_us, weight);
+      mean.noise += pace.noise * weight;
+    }
     all.push_back({&find_named(routes(), backend, "backend"), mean});
   }
-  std::ranges::sort(all, {}, &Standing::frame_us);
+  std::ranges::sort(all, {}, [](const Standing& each) { return each.frame.us; });
   return all;
 }
 
-/// Two runs on a quiet machine differ by a few percent even where each run's rounds agree.
-bool slower(double now, double before, double both_noises) {
-  return now > before * (1.05 + 2 * both_noises);
+/// The names of those that are not measurably slower than `best`, apart from itself.
+std::vector<std::string> ties_with(const Standing& best, const std::vector<Standing>& others) {
+  std::vector<std::string> names;
+  for (const Standing& other : others) {
+    if (other.route != best.route && !slower(other.frame, best.frame))
+      names.push_back(other.route->name);
+  }
+  return names;
+}
+
+std::string advice_among(const std::vector<Standing>& candidates,
+                         const std::vector<Standing>& all) {
+  const Standing& best = candidates.front();
+  const std::string& name = best.route->name;
+  if (const auto ties = ties_with(best, candidates); !ties.empty()) {
+    return std::format(
+        "there is no recommendation: the difference between {} and {} is within the noise", name,
+        join(ties, " and "));
+  }
+  if (slower(best.frame, all.front().frame)) {
+    return std::format("use {}: its frames take {:.2f} times as long as {}'s", name,
+                       best.frame.us / all.front().frame.us, all.front().route->name);
+  }
+  const auto ties = ties_with(best, all);
+  if (ties.empty()) return std::format("use {}: it is the fastest here", name);
+  return std::format("use {}: its difference from {} is within the noise", name, ties.front());
+}
+
+std::string name_of(const SceneResult& result) {
+  return std::format("{} on {}", result.scene, result.backend);
+}
+
+/// A result for the same scene and backend, with the same settings if there is one, or else null.
+const SceneResult* counterpart(const SceneResult& result, const BenchResults& other) {
+  const SceneResult* found = nullptr;
+  for (const SceneResult& each : other.scenes) {
+    if (each.scene != result.scene || each.backend != result.backend) continue;
+    if (found == nullptr || each.settings == result.settings) found = &each;
+  }
+  return found;
+}
+
+std::string why_not_measured(const SceneResult& old, const BenchResults& now) {
+  const std::string prefix = old.backend + ": ";
+  for (const std::string& line : now.skipped) {
+    if (line.starts_with(prefix)) return "the backend was skipped: " + line.substr(prefix.size());
+  }
+  return "this run did not measure it";
+}
+
+void compare(const std::string& what, Time now, Time before, BaselineFindings& findings) {
+  const std::string times = std::format("{}: {:.1f} us, was {:.1f} us", what, now.us, before.us);
+  if (now.us <= 0 || before.us <= 0 || before.noise < 0) {
+    findings.not_compared.push_back(times + "; one of these is not a valid measurement");
+  } else if (slower(now, before)) {
+    findings.slower.push_back(std::format("{} ({:+.0f}%)", times, 100 * (now.us / before.us - 1)));
+  } else if (could_hide_slowdown(now, before)) {
+    findings.too_noisy.push_back(
+        std::format("{}; the noise is {:.0f}% now and {:.0f}% in the baseline", times,
+                    100 * now.noise, 100 * before.noise));
+  }
 }
 
 }  // namespace
@@ -40,21 +121,17 @@ std::string recommend(const std::vector<SceneResult>& scenes) {
     return "Only one backend was measured, so there is nothing to choose between.";
   std::vector<std::string> advice;
   const auto advise = [&](std::string_view need, bool (*meets)(const Route&)) {
-    const auto best =
-        std::ranges::find_if(all, [&](const Standing& each) { return meets(*each.route); });
-    if (best == all.end()) return;
-    const double ratio = best->frame_us / all.front().frame_us;
-    advice.push_back(std::format("{}, use {}: {}.", need, best->route->name,
-                                 best == all.begin()
-                                     ? "it is the fastest here"
-                                     : std::format("its frames take {:.2f} times as long as {}'s",
-                                                   ratio, all.front().route->name)));
+    std::vector<Standing> candidates = all;
+    std::erase_if(candidates, [&](const Standing& each) { return !meets(*each.route); });
+    if (!candidates.empty())
+      advice.push_back(std::format("{}, {}.", need, advice_among(candidates, all)));
   };
   advise("If your kernels can be GLSL", [](const Route& route) { return !route.cuda; });
-  advise("For CUDA with OpenGL",
-         [](const Route& route) { return route.cuda && route.draws == Api::gl && !route.copies; });
+  advise("For CUDA with OpenGL", [](const Route& route) {
+    return route.cuda && route.draws == Api::gl && !route.copies && !route.experimental;
+  });
   advise("For CUDA with Vulkan", [](const Route& route) {
-    return route.cuda && route.draws == Api::vulkan && !route.experimental;
+    return route.cuda && route.draws == Api::vulkan && !route.copies && !route.experimental;
   });
   advise("For CUDA, if an unspecified extension is acceptable",
          [](const Route& route) { return route.experimental; });
@@ -67,31 +144,37 @@ bool same_gpu(const BenchResults& a, const BenchResults& b) {
   return a.gpu == b.gpu || (!a.uuid.empty() && a.uuid == b.uuid);
 }
 
-std::vector<std::string> slowdowns(const BenchResults& now, const BenchResults& baseline) {
-  std::vector<std::string> found;
-  const auto compare = [&](const std::string& what, double time, double before,
-                           double both_noises) {
-    if (!slower(time, before, both_noises)) return;
-    found.push_back(std::format("{}: {:.1f} us, was {:.1f} us ({:+.0f}%)", what, time, before,
-                                100 * (time / before - 1)));
-  };
+BaselineFindings compare_with_baseline(const BenchResults& now, const BenchResults& baseline) {
+  BaselineFindings findings;
   bool comparable = false;
   for (const SceneResult& result : now.scenes) {
-    for (const SceneResult& old : baseline.scenes) {
-      if (std::tie(result.scene, result.backend, result.settings) !=
-          std::tie(old.scene, old.backend, old.settings))
-        continue;
+    const std::string name = name_of(result);
+    const SceneResult* old = counterpart(result, baseline);
+    if (old == nullptr) {
+      findings.not_compared.push_back(name + ": the baseline has no such result");
+    } else if (old->settings != result.settings) {
+      findings.not_compared.push_back(std::format("{}: the settings are '{}', but were '{}'", name,
+                                                  result.settings, old->settings));
+    } else {
       comparable = true;
-      const std::string name = std::format("{} on {}", result.scene, result.backend);
-      compare(name + ", frame", result.pace.frame_us, old.pace.frame_us,
-              result.pace.noise + old.pace.noise);
-      compare(name + ", kernel", result.kernel_us, old.kernel_us,
-              result.kernel_noise + old.kernel_noise);
+      compare(name + ", frame", {result.pace.frame_us, result.pace.noise},
+              {old->pace.frame_us, old->pace.noise}, findings);
+      if (result.kernel_us != 0 || old->kernel_us != 0) {
+        compare(name + ", kernel", {result.kernel_us, result.kernel_noise},
+                {old->kernel_us, old->kernel_noise}, findings);
+      }
     }
   }
-  if (!comparable)
-    throw InputError("the baseline has no result with this run's scene, backend and settings");
-  return found;
+  for (const SceneResult& old : baseline.scenes) {
+    if (counterpart(old, now) == nullptr)
+      findings.not_compared.push_back(
+          std::format("{}: {}", name_of(old), why_not_measured(old, now)));
+  }
+  if (!comparable) {
+    throw InputError("the baseline has no result with this run's scene, backend and settings\n  " +
+                     join(findings.not_compared, "\n  "));
+  }
+  return findings;
 }
 
 }  // namespace app

@@ -35,6 +35,22 @@ void run_with_progress(Benchmark& benchmark) {
   if (terminal) std::cerr << erase_line;
 }
 
+/// Returns whether the run passes.
+bool report_against(const BenchResults& baseline, const BenchResults& results) {
+  const BaselineFindings findings = compare_with_baseline(results, baseline);
+  const auto print = [](std::string_view verdict, const std::vector<std::string>& lines) {
+    for (const std::string& line : lines)
+      std::cerr << "tandem: " << verdict << ": " << line << '\n';
+  };
+  print("slower than the baseline", findings.slower);
+  print("too noisy to tell", findings.too_noisy);
+  print("could not compare", findings.not_compared);
+  if (!results.hand_over.empty())
+    std::cerr << "tandem: only scenes are compared, not the hand-over and picture sweeps\n";
+  if (findings.passes()) std::cerr << "tandem: nothing is slower than the baseline\n";
+  return findings.passes();
+}
+
 }  // namespace
 
 int bench_command(const SceneOptions& options, const BenchOptions& bench) {
@@ -44,8 +60,8 @@ int bench_command(const SceneOptions& options, const BenchOptions& bench) {
   if (!bench.baseline.empty()) baseline = read_results(bench.baseline);
 
   Devices devices(options.devices);
-  Benchmark benchmark(devices, requests, options.routes(devices),
-                      options.scene.empty() && !bench.experiments);
+  const std::vector<const Route*> routes = options.routes(devices);
+  Benchmark benchmark(devices, requests, routes, options.scene.empty() && !bench.experiments);
   if (bench.experiments) benchmark.add_experiments();
   const BenchResults& results = benchmark.results();
   if (baseline && !same_gpu(*baseline, results)) {
@@ -57,11 +73,12 @@ int bench_command(const SceneOptions& options, const BenchOptions& bench) {
   std::cout << (bench.json ? to_json(results) : to_tables(results)) << std::flush;
   if (!baseline) return devices.log().count() == 0 ? 0 : 1;
 
-  const std::vector<std::string> slower = slowdowns(results, *baseline);
-  for (const std::string& line : slower)
-    std::cerr << "tandem: slower than the baseline: " << line << '\n';
-  if (slower.empty()) std::cerr << "tandem: nothing is slower than the baseline\n";
-  return slower.empty() && devices.log().count() == 0 ? 0 : 1;
+  // What --scene and --backend leave out is not missing.
+  std::erase_if(baseline->scenes, [&](const SceneResult& old) {
+    return (!options.scene.empty() && old.scene != requests.front().scene->name) ||
+           (!options.backend.empty() && old.backend != routes.front()->name);
+  });
+  return report_against(*baseline, results) && devices.log().count() == 0 ? 0 : 1;
 }
 
 }  // namespace app

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <format>
+#include <optional>
+#include <tuple>
 
-#include "scenes/scenes.hpp"
+#include "support/text.hpp"
 #include "ui/measuring_tool.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"
@@ -25,14 +27,17 @@ struct Chart {
 std::string duration(double microseconds) { return format_milliseconds(microseconds / 1000); }
 
 std::string describe(const Pace& pace) {
-  return std::format("frame {}, 99th percentile {}\nlatency {}", duration(pace.frame_us),
-                     duration(pace.frame_p99_us), duration(pace.latency_us));
+  return std::format("frame {}, noise {:.0f}%, 99th percentile {}\nlatency {}",
+                     duration(pace.frame_us), 100 * pace.noise, duration(pace.frame_p99_us),
+                     duration(pace.latency_us));
 }
+
+ImVec4 gray() { return ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled); }
 
 Bar hand_over_bar(const std::string& route, bool naive, const Pace& pace) {
   return {route,
           pace.frame_us,
-          {{1, naive ? ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled) : colours::hand_over}},
+          {{1, naive ? gray() : colours::hand_over}},
           describe(pace) + (naive ? "\nA naive pattern, for comparison" : "")};
 }
 
@@ -48,10 +53,12 @@ std::vector<Chart> charts_of(const BenchResults& results) {
          row.pace.frame_us,
          {{row.compute_us, colours::compute},
           {row.hand_over_us, colours::hand_over},
-          {row.drawing_us, colours::drawing}},
-         std::format("{}\ncompute {}, hand-over {}, drawing {}\nerror in {} {:.2g}",
+          {row.drawing_us, colours::drawing},
+          {row.other_us, gray()}},
+         std::format("{}\ncompute {}, hand-over {}, drawing {}, other {}\nerror in {} {:.2g}\n{}",
                      describe(row.pace), duration(row.compute_us), duration(row.hand_over_us),
-                     duration(row.drawing_us), row.error_name, row.error)});
+                     duration(row.drawing_us), duration(row.other_us), row.error_name, row.error,
+                     row.settings)});
   }
   for (const HandOverResult& row : results.hand_over) {
     const HandOverResult& first = results.hand_over.front();
@@ -99,11 +106,19 @@ void draw_chart(const Chart& chart) {
 void draw_charts(const BenchResults& results) {
   ImGui::PushTextWrapPos();
   if (!results.recommendation.empty()) text(results.recommendation);
+  if (!results.skipped.empty()) {
+    text("Not measured: " +
+             join(results.skipped, ", ",
+                  [](const std::string& line) { return line.substr(0, line.find(':')); }),
+         gray());
+    tooltip(join(results.skipped, "\n"));
+  }
   ImGui::PopTextWrapPos();
   muted("Time per frame, shared out as");
   for (const auto& [name, colour] : {std::pair{"compute", colours::compute},
                                      {"hand-over", colours::hand_over},
-                                     {"drawing", colours::drawing}}) {
+                                     {"drawing", colours::drawing},
+                                     {"other", gray()}}) {
     ImGui::SameLine(0, em(0.8F));
     text(name, colour);
   }
@@ -121,20 +136,61 @@ void draw_charts(const BenchResults& results) {
   ImGui::PopStyleVar(2);
 }
 
-class BenchmarkTool final : public MeasuringTool {
+/// Measures the scene that is open when it starts.
+class SceneMeasurement final : public MeasuringTool {
  public:
   using MeasuringTool::MeasuringTool;
 
  private:
   std::unique_ptr<Benchmark> start() override {
-    std::vector<Request> requests;
-    for (const Scene& scene : built_in_scenes())
-      requests.push_back(
-          {.scene = &scene, .viewport = {}, .options = bench.controls.wanted.options});
-    return std::make_unique<Benchmark>(bench.devices, requests, all_routes(), true);
+    const Configuration& open = bench.simulation.configuration();
+    Request request{
+        .scene = open.scene,
+        .viewport = open.viewport,
+        .options = {.math = open.options.math, .frames_in_flight = open.options.frames_in_flight},
+        .loaded = open.loaded};
+    for (const Parameter& parameter : open.scene->parameters)
+      request.settings.push_back({parameter.name, open.parameters[parameter.name]});
+    return std::make_unique<Benchmark>(bench.devices, std::vector{request}, all_routes(), true);
   }
 
   void draw_results(const BenchResults& results) override { draw_charts(results); }
+};
+
+/// Starts a new measurement whenever another scene is open, or the scene's inputs have changed.
+class BenchmarkTool final : public Tool {
+ public:
+  using Tool::Tool;
+
+  [[nodiscard]] bool busy() const override { return outdated() || measurement_->busy(); }
+
+  void draw() override {
+    if (!outdated()) measurement_->draw();
+  }
+
+  void advance() override {
+    if (outdated()) {
+      measurement_ = std::make_unique<SceneMeasurement>(bench);
+      measured_ = bench.simulation.configuration();
+    }
+    measurement_->advance();
+  }
+
+  void close() override {
+    if (measurement_) measurement_->close();
+  }
+
+ private:
+  [[nodiscard]] bool outdated() const {
+    const auto inputs = [](const Configuration& each) {
+      return std::tie(each.scene, each.parameters, each.loaded, each.options.math,
+                      each.options.frames_in_flight);
+    };
+    return !measured_ || inputs(*measured_) != inputs(bench.simulation.configuration());
+  }
+
+  std::optional<Configuration> measured_;
+  std::unique_ptr<SceneMeasurement> measurement_;
 };
 
 }  // namespace

@@ -1,12 +1,17 @@
 #include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include <array>
 
 #include "bench/results.hpp"
 #include "support/errors.hpp"
+#include "support/files.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace app {
 namespace {
 
+using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::ThrowsMessage;
@@ -25,17 +30,89 @@ BenchResults one(double frame_us, double noise = 0) {
 }
 
 TEST(Baseline, OnlyAGrowthBeyondTheNoiseIsASlowdown) {
-  EXPECT_THAT(slowdowns(one(50), one(100)), IsEmpty());
-  EXPECT_THAT(slowdowns(one(104), one(100)), IsEmpty());
-  EXPECT_THAT(slowdowns(one(120, 0.04), one(100, 0.04)), IsEmpty());
-  EXPECT_THAT(slowdowns(one(120, 0.01), one(100, 0.01)),
-              testing::ElementsAre("waves on gl-glsl, frame: 120.0 us, was 100.0 us (+20%)"));
+  EXPECT_TRUE(compare_with_baseline(one(50), one(100)).passes());
+  EXPECT_TRUE(compare_with_baseline(one(104), one(100)).passes());
+  EXPECT_TRUE(compare_with_baseline(one(112, 0.04), one(100, 0.04)).passes());
+  EXPECT_THAT(compare_with_baseline(one(120, 0.01), one(100, 0.01)).slower,
+              ElementsAre("waves on gl-glsl, frame: 120.0 us, was 100.0 us (+20%)"));
+}
+
+TEST(Baseline, NoiseThatCouldHideASlowdownDoesNotPass) {
+  for (const auto& [now, before] : {std::pair{one(100), one(100, 0.9)},
+                                    {one(200), one(100, 0.9)},
+                                    {one(100, 0.9), one(100)},
+                                    {one(120, 0.04), one(100, 0.04)}}) {
+    const BaselineFindings findings = compare_with_baseline(now, before);
+    EXPECT_THAT(findings.too_noisy, ElementsAre(HasSubstr("waves on gl-glsl, frame")));
+    EXPECT_THAT(findings.slower, IsEmpty());
+    EXPECT_FALSE(findings.passes());
+  }
+  EXPECT_TRUE(compare_with_baseline(one(10, 0.3), one(100, 0.3)).passes());
+  EXPECT_EQ(compare_with_baseline(one(1000, 0.3), one(100, 0.3)).slower.size(), 1);
+}
+
+TEST(Baseline, EachResultWithoutACounterpartIsNamed) {
+  BenchResults now = one(100);
+  BenchResults before = now;
+  now.scenes.push_back(result("waves", "vk-glsl", 100));
+  before.scenes.push_back(now.scenes.back());
+  before.scenes.back().settings = "size=2";
+  now.scenes.push_back(result("lens", "gl-glsl", 100));
+  now.skipped = {"gl-cuda: no driver"};
+  before.scenes.push_back(result("waves", "gl-cuda", 100));
+  const BaselineFindings findings = compare_with_baseline(now, before);
+  EXPECT_THAT(findings.not_compared,
+              ElementsAre("waves on vk-glsl: the settings are 'size=1', but were 'size=2'",
+                          "lens on gl-glsl: the baseline has no such result",
+                          "waves on gl-cuda: the backend was skipped: no driver"));
+  EXPECT_FALSE(findings.passes());
+  EXPECT_EQ(compare_with_baseline(one(100), one(0)).not_compared.size(), 1);
 }
 
 TEST(Baseline, OtherSettingsDoNotCompare) {
   BenchResults other = one(100);
   other.scenes.front().settings = "size=2";
-  EXPECT_THROW(slowdowns(one(100), other), InputError);
+  EXPECT_THAT([&] { compare_with_baseline(one(100), other); },
+              ThrowsMessage<InputError>(HasSubstr("were 'size=2'")));
+}
+
+/// Compute, hand-over, drawing, other and overlap.
+std::array<double, 5> parts(double frame, double compute, double drawing, bool hands_over) {
+  SceneResult row{.pace = {.frame_us = frame}};
+  row.divide_frame(compute, drawing, hands_over);
+  return {row.compute_us, row.hand_over_us, row.drawing_us, row.other_us, row.overlap_us};
+}
+
+TEST(FrameParts, AddUpToTheFrame) {
+  EXPECT_THAT(parts(1606, 4, 1279, true), ElementsAre(4, 323, 1279, 0, 0));
+  EXPECT_THAT(parts(100, 10, 20, false), ElementsAre(10, 0, 20, 70, 0));
+  EXPECT_THAT(parts(100, 50, 150, true), ElementsAre(25, 0, 75, 0, 100));
+  EXPECT_THAT(parts(100, 0, 0, true), ElementsAre(0, 100, 0, 0, 0));
+}
+
+TEST(BenchJson, AFileFromTheFirstReleaseOpensWhole) {
+  const std::filesystem::path path = TANDEM_SOURCE "/tests/baselines/format-1.json";
+  const BenchResults results = read_results(path);
+  const auto stored = nlohmann::json::parse(read_file(path)).flatten();
+  const auto written = nlohmann::json::parse(to_json(results)).flatten();
+  ASSERT_EQ(results.scenes.size(), 1);
+  for (const auto& [key, value] : stored.items()) {
+    if (key == "/tandem_version") continue;
+    EXPECT_EQ(written.at(key), value) << key;
+  }
+  EXPECT_THAT(compare_with_baseline(results, results).not_compared, IsEmpty());
+}
+
+TEST(Recommendation, PrefersNothingWithinTheNoise) {
+  const auto advice = [](double noise) {
+    return recommend({result("a", "gl-glsl", 100, noise), result("a", "vk-glsl", 130, noise)});
+  };
+  EXPECT_THAT(advice(0.01), HasSubstr("use gl-glsl: it is the fastest here"));
+  EXPECT_EQ(advice(0.2),
+            "If your kernels can be GLSL, there is no recommendation: the difference between "
+            "gl-glsl and vk-glsl is within the noise.");
+  EXPECT_THAT(recommend({result("a", "gl-glsl", 100), result("a", "vk-cuda", 102)}),
+              testing::Not(testing::ContainsRegex("fastest|times as long")));
 }
 
 TEST(BenchJson, SurvivesARoundTrip) {
