@@ -6,16 +6,24 @@ include(GoogleTest)
 set(test_environment XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache
   ENVIRONMENT_MODIFICATION XDG_CONFIG_HOME=set:${CMAKE_CURRENT_BINARY_DIR}/config)
 
+# Its main() makes skipped tests fail where CUDA is required; see support/require_cuda.hpp.
+add_library(test_main STATIC support/main.cpp)
+target_link_libraries(test_main PUBLIC tandem_app GTest::gmock)
+target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_main PUBLIC TANDEM_SOURCE="${PROJECT_SOURCE_DIR}")
+set(with_display ${CMAKE_CURRENT_SOURCE_DIR}/support/with-display.sh)
+set(verify_scene ${CMAKE_CURRENT_SOURCE_DIR}/support/verify.sh $<TARGET_FILE:tandem>)
+find_package(X11 REQUIRED)
+
 foreach(kind unit program)
   file(GLOB sources CONFIGURE_DEPENDS ${kind}/*.cpp)
   add_executable(${kind}_tests ${sources})
-  target_link_libraries(${kind}_tests PRIVATE tandem_app GTest::gmock_main)
-  target_include_directories(${kind}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_compile_definitions(${kind}_tests PRIVATE TANDEM_SOURCE="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${kind}_tests PRIVATE test_main)
   gtest_discover_tests(${kind}_tests TEST_PREFIX ${kind}. DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES ENVIRONMENT ${test_environment} TIMEOUT 600)
 endforeach()
 target_compile_definitions(program_tests PRIVATE TANDEM_PROGRAM="$<TARGET_FILE:tandem>")
+target_link_libraries(program_tests PRIVATE X11::X11)
 add_dependencies(program_tests tandem)
 
 # Each folder in app/scenes is a scene. Backends that cannot run here are reported as skipped.
@@ -26,7 +34,7 @@ file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/
   ${PROJECT_SOURCE_DIR}/assets/scenes/* scenes/*)
 foreach(scene IN LISTS scenes folders ITEMS threads)
   cmake_path(GET scene FILENAME name)
-  add_test(NAME verify.${name} COMMAND tandem verify --scene ${scene})
+  add_test(NAME verify.${name} COMMAND ${verify_scene} ${scene})
   set_tests_properties(verify.${name} PROPERTIES
     ENVIRONMENT ${test_environment} FAIL_REGULAR_EXPRESSION "validation off;glsl +skip +(no|EGL|Vulkan|the)")
 endforeach()

@@ -1,7 +1,6 @@
 # Tests for desktops unlike the usual test machine: Wayland, broken drivers and other GPUs.
 add_executable(desktop_tests device_test.cpp)
-target_link_libraries(desktop_tests PRIVATE tandem_app GTest::gmock_main)
-target_include_directories(desktop_tests PRIVATE ..)
+target_link_libraries(desktop_tests PRIVATE test_main)
 gtest_discover_tests(desktop_tests TEST_PREFIX desktop. DISCOVERY_TIMEOUT 60
   PROPERTIES ENVIRONMENT ${test_environment})
 

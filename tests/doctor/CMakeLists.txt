@@ -13,9 +13,8 @@ set_target_properties(stub_old_cuda PROPERTIES
   OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${stubs}/old)
 
 add_executable(doctor_tests command_test.cpp diagnosis_test.cpp panel_test.cpp report_test.cpp
-  round_trip_test.cpp ../program/process.cpp)
-target_link_libraries(doctor_tests PRIVATE tandem_app GTest::gmock_main)
-target_include_directories(doctor_tests PRIVATE ..)
+  round_trip_test.cpp ../program/process.cpp ../program/screen.cpp)
+target_link_libraries(doctor_tests PRIVATE test_main X11::X11)
 target_compile_definitions(doctor_tests PRIVATE
   TANDEM_PROGRAM="$<TARGET_FILE:tandem>" TANDEM_STUBS="${stubs}")
 add_dependencies(doctor_tests tandem stub_crashes stub_crashes_on_loading stub_hangs stub_dependent

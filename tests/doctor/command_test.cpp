@@ -5,6 +5,7 @@
 
 #include "backends/routes/routes.hpp"
 #include "program/process.hpp"
+#include "support/require_cuda.hpp"
 
 namespace app {
 namespace {
@@ -60,7 +61,7 @@ TEST_F(Doctor, AgreesWithTheBackendsThemselves) {
   ASSERT_EQ(examine({}), 0);
   Devices devices({});
   for (const Route& route : routes())
-    EXPECT_EQ(outcome(route.name), obstacle_to(route, devices) ? "failed" : "worked") << route.name;
+    EXPECT_EQ(outcome(route.name), runs_here(route, devices) ? "worked" : "failed") << route.name;
   for (const ListedDevice& device : devices.list())
     EXPECT_THAT(report["devices"].dump(), HasSubstr(tandem::to_string(device.uuid)));
   EXPECT_FALSE(report["egl"].empty());

@@ -2,6 +2,7 @@
 
 #include "backends/routes/routes.hpp"
 #include "support/errors.hpp"
+#include "support/require_cuda.hpp"
 
 namespace app {
 namespace {
@@ -35,7 +36,7 @@ TEST(RoundTrip, PassesCleanlyOnEveryBackendThatOpens) {
   Devices devices({.validate = true});
   int tried = 0;
   for (const Route& route : routes()) {
-    if (obstacle_to(route, devices)) continue;
+    if (!runs_here(route, devices)) continue;
     EXPECT_NO_THROW(prove_round_trip(route, devices)) << route.name;
     ++tried;
   }

@@ -4,38 +4,44 @@ target_include_directories(interop_internals INTERFACE ${PROJECT_SOURCE_DIR}/int
 target_link_libraries(interop_internals INTERFACE tandem_app)
 
 add_library(interop_test_support OBJECT support.cpp nothrow_new.cpp)
-target_link_libraries(interop_test_support PUBLIC interop_internals GTest::gmock_main)
+target_link_libraries(interop_test_support PUBLIC interop_internals test_main)
 
 add_library(interop_test_kernels STATIC kernels.cu)
 target_link_libraries(interop_test_kernels PRIVATE tandem::interop)
 
 add_executable(interop_tests core_test.cpp gl_access_test.cpp gl_refusal_test.cpp vulkan_test.cpp)
 target_link_libraries(interop_tests PRIVATE interop_test_support interop_test_kernels)
+# These check what happens without CUDA, so its devices are hidden from them.
+set(without_cuda Gl.SaysWhenThereIsNoCuda:Vulkan.LeaksNothingWhenCudaRefusesAnExport)
 gtest_discover_tests(interop_tests TEST_PREFIX interop. DISCOVERY_TIMEOUT 60
-  PROPERTIES ENVIRONMENT ${test_environment})
+  TEST_FILTER -${without_cuda} PROPERTIES ENVIRONMENT ${test_environment})
+gtest_discover_tests(interop_tests TEST_PREFIX interop. DISCOVERY_TIMEOUT 60
+  TEST_FILTER ${without_cuda} PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=)
 
 add_executable(viewer_tests viewer_test.cpp)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
-find_package(X11 REQUIRED)
 target_link_libraries(viewer_tests PRIVATE interop_test_support tandem::viewer
   OpenGL::OpenGL X11::X11)
 file(STRINGS viewer_test.cpp cases REGEX "^TEST_F")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viewer_test.cpp)
 list(TRANSFORM cases REPLACE "TEST_F\\((.*), (.*)\\).*" "\\1.\\2")
 foreach(case IN LISTS cases)
-  add_test(NAME interop.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-display.sh
+  add_test(NAME interop.${case} COMMAND ${with_display}
     $<TARGET_FILE:viewer_tests> --gtest_filter=${case})
-  set_tests_properties(interop.${case} PROPERTIES TIMEOUT 120 SKIP_REGULAR_EXPRESSION "SKIPPED")
+  set_tests_properties(interop.${case} PROPERTIES
+    TIMEOUT 600 SKIP_RETURN_CODE 77 SKIP_REGULAR_EXPRESSION "SKIPPED")
 endforeach()
 
-add_test(NAME verify.conformance COMMAND tandem verify --scene conformance)
+add_test(NAME verify.conformance COMMAND ${verify_scene} conformance)
 set_tests_properties(verify.conformance PROPERTIES
   ENVIRONMENT ${test_environment} SKIP_REGULAR_EXPRESSION "conformance +gl-cuda +skip.* 0 failed")
 
 if(TANDEM_BUILD_EXAMPLES)
-  add_test(NAME interop.example_vulkan COMMAND example_vulkan)
+  add_test(NAME interop.example_vulkan COMMAND sh -c
+    [[test "$TANDEM_REQUIRE_CUDA" = 1 || echo "CUDA is optional" && exec "$0"]]
+    $<TARGET_FILE:example_vulkan>)
   set_tests_properties(interop.example_vulkan PROPERTIES
-    SKIP_REGULAR_EXPRESSION "no NVIDIA driver;cudaErrorNoDevice")
+    SKIP_REGULAR_EXPRESSION "CUDA is optional.*(no NVIDIA driver|cudaErrorNoDevice)")
 endif()
 
 if(TANDEM_INSTALL)

@@ -120,7 +120,7 @@ TEST_F(Gl, AcceptsEveryRegistrableFormat) {
 
 TEST_F(Gl, SaysWhenThereIsNoCuda) {
   const std::string reason = why_no_cuda();
-  if (reason.empty()) GTEST_SKIP() << "needs a machine without CUDA";
+  if (reason.empty()) SKIP_INAPPLICABLE() << "it needs CUDA_VISIBLE_DEVICES to be empty";
   EXPECT_REFUSED(share(Texture2d(GL_RGBA8)), no_cuda_device, reason);
 }
 

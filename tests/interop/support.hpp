@@ -4,6 +4,7 @@
 #include <tandem/error.hpp>
 
 #include "backends/devices.hpp"
+#include "support/require_cuda.hpp"
 
 namespace tandem::test {
 

@@ -92,8 +92,10 @@ TEST_F(Vulkan, RefusesInconsistentDescriptions) {
 }
 
 TEST_F(Vulkan, LeaksNothingWhenCudaRefusesAnExport) {
-  if (why_no_cuda().empty()) GTEST_SKIP() << "needs a machine without CUDA";
+  if (why_no_cuda().empty()) SKIP_INAPPLICABLE() << "it needs CUDA_VISIBLE_DEVICES to be empty";
   const Context shared = context();
+  // A driver may open descriptors of its own on first use.
+  EXPECT_REFUSED(Buffer(shared, small_buffer), cuda_call, "import memory");
   const std::ptrdiff_t before = count_open_descriptors();
   EXPECT_REFUSED(Buffer(shared, small_buffer), cuda_call, "import memory");
   EXPECT_REFUSED(Image(shared, small_image, Allocation::plain), cuda_call, "import memory");

@@ -55,7 +55,8 @@ TEST_F(Faults, ASizeThatDoesNotFitLeavesTheLastOneRunning) {
 }
 
 TEST_F(Faults, AnOutOfDateSwapchainIsMadeAgain) {
-  if (keys.contains("vk-cuda")) GTEST_SKIP() << "NVIDIA's Vulkan has no swapchain under Xvfb";
+  if (keys.contains("vk-cuda"))
+    SKIP_INAPPLICABLE() << "NVIDIA's Vulkan has no swapchain under Xvfb";
   ASSERT_NO_FATAL_FAILURE(open_on("vk-glsl"));
   const auto fault = folder.write("out-of-date", "");
   expect_message("injected out-of-date");
@@ -120,7 +121,7 @@ TEST_F(RenderFaults, AGpuThatStaysStalledAfterAFaultEndsTheRun) {
 TEST_F(RenderFaults, AutoFailsOnceNoBackendIsLeft) {
   const Finished result = render("auto", {"__EGL_VENDOR_LIBRARY_FILENAMES=none"});
   if (result.err.find("not vk-glsl: a driver for Vulkan is installed but") != std::string::npos)
-    GTEST_SKIP() << "NVIDIA's Vulkan does not start without EGL: " << result.err;
+    SKIP_INAPPLICABLE() << "NVIDIA's Vulkan does not start without EGL: " << result.err;
   EXPECT_EQ(result.code, 1);
   EXPECT_THAT(result.err, HasSubstr("no other backend can take over"));
   EXPECT_EQ(read_file(folder / "picture.png"), "earlier");

@@ -11,6 +11,7 @@
 #include "program/process.hpp"
 #include "program/window.hpp"
 #include "support/files.hpp"
+#include "support/require_cuda.hpp"
 
 namespace app {
 namespace {
@@ -119,7 +120,7 @@ TEST_F(FileFaults, UnwritableOutputsAreRefusedBeforeTheRun) {
 }
 
 TEST_F(FileFaults, ProtectedFilesAndFoldersAreRefusedBeforeTheRun) {
-  if (geteuid() == 0) GTEST_SKIP() << "root may write anywhere";
+  if (geteuid() == 0) SKIP_INAPPLICABLE() << "root may write anywhere";
   const Words endless = waves + Words{"--steps", "1000000000000", "--output"};
   fs::permissions(folder.write("locked.png", ""), fs::perms::owner_read);
   expect_refusal(endless + Words{"locked.png"}, "Permission denied");

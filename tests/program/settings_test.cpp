@@ -29,7 +29,8 @@ TEST_F(Window, OpensWhenWhatItRemembersIsGone) {
       "view": "?", "window": {"x": -90000, "y": 2147483647, "width": 2000000000, "height": 500}})");
   ASSERT_NO_FATAL_FAILURE(open({}, "galaxy on gl-(cuda|glsl)"));
   EXPECT_THAT(program->err(), HasSubstr("/no/such/folder"));
-  EXPECT_EQ(place(), (Place{0, screen_height - 500, screen_width, 500}));
+  const Screenshot screen = read_screen(display);
+  EXPECT_EQ(place(), (Place{0, screen.height - 500, screen.width, 500}));
 }
 
 class Settings : public testing::Test {

@@ -11,17 +11,19 @@
 
 #include "data/png.hpp"
 #include "program/process.hpp"
+#include "program/screen.hpp"
 #include "support/files.hpp"
+#include "support/require_cuda.hpp"
+#include "support/text.hpp"
 
 namespace app {
 
-inline constexpr std::size_t screen_width = 1280;
-inline constexpr std::size_t screen_height = 800;
 inline constexpr unsigned sidebar_pixels = 330;
 inline constexpr unsigned status_pixels = 30;
 
-inline bool eventually(const std::function<bool()>& holds) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+inline bool eventually(const std::function<bool()>& holds,
+                       std::chrono::seconds limit = std::chrono::seconds(60)) {
+  const auto deadline = std::chrono::steady_clock::now() + limit;
   while (!holds()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
@@ -51,23 +53,26 @@ class Window : public testing::Test {
   }
 
   void start_display() {
-    if (Process({"sh", "-c", "command -v Xvfb && command -v xdotool"}, folder.path()).wait().code !=
-        0) {
-      GTEST_SKIP() << "Xvfb and xdotool are not on the PATH";
-    }
-    server = std::make_unique<Process>(
-        Words{"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-fbdir", ".",
-              "-screen", "0", std::format("{}x{}x24", screen_width, screen_height)},
-        folder.path());
-    ASSERT_TRUE(eventually([&] { return server->out().ends_with('\n'); })) << server->err();
-    environment = {"-u", "WAYLAND_DISPLAY", std::format("DISPLAY=:{}", std::stoi(server->out())),
+    server = std::make_unique<Process>(Words{TANDEM_SOURCE "/tests/support/with-display.sh"},
+                                       folder.path());
+    // A display that is shared may be held by other tests for minutes.
+    ASSERT_TRUE(eventually([&] { return server->out().ends_with('\n'); }, std::chrono::minutes(9)))
+        << server->err();
+    display = server->out();
+    display.pop_back();
+    if (!display.starts_with(':')) GTEST_SKIP() << display;
+    environment = {"-u", "WAYLAND_DISPLAY", "DISPLAY=" + display,
                    "XDG_CONFIG_HOME=" + folder.path().string()};
 
     const auto listed = nlohmann::json::parse(
         Process(tandem_command({"list", "--json"}), folder.path()).wait().out);
     for (const auto& backend : listed["backends"]) {
-      if (backend["available"])
-        keys[backend["name"]] = std::to_string(&backend - &listed["backends"][0] + 1);
+      const std::string name = backend["name"];
+      if (backend["available"]) {
+        keys[name] = std::to_string(&backend - &listed["backends"][0] + 1);
+      } else {
+        refuse_if_required(find_named(routes(), name, "backend"), "'tandem list' says why");
+      }
     }
     if (keys.contains("gl-cuda")) environment.emplace_back("__GLX_VENDOR_LIBRARY_NAME=nvidia");
   }
@@ -132,14 +137,12 @@ class Window : public testing::Test {
 
   /// The green of each pixel in a part of the window, row by row.
   std::vector<int> greens(const Place& part) {
-    const std::string dump = read_file(folder / "Xvfb_screen0");
-    const std::string_view screen =
-        std::string_view(dump).substr(dump.size() - 4 * screen_width * screen_height);
+    const Screenshot screen = read_screen(display);
     const Place at = place();
     std::vector<int> found;
     for (std::size_t y = at.y + part.y; y < at.y + part.y + part.height; ++y) {
       for (std::size_t x = at.x + part.x; x < at.x + part.x + part.width; ++x)
-        found.push_back(static_cast<unsigned char>(screen.at(4 * (y * screen_width + x) + 1)));
+        found.push_back(screen.greens.at(y * screen.width + x));
     }
     return found;
   }
@@ -176,6 +179,7 @@ class Window : public testing::Test {
 
   ScratchFolder folder;
   std::string executable = TANDEM_PROGRAM;
+  std::string display;
   Words environment;
   std::unique_ptr<Process> server;
   std::unique_ptr<Process> program;

@@ -8,7 +8,7 @@ foreach(program window_soak window_times)
   target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 endforeach()
 
-add_test(NAME soak COMMAND ${PROJECT_SOURCE_DIR}/tests/interop/with-display.sh
+add_test(NAME soak COMMAND ${with_display}
   $<TARGET_FILE:window_soak> --switches 40 --frames 1000 --edits 40)
 set_tests_properties(soak PROPERTIES
-  ENVIRONMENT ${test_environment} TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED")
+  ENVIRONMENT ${test_environment} TIMEOUT 600 SKIP_RETURN_CODE 77)

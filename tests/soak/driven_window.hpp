@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include "scenes/scenes.hpp"
+#include "support/require_cuda.hpp"
 #include "ui/application.hpp"
 
 namespace app {
@@ -25,6 +26,7 @@ class DrivenWindow {
     application_.availability().complete();
     std::vector<const Route*> usable = all_routes();
     std::erase_if(usable, [&](const Route* route) { return controls().obstacles.contains(route); });
+    for (const auto& [route, obstacle] : controls().obstacles) refuse_if_required(*route, obstacle);
     return usable;
   }
 

@@ -8,6 +8,7 @@
 #include "inspect/passes.hpp"
 #include "inspect/twin.hpp"
 #include "scenes/scenes.hpp"
+#include "support/require_cuda.hpp"
 #include "support/text.hpp"
 #include "verify/threads.hpp"
 
@@ -27,8 +28,7 @@ class Inspect : public testing::Test {
   }
 
   Devices devices{{.validate = true}};
-  RoutePair pair =
-      default_pair([this](const Route& route) { return !obstacle_to(route, devices); });
+  RoutePair pair = default_pair([this](const Route& route) { return runs_here(route, devices); });
 };
 
 TEST_F(Inspect, JudgeNoticesARepeatedThread) {
