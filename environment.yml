@@ -18,11 +18,14 @@ dependencies:
   - libvulkan-headers=1.4.341
   - libvulkan-loader=1.4.341
   - vulkan-validation-layers=1.4.341
+  - vulkan-memory-allocator=3.3
   - shaderc=2026.3
+  - spirv-headers=1.4.341
   - libegl-devel=1.7
   - libgl-devel=1.7
   - libopengl-devel=1.7
   - cli11=2.7
+  - reproc-cpp=14.2
   - nlohmann_json=3.12
   - libpng=1.6
   - libjpeg-turbo=3.2

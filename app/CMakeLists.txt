@@ -8,6 +8,7 @@ foreach(package glad glfw3 imgui CLI11 nlohmann_json tomlplusplus libjpeg-turbo 
 endforeach()
 # These ship no CMake package.
 find_path(GLM_INCLUDE_DIR glm/glm.hpp REQUIRED)
+find_path(VMA_INCLUDE_DIR vma/vk_mem_alloc.h REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
 find_library(IMPLOT_LIBRARY implot REQUIRED)
 find_library(SHADERC_LIBRARY NAMES shaderc_shared shaderc REQUIRED)
@@ -29,7 +30,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(tandem_app STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_include_directories(tandem_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(tandem_app SYSTEM PUBLIC ${GLM_INCLUDE_DIR})
+target_include_directories(tandem_app SYSTEM PUBLIC ${GLM_INCLUDE_DIR} ${VMA_INCLUDE_DIR})
 target_compile_definitions(tandem_app PUBLIC
   TANDEM_VERSION="${PROJECT_VERSION}" GLFW_INCLUDE_NONE EGL_NO_X11
   VULKAN_HPP_NO_CONSTRUCTORS VULKAN_HPP_NO_SPACESHIP_OPERATOR VULKAN_HPP_NO_SMART_HANDLE

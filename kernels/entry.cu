@@ -9,14 +9,16 @@
 #define VOLUME(slot, format, name, use) Volume<format> name;
 #define ARGUMENT(type, name) type name;
 
+// app/compile/cuda_arguments.hpp has the offsets of these fields.
 struct Arguments {
 #if TANDEM_CHECKED
   uint4* tandem_violation;
-  uint tandem_counts[8];
 #endif
   TANDEM_BINDINGS
   TANDEM_ARGUMENTS
-  uint tandem_first_x, tandem_first_y, tandem_first_z, tandem_grid_x, tandem_grid_y, tandem_grid_z;
+#if TANDEM_CHECKED && TANDEM_BINDING_COUNT
+  uint tandem_counts[TANDEM_BINDING_COUNT];
+#endif
 };
 
 struct Body : Arguments {
@@ -38,5 +40,8 @@ struct Body : Arguments {
 
 extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
     TANDEM_ENTRY(const Arguments arguments) {
+#ifdef TANDEM_COUNTED
+  if ((blockIdx.x + arguments.tandem_first_x) * BLOCK_X >= arguments.tandem_thread_count[0]) return;
+#endif
   Body{arguments}.run();
 }

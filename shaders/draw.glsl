@@ -3,6 +3,7 @@
 #include "shaders/arguments.glsl"
 
 #define VERTEX_INDEX gl_VertexIndex
+#define INSTANCE_INDEX gl_InstanceIndex
 
 #define BUFFER(slot, type, name, use) \
   layout(std430, binding = slot) restrict readonly buffer Buffer_##name { type name[]; };

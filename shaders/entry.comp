@@ -17,10 +17,16 @@ layout(local_size_x = BLOCK_X, local_size_y = BLOCK_Y, local_size_z = BLOCK_Z) i
 
 TANDEM_BINDINGS
 
-layout(ARGUMENT_BLOCK) uniform Arguments {
-  TANDEM_ARGUMENTS
-  uint tandem_first_x, tandem_first_y, tandem_first_z, tandem_grid_x, tandem_grid_y, tandem_grid_z;
-};
+layout(ARGUMENT_BLOCK) uniform Arguments{TANDEM_ARGUMENTS};
+
+#ifdef TANDEM_COUNTED
+#undef KERNEL
+#define KERNEL void tandem_run()
+KERNEL;
+void main() {
+  if (block_index().x * BLOCK_X < tandem_thread_count[0]) tandem_run();
+}
+#endif
 
 #include "kernels/inspect/trace.kernel"
 #include TANDEM_BODY

@@ -1,33 +1,35 @@
 #pragma once
 
-#include <optional>
+#include <variant>
 
 #include "backends/bounds_reports.hpp"
+#include "backends/footprint.hpp"
 #include "backends/stage.hpp"
 
 namespace app {
 
-namespace cuda {
-class Executor;
+namespace gl {
+class Stage;
+}
+namespace vulkan {
+class Stage;
 }
 
-/// What a compiled kernel takes of an SM, as far as its API tells.
-struct Footprint {
-  std::optional<unsigned> registers;
-  std::optional<std::size_t> shared_bytes;
-  /// The share of an SM's warps that can be resident, from 0 to 1.
-  std::optional<double> occupancy;
-};
-
-/// One plan, running on one route between compute and graphics. Resources start as zeros.
+/// One plan, running with one hand-over between compute and graphics. New resources start as zeros.
 class Backend {
  public:
+  using Graphics = std::variant<gl::Stage*, vulkan::Stage*>;
+
   virtual ~Backend() = default;
 
   /// Queues the frame, or a part of one. The host waits only to limit the frames in flight.
   virtual void run(const Frame& frame) = 0;
+  /// Waits for every frame.
+  virtual void finish();
 
-  [[nodiscard]] virtual Stage& stage() = 0;
+  /// These two return the same object: with its API's type, and without.
+  [[nodiscard]] virtual Graphics graphics() = 0;
+  [[nodiscard]] Stage& stage();
 
   /// Makes sure that the graphics device owns the latest frame's shared resources.
   virtual void take_back() {}
@@ -35,39 +37,37 @@ class Backend {
   [[nodiscard]] Array read(ResourceId id);
   void read_in_parts(ResourceId id, const Sink& sink);
   void write(ResourceId id, const Array& array);
-  void finish();
-  /// Tells once of an index that a checked kernel has used outside its array.
+  /// Copies into a resource whose role is `input`, with no trip through the host. The source must
+  /// be complete, and may change again once this returns.
+  virtual void fill(ResourceId id, const ExternalMemory& source);
+
+  /// Describes an index that a checked kernel has used outside its array, once.
   std::optional<std::string> take_stray();
   /// Throws that instead, unless RunOptions::outlives_strays. Reading and finishing do so too.
   void require_in_bounds();
 
-  /// Of the frames that finished since the last call, if RunOptions::timed.
+  /// Returns the times of the frames that finished since the last call, if RunOptions::timed.
   std::vector<Timing> take_timings();
 
-  /// What the latest frame moved through host memory, in both directions together.
+  /// Returns what the latest frame moved through host memory, in both directions together.
   [[nodiscard]] virtual std::size_t bytes_copied() const { return 0; }
 
-  /// May compile the kernel again, so it is not for every frame.
-  [[nodiscard]] virtual Footprint footprint(KernelId id);
+  /// This may compile the kernel again, so it is not for every frame.
+  [[nodiscard]] virtual Footprint footprint(KernelId /*id*/) { return {}; }
 
  protected:
-  /// Null where kernels run on the graphics device.
-  [[nodiscard]] virtual cuda::Executor* executor() { return nullptr; }
-
-  /// One for each kernel, or none.
-  [[nodiscard]] virtual std::span<BoundsViolation> bounds_reports();
-  /// Whose memory read() or write() must use for the resource.
-  [[nodiscard]] virtual Memory memory_for(ResourceId id, Use use);
-
-  /// Of the oldest timed frame, given how long graphics stood still beyond its kernels' time.
-  virtual double take_hand_over_time(double beyond_compute);
+  /// Returns a report for each kernel, or none.
+  [[nodiscard]] virtual std::span<BoundsViolation> bounds_reports() { return {}; }
+  /// Returns the memory in which the resource can be read or written now.
+  [[nodiscard]] virtual ResourceMemory& memory_for(ResourceId id, Use use);
+  /// The graphics device counts all the time between its draws as compute. This divides that time
+  /// for the oldest timed submission.
+  virtual void separate_hand_over(Timing& /*timing*/) {}
 
  private:
-  /// On a ring, one visit computes several frames: their time is not that visit's hand-over.
-  double computed_ahead_ = 0;
   /// The sum over the parts of the frame that take_timings() has reached.
   Timing frame_so_far_;
-  bool told_of_stray_ = false;
+  bool violation_taken_ = false;
 };
 
 }  // namespace app

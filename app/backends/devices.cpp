@@ -30,8 +30,8 @@ Devices::~Devices() = default;
 gl::Device& Devices::gl() {
   window_gl();
   if (chosen_ && gl_->uuid() != chosen_) {
-    throw Unavailable(std::format("the window's OpenGL runs on {}, not on device {}",
-                                  gl_->traits().name, options_.device));
+    throw Unavailable(
+        std::format("OpenGL runs on {}, not on device {}", gl_->traits().name, options_.device));
   }
   return *gl_;
 }
@@ -50,6 +50,15 @@ gl::Device& Devices::window_gl() {
   }
   gl_->make_current();
   return *gl_;
+}
+
+gl::Device& Devices::any_gl() {
+  try {
+    return window_gl();
+  } catch (const Unavailable&) {
+    if (!chosen_) throw;
+    return *(gl_ = gl::open_headless(std::nullopt, options_.validate ? &log_ : nullptr));
+  }
 }
 
 /// OpenGL guesses the class from the device's name, but Vulkan knows it. The guess is right for
@@ -99,15 +108,12 @@ vulkan::Device& Devices::vulkan_with_cuda() {
 }
 
 bool Devices::start_drivers() {
-  // Failures stay in the futures: whoever needs that driver meets them again, with the reason.
-  if (!starting_.valid()) {
-    starting_ = std::async(std::launch::async, [this] {
-      const auto cuda = std::async(std::launch::async, tandem::cuda_devices);
-      vulkan();
-      cuda.wait();
-    });
+  // Failures stay in the jobs: whoever needs that driver meets them again, with the reason.
+  if (starting_.empty()) {
+    starting_.emplace_back([] { tandem::cuda_devices(); });
+    starting_.emplace_back([this] { vulkan(); });
   }
-  return starting_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  return std::ranges::all_of(starting_, &Job<void>::ready);
 }
 
 bool Devices::vulkan_validated() { return vulkan_instance().validated(); }

@@ -3,13 +3,13 @@
 #include <tandem/device.hpp>
 
 #include <functional>
-#include <future>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 
 #include "backends/driver_log.hpp"
+#include "support/parallel.hpp"
 
 namespace app {
 
@@ -27,6 +27,8 @@ struct DeviceOptions {
   /// A place in Devices::list(), or a UUID. Empty lets each API take its best device.
   std::string device;
   bool validate = false;
+  /// "auto" passes over these, which lost their device in an earlier process.
+  std::vector<std::string> lost_backends;
   /// A window supplies these. Without them GL runs through EGL, and Vulkan without a surface.
   /// GL also runs through EGL if `window_context` returns null.
   std::function<std::unique_ptr<gl::Context>()> window_context;
@@ -49,6 +51,8 @@ class Devices {
   gl::Device& gl();
   /// The same device, even if it is not the one that the user chose.
   gl::Device& window_gl();
+  /// Returns the same, or OpenGL's best device if the chosen card has no OpenGL.
+  gl::Device& any_gl();
   vulkan::Instance& vulkan_instance();
   vulkan::Device& vulkan();
   /// The Vulkan device that has a CUDA device's UUID.
@@ -63,6 +67,9 @@ class Devices {
   /// The device that the user asked for, if any.
   [[nodiscard]] const std::optional<tandem::Uuid>& chosen() const { return chosen_; }
 
+  [[nodiscard]] const std::vector<std::string>& lost_backends() const {
+    return options_.lost_backends;
+  }
   [[nodiscard]] const DriverLog& log() const { return log_; }
   /// Whether the validation layer, which may not be installed, is watching Vulkan.
   bool vulkan_validated();
@@ -77,7 +84,7 @@ class Devices {
   std::map<tandem::Uuid, std::unique_ptr<vulkan::Device>> vulkan_;
   std::unique_ptr<gl::Device> gl_;
   std::recursive_mutex opening_vulkan_;
-  std::future<void> starting_;
+  std::vector<Job<void>> starting_;
 };
 
 }  // namespace app

@@ -51,7 +51,7 @@ void Ferry::to_graphics(std::span<const ResourceId> ids) {
       ids,
       [&](const Part& part, std::size_t slot) {
         staging_.wait(slot);
-        executor_.download(part, wait_for_cuda(slot), stream_);
+        executor_.storage().download(part, wait_for_cuda(slot), stream_);
         note_cuda_copy(slot);
       },
       [&](const Part& part, std::size_t slot) {
@@ -70,7 +70,7 @@ void Ferry::to_cuda(std::span<const ResourceId> ids) {
       [&](const Part& part, std::size_t slot) {
         std::byte* const pinned = wait_for_cuda(slot);
         copy_unless_same(pinned, staging_.wait(slot), part.size);
-        executor_.upload(part, pinned, stream_);
+        executor_.storage().upload(part, pinned, stream_);
         note_cuda_copy(slot);
       });
 }

@@ -10,10 +10,10 @@ Ledger::Moves Ledger::moves_for(const Frame& frame) {
   note_kernels(frame, moves.before_kernels);
   note_draws(frame.after, moves.after_kernels);
   if (!frame.position.last) return moves;
-  need(plan_.display, Memory::graphics, moves.after_kernels);
+  for (const ResourceId id : plan_.pictures()) need(id, Memory::graphics, moves.after_kernels);
   // The next frame will likely start with the same draws, and then need not wait.
   for (const Draw& draw : frame.before) {
-    for (const Binding& binding : plan_.drawings[draw.drawing].pass.bindings)
+    for (const ResourceUse binding : draw.uses)
       need(binding.resource, Memory::graphics, moves.after_kernels);
   }
   return moves;
@@ -33,8 +33,7 @@ void Ledger::need(ResourceId id, Memory side, std::vector<ResourceId>& moves) {
 void Ledger::note_draws(std::span<const Draw> draws, std::vector<ResourceId>& moves) {
   for (const Draw& draw : draws) {
     const Drawing& drawing = plan_.drawings[draw.drawing];
-    for (const Binding& binding : drawing.pass.bindings)
-      need(binding.resource, Memory::graphics, moves);
+    for (const ResourceUse binding : draw.uses) need(binding.resource, Memory::graphics, moves);
     if (!drawing.clear || draw.first_vertex != 0) need(drawing.target, Memory::graphics, moves);
     note_write(drawing.target, Memory::graphics);
   }
@@ -42,17 +41,16 @@ void Ledger::note_draws(std::span<const Draw> draws, std::vector<ResourceId>& mo
 
 void Ledger::note_kernels(const Frame& frame, std::vector<ResourceId>& moves) {
   // A kernel may write only a part, so what it leaves must be there, unless the frame replaces all.
-  const auto replaces = [&](const Binding& binding) {
-    const Role role = plan_.resources[binding.resource].role;
+  const auto replaces = [&](ResourceUse binding) {
     // An earlier part of the frame may have drawn to it.
     if (!frame.position.first && placement_.traffic(binding.resource).drawn_to) return false;
-    return binding.use == Use::write && (role == Role::output || role == Role::scratch) &&
+    return binding.use == Use::write && !plan_.resources[binding.resource].persists() &&
            std::ranges::none_of(frame.before, [&](const Draw& draw) {
              return plan_.drawings[draw.drawing].target == binding.resource;
            });
   };
   for (const Dispatch& dispatch : frame.dispatches) {
-    for (const Binding& binding : plan_.kernels[dispatch.kernel].pass.bindings) {
+    for (const ResourceUse binding : dispatch.uses) {
       if (!replaces(binding)) need(binding.resource, Memory::cuda, moves);
       if (binding.use != Use::read) note_write(binding.resource, Memory::cuda);
     }

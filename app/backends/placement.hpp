@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/plan.hpp"
+#include "scene/frame.hpp"
 
 namespace app {
 
@@ -45,14 +45,14 @@ class Hazards {
   explicit Hazards(const Plan& plan) : since_barrier_(plan.resources.size()) {}
 
   /// Each notes the pass as run, and says what must come before it.
-  [[nodiscard]] Barrier barrier_before(const Kernel& kernel);
-  [[nodiscard]] Barrier barrier_before(const Drawing& drawing);
+  [[nodiscard]] Barrier barrier_before(const Dispatch& dispatch);
+  [[nodiscard]] Barrier barrier_before(const Draw& draw, ResourceId target);
 
  private:
   enum class Touch { none, read, written };
 
-  [[nodiscard]] bool conflicts(const Pass& pass) const;
-  void note(const Pass& pass, Barrier barrier);
+  [[nodiscard]] bool conflicts(std::span<const ResourceUse> uses) const;
+  void note(std::span<const ResourceUse> uses, Barrier barrier);
 
   std::vector<Touch> since_barrier_;
   bool drawn_since_barrier_ = false;

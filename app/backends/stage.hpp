@@ -3,23 +3,10 @@
 #include <utility>
 
 #include "backends/placement.hpp"
-#include "compile/source.hpp"
+#include "backends/run_setup.hpp"
 #include "scene/frame.hpp"
 
 namespace app {
-
-struct RunOptions {
-  Math math = Math::fast;
-  unsigned frames_in_flight = 2;
-  /// Measures each frame on the GPU, which costs a few microseconds.
-  bool timed = false;
-  /// Launches a user's CUDA kernels like built-in ones: a fault is neither named nor waited for.
-  bool trusted = false;
-  /// A stray index is left for Backend::take_stray(), rather than thrown.
-  bool outlives_strays = false;
-
-  bool operator==(const RunOptions&) const = default;
-};
 
 /// One frame's GPU time, in milliseconds.
 struct Timing {
@@ -39,22 +26,15 @@ enum class Mark : unsigned { begin, before_compute, after_compute, end };
 inline constexpr unsigned marks_per_frame = 4;
 
 /// A plan's resources and drawings on one graphics device. The plan must outlive it.
-class Stage {
+class Stage : public ResourceMemory {
  public:
   Stage(const Stage&) = delete;
   Stage& operator=(const Stage&) = delete;
   virtual ~Stage() = default;
 
-  /// Both wait for earlier frames.
-  virtual void read(ResourceId id, std::span<std::byte> bytes) = 0;
-  virtual void write(ResourceId id, std::span<const std::byte> bytes) = 0;
-
-  /// read(), for a caller that needs no whole copy. A stage that can do without one overrides it.
-  virtual void read_in_parts(ResourceId id, const Sink& sink) {
-    std::vector<std::byte> whole(plan_.resources[id].bytes());
-    read(id, whole);
-    sink(whole);
-  }
+  /// Copies into the resource on the device, and waits until that is done.
+  virtual void fill(ResourceId id, const ExternalMemory& source) = 0;
+  [[nodiscard]] virtual const DeviceTraits& traits() const = 0;
 
   /// Waits for every frame.
   virtual void finish() = 0;
@@ -78,12 +58,12 @@ class Stage {
   }
 
  protected:
-  Stage(const Plan& plan, Placement placement, const RunOptions& options)
-      : hazards(plan),
-        plan_(plan),
+  Stage(const RunSetup& setup, Placement placement)
+      : hazards(setup.plan),
+        plan_(setup.plan),
         placement_(std::move(placement)),
-        options_(options),
-        positions_(options.frames_in_flight) {}
+        options_(setup.options),
+        positions_(options_.frames_in_flight) {}
 
   /// Waits for the submission with this in-flight index, if there is one, and takes its time.
   virtual void retire(unsigned index) = 0;

@@ -31,8 +31,8 @@ Plan plan_hand_over(const Setup& setup) {
   }
 
   const DrawingId drawing =
-      plan.add(Drawing{read, Primitive::sprites, "shaders/probes/hand_over.vert",
-                       "shaders/probes/hand_over.frag", plan.display});
+      plan.add(Drawing{read, Primitive::points, "shaders/probes/hand_over.vert",
+                       "shaders/probes/hand_over.frag", plan.display, true, Blend::add});
   plan.record = [=](const FrameInput&, Frame& frame) {
     for (KernelId kernel = 0; kernel < buffers; ++kernel) frame.dispatch(kernel, {});
     frame.draw(drawing, threads);
@@ -54,7 +54,6 @@ Plan plan_picture(const Setup& setup) {
              .block = {32, 8}});
   const DrawingId drawing =
       plan.add(Drawing{.pass = {.label = "show_picture", .bindings = {{"picture", picture}}},
-                       .primitive = Primitive::full_screen,
                        .vertex = "shaders/fluid/stretch.vert",
                        .fragment = "shaders/fluid/stretch.frag",
                        .target = plan.display});
@@ -109,7 +108,7 @@ const Scene& hand_over_probe() {
                                            .effect = Effect::restart,
                                            .initial = 1,
                                            .min = 1,
-                                           .max = max_bindings}},
+                                           .max = 8}},
                            .plan = plan_hand_over};
   return scene;
 }

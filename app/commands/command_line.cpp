@@ -3,6 +3,8 @@
 #include "commands/commands.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
+#include "ui/recovery/loss_handler.hpp"
+#include "ui/recovery/restart.hpp"
 
 namespace app {
 namespace {
@@ -222,6 +224,7 @@ int parse_and_run(int argc, const char* const* argv) {
     return cli.exit(error) == 0 ? 0 : 2;
   }
   require_meaningful_options(cli);
+  options.devices.lost_backends = restart_info().lost_backends;
   if (render_cli) return render_command(options, render);
   if (verify_cli) {
     // CLI11's needs() would miss a --scene that comes before the command.
@@ -248,11 +251,14 @@ int run_command_line(int argc, const char* const* argv) {
   };
   try {
     reserve_standard_descriptors();
+    const DeviceLossHandler handler;
     return parse_and_run(argc, argv);
   } catch (const InputError& error) {
     return fail(error, 2);
   } catch (const Unavailable& error) {
     return fail(error, 3);
+  } catch (const DeviceLoss&) {
+    return 1;  // The handler ends the process first, but it only runs if something catches this.
   } catch (const std::bad_alloc&) {
     return fail(std::runtime_error("the host is out of memory"), 1);
   } catch (const std::exception& error) {

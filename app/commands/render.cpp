@@ -8,9 +8,9 @@
 #include "commands/commands.hpp"
 #include "commands/output_writer.hpp"
 #include "data/non_finite.hpp"
-#include "engine/recovery.hpp"
-#include "faults/relaunch.hpp"
 #include "support/errors.hpp"
+#include "ui/recovery/loss_handler.hpp"
+#include "ui/recovery/restart.hpp"
 
 namespace app {
 namespace {
@@ -95,7 +95,7 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
                         render.every.value_or(1)};
   const std::vector<Output> outputs = checked_outputs(options, render, steps);
 
-  Probation probation;
+  StartupTimeout startup_timeout;
   Devices devices(options.devices);
   const Route* chosen = nullptr;
   const auto route = [&]() -> const Route& {
@@ -104,11 +104,12 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
   };
   Request request = options.request(scene, [&] { return open_route(route(), devices); });
   route();
-  const FaultHandler recovery([&](const Fault& fault) {
-    if (options.backend_or_auto() == "auto") carry_on_elsewhere(fault, aftermath().lost_backends);
+  const DeviceLossHandler recovery([&](const DeviceLoss& fault) {
+    if (options.backend_or_auto() == "auto")
+      restart_on_another_backend(fault, restart_info().lost_backends);
   });
   Simulation simulation(devices, configure(request, route(), devices));
-  probation.pass(simulation);
+  startup_timeout.pass(simulation);
   simulation.set_steps(steps.first);
   std::deque<OutputWriter> writers;
   for (const Output& output : outputs)

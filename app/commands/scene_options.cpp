@@ -2,10 +2,10 @@
 
 #include <charconv>
 
-#include "faults/relaunch.hpp"
 #include "folder/open.hpp"
 #include "scenes/scenes.hpp"
 #include "support/text.hpp"
+#include "ui/recovery/restart.hpp"
 
 namespace app {
 namespace {
@@ -97,7 +97,7 @@ Request SceneOptions::request(const Scene& chosen, const DeviceQuery& device) co
     loaded[file.name] = load_resource(chosen, file.name, file.path, device);
   request.loaded = std::make_shared<State>(std::move(loaded));
   // A window that starts again after a fault has its last settings, which the user did not type.
-  if (aftermath().session.empty()) require_settings_agree_with_files(request);
+  if (restart_info().session.empty()) require_settings_agree_with_files(request);
   return request;
 }
 

@@ -1,10 +1,10 @@
 #include "commands/commands.hpp"
 #include "commands/outputs.hpp"
 #include "conformance/conformance.hpp"
-#include "faults/fault.hpp"
 #include "scenes/scenes.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "ui/recovery/loss_handler.hpp"
 #include "verify/regression.hpp"
 #include "verify/scenes.hpp"
 #include "verify/threads.hpp"
@@ -134,7 +134,7 @@ int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
 
   std::ostream& table = verify.junit == "-" ? std::cerr : std::cout;
   Report report(table);
-  const FaultHandler last_words([&](const Fault& fault) {
+  const DeviceLossHandler last_words([&](const DeviceLoss& fault) {
     report.interrupt(fault.reason);
     conclude(report, table, verify.junit);
   });

@@ -1,12 +1,12 @@
 #include <GLFW/glfw3.h>
 
 #include "commands/commands.hpp"
-#include "engine/recovery.hpp"
-#include "faults/relaunch.hpp"
-#include "faults/termination.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "ui/application.hpp"
+#include "ui/recovery/loss_handler.hpp"
+#include "ui/recovery/restart.hpp"
+#include "ui/recovery/termination.hpp"
 #include "ui/resume.hpp"
 
 namespace app {
@@ -46,7 +46,7 @@ SceneOptions with_remembered_scene(ui::SettingsFile& file, const SceneOptions& t
 int run_window(const ui::Start& start, ui::SettingsFile& file, bool anything_is_typed) {
   std::optional<ui::Application> application;
   std::optional<TerminationWatch> termination(std::in_place, glfwPostEmptyEvent);
-  Probation probation;
+  StartupTimeout startup_timeout;
   try {
     application.emplace(start, file);
   } catch (const std::exception&) {
@@ -54,8 +54,13 @@ int run_window(const ui::Start& start, ui::SettingsFile& file, bool anything_is_
     if (anything_is_typed) file.mark_ended();
     throw;
   }
-  probation.pass(application->simulation());
-  while (!TerminationWatch::requested() && application->turn()) {
+  startup_timeout.pass(application->simulation());
+  try {
+    while (!TerminationWatch::requested() && application->turn()) {
+    }
+  } catch (...) {
+    handle_device_loss();
+    throw;
   }
   const unsigned complaints = TerminationWatch::requested() ? 0 : application->finish();
   file.mark_ended();
@@ -70,7 +75,7 @@ int window_command(const SceneOptions& options) {
   if (!glfw.has_display()) return render_instead(options);
 
   // A relaunch repeats the command line, whose workload has just lost the device.
-  const bool relaunched = !aftermath().session.empty();
+  const bool relaunched = !restart_info().session.empty();
   // --set and --load without --scene mean the default scene, whatever was open last.
   const bool scene_is_typed = !relaunched && (!options.scene.empty() || !options.settings.empty() ||
                                               !options.loads.empty());

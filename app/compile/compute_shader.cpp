@@ -13,11 +13,10 @@ constexpr std::size_t max_local_bytes = std::size_t{512} << 10U;
 }  // namespace
 
 ComputeShader::ComputeShader(const Plan& plan, const Kernel& kernel, const DeviceTraits& device,
-                             Math math)
+                             Math math, Language language)
     : kernel_(kernel),
       device_(device),
-      source_(kernel_source(plan, kernel,
-                            {Language::vulkan, math, device.subgroups, device.warp_size})) {}
+      source_(kernel_source(plan, kernel, {language, math, device.subgroups, device.warp_size})) {}
 
 Spirv ComputeShader::compile() const {
   const std::string& label = kernel_.pass.label;
@@ -35,7 +34,7 @@ Spirv ComputeShader::compile() const {
   if (kernel_.checked) {
     preserve_special_values(module);
     use_cuda_conversions(module);
-    check_indices(module, report_binding(kernel_));
+    check_indices(module, static_cast<std::uint32_t>(kernel_.pass.bindings.size()));
   }
   use_c_arithmetic(module);
   return module.words();

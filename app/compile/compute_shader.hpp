@@ -7,13 +7,15 @@ namespace app {
 /// A kernel's GLSL for one device. It holds no reference, so any thread may compile it later.
 class ComputeShader {
  public:
-  ComputeShader(const Plan& plan, const Kernel& kernel, const DeviceTraits& device, Math math);
+  ComputeShader(const Plan& plan, const Kernel& kernel, const DeviceTraits& device, Math math,
+                Language language = Language::vulkan);
 
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
   /// The source, which tells this shader from every other on the device.
   [[nodiscard]] const std::string& source() const { return source_; }
 
   /// Returns SPIR-V for Vulkan with C's arithmetic, and with index checks if the kernel is checked.
+  /// Its BoundsViolation is then bound after its other bindings.
   /// Throws a CompileError, also if the kernel needs more memory than a block or thread may have.
   [[nodiscard]] Spirv compile() const;
 
@@ -25,10 +27,5 @@ class ComputeShader {
   DeviceTraits device_;
   std::string source_;
 };
-
-/// The binding at which a checked shader takes its BoundsViolation.
-inline std::uint32_t report_binding(const Kernel& kernel) {
-  return static_cast<std::uint32_t>(kernel.pass.bindings.size());
-}
 
 }  // namespace app

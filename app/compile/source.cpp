@@ -2,22 +2,11 @@
 
 #include "compile/includes.hpp"
 #include "compile/local_arrays.hpp"
+#include "scene/frame.hpp"
 #include "support/text.hpp"
 
 namespace app {
 namespace {
-
-std::string element_type(Format format) {
-  const bool real = format.scalar == Scalar::f32;
-  const bool is_signed = format.scalar == Scalar::i32;
-  if (format.channels == 1) return real ? "float" : is_signed ? "int" : "uint";
-  return std::format("{}vec{}", real ? "" : is_signed ? "i" : "u", format.channels);
-}
-
-std::string pixel_format(Format format) {
-  return std::format("{}{}{}", std::string_view("rgba", format.channels),
-                     8 * size_of(format.scalar), format.scalar == Scalar::u8 ? "" : "f");
-}
 
 std::string describe(const Plan& plan, const Pass& pass, Language language) {
   std::string text;
@@ -26,19 +15,23 @@ std::string describe(const Plan& plan, const Pass& pass, Language language) {
   for (const Constant& constant : pass.constants)
     text += std::format("#define {} {}\n", constant.name, constant.value);
 
-  text += "#define TANDEM_BINDINGS";
+  if (!pass.bindings.empty()) {
+    const Resource& first = plan.resources.at(pass.bindings.front().resource);
+    text += std::format("#define TANDEM_FIRST_TYPE {}\n", type_name(first.kind, first.format));
+  }
+  text +=
+      std::format("#define TANDEM_BINDING_COUNT {}\n#define TANDEM_BINDINGS", pass.bindings.size());
   for (std::size_t slot = 0; slot < pass.bindings.size(); ++slot) {
     constexpr std::array uses{"read", "write", "read_write"};
     const Binding& binding = pass.bindings[slot];
     const Resource& resource = plan.resources.at(binding.resource);
     const bool buffer = resource.kind == Kind::buffer;
-    text +=
-        std::format(" {}({}, {}, {}, {})",
-                    buffer                 ? "BUFFER"
-                    : resource.is_volume() ? "VOLUME"
-                                           : "IMAGE",
-                    slot, buffer ? element_type(resource.format) : pixel_format(resource.format),
-                    binding.name, uses.at(static_cast<std::size_t>(binding.use)));
+    text += std::format(" {}({}, {}, {}, {})",
+                        buffer                 ? "BUFFER"
+                        : resource.is_volume() ? "VOLUME"
+                                               : "IMAGE",
+                        slot, type_name(resource.kind, resource.format), binding.name,
+                        uses.at(static_cast<std::size_t>(binding.use)));
   }
   text += "\n#define TANDEM_ARGUMENTS";
   for (const Argument& argument : pass.arguments) {
@@ -52,7 +45,9 @@ std::string describe(const Plan& plan, const Pass& pass, Language language) {
 }  // namespace
 
 std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& target) {
-  std::string source = describe(plan, kernel.pass, target.language);
+  Pass pass = kernel.pass;
+  for (const char* name : grid_arguments) pass.arguments.push_back({name, ArgumentType::u32});
+  std::string source = describe(plan, pass, target.language);
   const Size3 block = kernel.block;
   source += std::format(
       "#define BLOCK_X {}u\n#define BLOCK_Y {}u\n#define BLOCK_Z {}u\n#define BLOCK_THREADS {}u\n"
@@ -64,9 +59,12 @@ std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& 
     return expand_includes(plan.sources, path, kernel.body);
   };
   if (target.language != Language::cuda) {
-    return source + (kernel.body.empty()
-                         ? expand("shaders/arguments.glsl") + expand(kernel.native_glsl)
-                         : expand("shaders/entry.comp"));
+    const std::string code = kernel.body.empty()
+                                 ? expand("shaders/arguments.glsl") + expand(kernel.native_glsl)
+                                 : expand("shaders/entry.comp");
+    // Unless the code asks which API it is on, both have one source and share its compilation.
+    const bool asks = target.language == Language::gl && code.find("VULKAN") != std::string::npos;
+    return source + (asks ? "#undef VULKAN\n" : "") + code;
   }
   source += expand(kernel.body.empty() ? kernel.native_cuda : "kernels/entry.cu");
   if (!is_checked_in_cuda(kernel)) return source;

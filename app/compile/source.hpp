@@ -11,7 +11,7 @@ namespace app {
 
 enum class Math { fast, precise };
 
-enum class Language { cuda, vulkan };
+enum class Language { cuda, gl, vulkan };
 
 struct Target {
   Language language = Language::cuda;

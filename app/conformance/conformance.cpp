@@ -16,11 +16,14 @@ struct Way {
 void verify_conformance(const Verifier& verifier, std::string_view backend,
                         Outcome when_unavailable, std::ostream& out) {
   using namespace conformance;
-  // The import repeats all of Vulkan's slow allocations, so it gets fewer cycles.
-  std::vector<Way> ways{{"gl-cuda", open_gl_registration},
-                        {"vk-cuda", open_vulkan_export},
-                        {"gl-cuda-ext", open_gl_import, 250}};
-  std::erase_if(ways, [&](const Way& way) { return !backend.empty() && way.backend != backend; });
+  std::vector<Way> ways;
+  for (const Route& route : routes()) {
+    if (!route.shares_memory() || (!backend.empty() && route.name != backend)) continue;
+    // The import repeats all of Vulkan's slow allocations, so it gets fewer cycles.
+    ways.push_back(route.imports ? Way{route.name, open_gl_import, 250}
+                                 : Way{route.name, route.draws == Api::gl ? open_gl_registration
+                                                                          : open_vulkan_export});
+  }
   if (ways.empty()) {
     verifier.report.add({"conformance", "sharing", std::string(backend), Outcome::skipped,
                          "this backend shares nothing through the interop library"});

@@ -2,7 +2,10 @@
 
 #include <tandem/handle.hpp>
 
-#include "backends/cuda/executor.hpp"
+#include <tandem/access.hpp>
+
+#include "backends/cuda/device.hpp"
+#include "backends/cuda/modules.hpp"
 #include "conformance/sharing.hpp"
 
 namespace app::conformance {

@@ -5,14 +5,13 @@ namespace app::conformance {
 namespace {
 
 namespace interop = tandem::vulkan;
-using Memory = vk::MemoryPropertyFlagBits;
 
 /// What all subjects work with.
 struct Workshop {
   vulkan::Device& device;
   interop::Context context;
-  vulkan::OwnBuffer staging = device.host_buffer(staging_bytes);
-  vulkan::OwnBuffer ballast = device.local_buffer(ballast_bytes);
+  vulkan::OwnBuffer staging = device.allocator().host_buffer(staging_bytes);
+  vulkan::OwnBuffer ballast = device.allocator().local_buffer(ballast_bytes);
 };
 
 /// A resource and its memory as a caller would make them, without the library.
@@ -31,7 +30,9 @@ class CallersOwn {
     const vk::ExportMemoryAllocateInfo exported{.pNext = dedicated ? &tenant : nullptr,
                                                 .handleTypes = handle_type_};
     memory_ = shop.device.handle().allocateMemory(
-        {.pNext = &exported, .allocationSize = size, .memoryTypeIndex = local_type(shop, needs)});
+        {.pNext = &exported,
+         .allocationSize = size,
+         .memoryTypeIndex = shop.device.allocator().local_type(needs.memoryTypeBits)});
     resource.bindMemory(memory_, offset);
     const interop::Memory memory =
         dedicated
@@ -44,16 +45,6 @@ class CallersOwn {
   }
 
  private:
-  static std::uint32_t local_type(const Workshop& shop, const vk::MemoryRequirements& needs) {
-    const auto types = shop.device.physical().getMemoryProperties().memoryTypes;
-    std::uint32_t type = 0;
-    while (!(types.at(type).propertyFlags & Memory::eDeviceLocal) ||
-           (needs.memoryTypeBits >> type & 1U) == 0) {
-      ++type;
-    }
-    return type;
-  }
-
   const vk::raii::Buffer& create(const vk::raii::Device& device, const interop::BufferInfo& info) {
     const vk::ExternalMemoryBufferCreateInfo external{.handleTypes = handle_type_};
     return buffer_ = device.createBuffer(

@@ -8,8 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "data/zeroed_allocator.hpp"
-
 namespace app {
 
 enum class Scalar { u8, f16, f32, i32, u32 };
@@ -48,7 +46,7 @@ struct Array {
 
   Scalar scalar = Scalar::f32;
   Shape shape;
-  std::vector<std::byte, ZeroedAllocator<std::byte>> bytes;
+  std::vector<std::byte> bytes;
 };
 
 /// Takes an array's bytes in order, some whole elements at a time.

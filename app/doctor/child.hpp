@@ -1,9 +1,12 @@
 #pragma once
 
-#include <sys/types.h>
 #include <tandem/facts.hpp>
 
 #include <chrono>
+#include <functional>
+
+#include "support/descriptor.hpp"
+#include "support/process.hpp"
 
 namespace app::doctor {
 
@@ -22,37 +25,20 @@ struct Ending {
 class Child {
  public:
   Child(std::vector<std::string> arguments, Seconds timeout);
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child();
 
   /// Does not wait. Call it until it gives a value.
   std::optional<Ending> poll();
 
  private:
-  void stop() noexcept;
-
-  /// A file in memory: unlike a pipe, it never makes the child wait.
-  struct AnswerFile {
-    AnswerFile();
-    AnswerFile(const AnswerFile&) = delete;
-    AnswerFile& operator=(const AnswerFile&) = delete;
-    ~AnswerFile();
-    [[nodiscard]] std::string read() const;
-
-    int descriptor;
-  };
-
-  AnswerFile answer_;
+  /// This is a file in memory: unlike a pipe, it never makes the child wait.
+  Descriptor answer_;
+  ChildProcess process_;
   Seconds timeout_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  pid_t id_ = 0;
 };
 
-/// In the child, first: it will die with its parent, and leave no core file.
-void become_child();
-
-/// In the child, last.
-void send_answer(std::string_view answer);
+/// Runs in the child, and sends what `answer` returns. The child dies with its parent, and leaves
+/// no core file.
+void answer_parent(const std::function<std::string()>& answer);
 
 }  // namespace app::doctor

@@ -94,16 +94,17 @@ Json run(const std::string& probe, const WindowProbe& window) {
 }  // namespace
 
 void answer_probe(const std::string& probe, const WindowProbe& window) {
-  become_child();
-  Json answer;
-  try {
-    answer = {{"value", run(probe, window)}};
-  } catch (const std::exception& error) {
-    const auto* typed = dynamic_cast<const tandem::Error*>(&error);
-    answer = {{"error", error.what()},
-              {"status", typed != nullptr ? typed->cuda_status() : cudaSuccess}};
-  }
-  send_answer(to_text(answer));
+  answer_parent([&] {
+    Json answer;
+    try {
+      answer = {{"value", run(probe, window)}};
+    } catch (const tandem::Error& error) {
+      answer = {{"error", error.what()}, {"status", error.cuda_status()}};
+    } catch (const std::exception& error) {
+      answer = {{"error", error.what()}, {"status", cudaSuccess}};
+    }
+    return answer.dump(-1, ' ', false, Json::error_handler_t::replace);
+  });
 }
 
 }  // namespace app::doctor

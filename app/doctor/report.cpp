@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "backends/routes/routes.hpp"
 #include "doctor/json.hpp"
 #include "support/text.hpp"
 
@@ -75,12 +76,13 @@ std::vector<Card> cards_of(const Facts& facts) {
 
 /// The library's remedies know nothing of backends.
 std::string way_round(const Finding& finding, const Results& results) {
-  const bool copying_works = std::ranges::any_of(results.trials, [](const Trial& trial) {
-    return trial.attempt.name == "gl-cuda-copy" && trial.attempt.outcome == Outcome::worked;
+  const std::string& copying = std::ranges::find_if(routes(), &Route::copies)->name;
+  const bool copying_works = std::ranges::any_of(results.trials, [&](const Trial& trial) {
+    return trial.attempt.name == copying && trial.attempt.outcome == Outcome::worked;
   });
   return copying_works && finding.blocks_any({Ability::gl_sharing, Ability::vulkan_sharing,
                                               Ability::window_sharing})
-             ? "Meanwhile, --backend gl-cuda-copy runs CUDA here through host memory."
+             ? "Meanwhile, --backend " + copying + " runs CUDA here through host memory."
              : "";
 }
 
@@ -138,7 +140,7 @@ Section software(const Facts& facts) {
   add("Window", facts.window ? "OpenGL on " + facts.window->name : "none opens");
   for (const Library& library : facts.libraries) {
     if (library.manifest.empty()) continue;
-    add(library.api == Api::gl ? "EGL driver" : "Vulkan driver",
+    add(library.api == tandem::diagnosis::Api::gl ? "EGL driver" : "Vulkan driver",
         std::format("{}: {}{}", library.manifest,
                     library.outcome == Outcome::worked ? "loads" : "does not load",
                     library.hidden_by.empty() ? "" : ", hidden by " + library.hidden_by));

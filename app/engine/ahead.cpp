@@ -1,7 +1,8 @@
 #include "engine/ahead.hpp"
 
-#include "backends/cuda/executor.hpp"
+#include "backends/cuda/device.hpp"
 #include "compile/compilers.hpp"
+#include "scenes/scenes.hpp"
 
 namespace app {
 namespace {
@@ -27,11 +28,20 @@ void CompileAhead::add(const Route& route, const Plan& plan, const RunOptions& o
     cuda_jobs_.try_emplace(
         source,
         [source, label = kernel.pass.label, architecture = likely_architecture(devices_),
-         math = options.math] {
-          compile_cuda(label, source, architecture, math);
-          return std::monostate{};
-        },
+         math = options.math] { compile_cuda(label, source, architecture, math); },
         Urgency::ahead);
+  }
+}
+
+void CompileAhead::add_built_in_scenes(const Simulation& running) {
+  const Configuration& now = running.configuration();
+  const DeviceTraits& device = running.device();
+  if (device.device_class == DeviceClass::software ||
+      std::exchange(scenes_added_for_, now.route) == now.route)
+    return;
+  for (const Scene& scene : built_in_scenes()) {
+    const Parameters defaults(scene.parameters, device.device_class);
+    add(*now.route, scene.plan({defaults, device, now.viewport, {}}), now.options);
   }
 }
 

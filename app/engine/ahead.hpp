@@ -1,8 +1,6 @@
 #pragma once
 
-#include <variant>
-
-#include "backends/routes/routes.hpp"
+#include "engine/simulation.hpp"
 #include "support/parallel.hpp"
 
 namespace app {
@@ -14,11 +12,15 @@ class CompileAhead {
   explicit CompileAhead(Devices& devices) : devices_(devices) {}
 
   void add(const Route& route, const Plan& plan, const RunOptions& options);
+  /// Adds every built-in scene for the running backend, so that the first switch to each is as
+  /// quick as later ones. It adds nothing on software drivers, which have no core to spare.
+  void add_built_in_scenes(const Simulation& running);
 
  private:
+  const Route* scenes_added_for_ = nullptr;
   Devices& devices_;
   /// By source text. The binaries go to the compilers' cache, and finished jobs are dropped.
-  std::map<std::string, Job<std::monostate>> cuda_jobs_;
+  std::map<std::string, Job<void>> cuda_jobs_;
 };
 
 }  // namespace app

@@ -6,7 +6,8 @@
 #include <future>
 #include <iostream>
 #include <set>
-#include <thread>
+
+#include "support/parallel.hpp"
 
 namespace app {
 namespace {
@@ -16,9 +17,8 @@ using Milliseconds = std::chrono::duration<double, std::milli>;
 std::set<ResourceId> state_written_by(const Frame& frame, const Plan& plan) {
   std::set<ResourceId> written;
   for (const Dispatch& dispatch : frame.dispatches) {
-    for (const Binding& binding : plan.kernels[dispatch.kernel].pass.bindings) {
-      if (binding.use != Use::read && plan.resources[binding.resource].role == Role::state)
-        written.insert(binding.resource);
+    for (const auto [id, use] : dispatch.uses) {
+      if (use != Use::read && plan.resources[id].role == Role::state) written.insert(id);
     }
   }
   return written;
@@ -64,10 +64,10 @@ std::string FrameProgress::describe() const {
 Array make_initial(const Resource& resource, const FrameMonitor& monitor) {
   constexpr std::size_t made_quickly = std::size_t{4} << 20;
   if (!monitor || resource.bytes() < made_quickly) return resource.initial();
-  // The thread owns all that it uses, so a cancelled one can be left to finish.
-  std::packaged_task<Array()> task(resource.initial);
-  std::future<Array> array = task.get_future();
-  std::thread(std::move(task)).detach();
+  // The task owns all that it uses, so a cancelled one can be left to finish.
+  const auto task = std::make_shared<std::packaged_task<Array()>>(resource.initial);
+  std::future<Array> array = task->get_future();
+  run_in_background([task] { (*task)(); }, Urgency::needed);
   const auto start = std::chrono::steady_clock::now();
   FrameProgress progress{.preparing = true};
   do {

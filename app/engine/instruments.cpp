@@ -7,10 +7,9 @@ namespace {
 
 bool can_trace(const Kernel& kernel, ResourceId image) {
   const auto stores = [&](const Binding& binding) {
-    return binding.resource == image && binding.use != Use::read;
+    return binding.can_bind(image) && binding.use != Use::read;
   };
-  return !kernel.body.empty() && kernel.pass.bindings.size() < max_bindings &&
-         std::ranges::any_of(kernel.pass.bindings, stores);
+  return !kernel.body.empty() && std::ranges::any_of(kernel.pass.bindings, stores);
 }
 
 void trace(ResourceId image, const DeviceTraits& device, Plan& plan) {

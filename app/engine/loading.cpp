@@ -128,7 +128,7 @@ class Loader {
     if (resource_.kind == Kind::image) return scalar == Scalar::u8 ? 255 : 1;
     const bool radius =
         scene_.origin && std::ranges::any_of(plan_.drawings, [&](const Drawing& each) {
-          return each.primitive == Primitive::sprites &&
+          return each.primitive == Primitive::points &&
                  plan_.resources[each.pass.bindings.front().resource].name == resource_.name;
         });
     const bool homogeneous = !scene_.origin && resource_.name == "vertices";

@@ -154,13 +154,9 @@ double workload_bytes(const Simulation& simulation) {
   const Plan& plan = simulation.plan();
   std::size_t bytes = 0;
   for (const Dispatch& dispatch : dispatches_of(simulation, &Kernel::workload).dispatches) {
-    const Kernel& kernel = plan.kernels[dispatch.kernel];
-    // The parts of a split dispatch count once, at the part that starts at block 0.
-    const auto first_block = std::span(dispatch.arguments).subspan(kernel.pass.argument_words(), 3);
-    if (std::ranges::max(first_block) != 0) continue;
-    for (const Binding& binding : kernel.pass.bindings) {
-      bytes += plan.resources[binding.resource].bytes() * (binding.use == Use::read_write ? 2 : 1);
-    }
+    if (dispatch.continues) continue;
+    for (const auto [id, use] : dispatch.uses)
+      bytes += plan.resources[id].bytes() * (use == Use::read_write ? 2 : 1);
   }
   return static_cast<double>(bytes);
 }

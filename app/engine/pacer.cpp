@@ -55,7 +55,8 @@ void Pacer::Cost::note(double own_waves, double estimated, double taken) {
 
 Pacer::Command Pacer::command(const Frame& frame, std::size_t index) const {
   if (const Draw* draw = frame.draw_at(index))
-    return {plan_.kernels.size() + draw->drawing, draw->vertices};
+    return {plan_.kernels.size() + draw->drawing,
+            std::size_t{draw->size.vertices} * draw->size.instances};
   const Dispatch& dispatch = frame.dispatches[index - frame.before.size()];
   return {dispatch.kernel, dispatch.grid.volume()};
 }

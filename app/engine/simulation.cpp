@@ -1,27 +1,14 @@
 #include "engine/simulation.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "engine/loading.hpp"
+#include "engine/state_transfer.hpp"
 #include "support/text.hpp"
 
 namespace app {
 namespace {
-
-/// Copies the elements whose indices exist in both arrays, which have the same type and rank.
-void copy_overlap(std::span<const std::byte> from, std::span<const std::size_t> from_shape,
-                  std::span<std::byte> to, std::span<const std::size_t> to_shape) {
-  if (std::ranges::equal(from_shape.subspan(1), to_shape.subspan(1))) {
-    std::ranges::copy(from.first(std::min(from.size(), to.size())), to.begin());
-    return;
-  }
-  const std::size_t from_stride = from.size() / from_shape[0];
-  const std::size_t to_stride = to.size() / to_shape[0];
-  for (std::size_t i = 0; i < std::min(from_shape[0], to_shape[0]); ++i) {
-    copy_overlap(from.subspan(i * from_stride, from_stride), from_shape.subspan(1),
-                 to.subspan(i * to_stride, to_stride), to_shape.subspan(1));
-  }
-}
 
 /// A guess at how much slower a frame can get: any parameter may be a loop's length or step.
 double possible_slowdown(const Scene& scene, const Parameters& before, const Parameters& after) {
@@ -40,42 +27,22 @@ double possible_slowdown(const Scene& scene, const Parameters& before, const Par
 struct Simulation::Instance {
   DeviceTraits device;
   Plan plan;
+  std::shared_ptr<ResourceStore> store = std::make_shared<ResourceStore>();
   std::unique_ptr<Backend> backend;
   std::unique_ptr<FrameRunner> runner;
+  /// These resources stayed where the previous instance had them.
+  std::set<ResourceId> in_place;
 
-  /// The resource that can pass its contents on to `next`, or some of them if its shape differs.
-  [[nodiscard]] std::optional<ResourceId> counterpart_of(const Resource& next) const {
-    for (ResourceId id = 0; id < plan.resources.size(); ++id) {
-      const Resource& own = plan.resources[id];
-      const bool lasts = own.role == Role::state || own.role == Role::constant;
-      if (lasts && own.name == next.name && own.format == next.format &&
-          own.shape.size() == next.shape.size())
-        return id;
-    }
-    return std::nullopt;
-  }
-
-  /// The same, if the shapes are equal.
-  [[nodiscard]] std::optional<ResourceId> predecessor_of(const Resource& next) const {
-    const std::optional<ResourceId> id = counterpart_of(next);
-    return id && plan.resources[*id].shape == next.shape ? id : std::nullopt;
-  }
-
-  [[nodiscard]] bool reshapes_state_of(const Instance& previous) const {
-    return std::ranges::any_of(plan.resources, [&](const Resource& resource) {
-      return resource.role == Role::state && previous.counterpart_of(resource) &&
-             !previous.predecessor_of(resource);
-    });
-  }
-
-  /// Writes what is kept, loaded or made on the host. Returns whether that covers the state.
+  /// Writes what is copied from `previous`, loaded or made on the host. Returns whether that covers
+  /// the state.
   bool fill(const State& loaded, const Instance* previous, const FrameMonitor& monitor) {
     bool complete = true;
     for (ResourceId id = 0; id < plan.resources.size(); ++id) {
+      if (in_place.contains(id)) continue;
       const Resource& resource = plan.resources[id];
       const auto file = loaded.find(resource.name);
       if (const auto kept =
-              previous != nullptr ? previous->predecessor_of(resource) : std::nullopt) {
+              previous != nullptr ? predecessor_of(resource, previous->plan) : std::nullopt) {
         backend->write(id, previous->backend->read(*kept));
       } else if (file != loaded.end() && file->second.scalar == resource.format.scalar) {
         backend->write(id, file->second);
@@ -88,18 +55,6 @@ struct Simulation::Instance {
       }
     }
     return complete;
-  }
-
-  /// Writes as much of the previous state as fits over this one.
-  void keep_what_fits(const Instance& previous) {
-    for (ResourceId id = 0; id < plan.resources.size(); ++id) {
-      const std::optional<ResourceId> kept = previous.counterpart_of(plan.resources[id]);
-      if (!kept) continue;
-      Array array = backend->read(id);
-      const Array old = previous.backend->read(*kept);
-      copy_overlap(old.bytes, old.shape, array.bytes, array.shape);
-      backend->write(id, array);
-    }
   }
 };
 
@@ -143,7 +98,7 @@ Simulation::Simulation(Simulation& original, const Configuration& configuration)
 Simulation::~Simulation() = default;
 
 std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuration& configuration,
-                                                              Instance* previous) {
+                                                              Instance* previous, bool may_share) {
   require_language(*configuration.route, *configuration.scene);
   auto made = std::make_unique<Instance>(open_route(*configuration.route, devices_));
   const State& loaded = *configuration.loaded;
@@ -152,29 +107,41 @@ std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuratio
   attach(configuration.instruments, made->device, made->plan);
   require_loaded_shapes(made->plan, loaded);
   require_fits(made->plan, made->device);
+  // After a resize the scene starts afresh, so that the new region has the true start values.
+  const bool resized = previous != nullptr && configuration.viewport != configuration_.viewport &&
+                       reshapes_state(made->plan, previous->plan);
+  Frame start(made->plan, made->device.max_grid);
+  if (made->plan.start)
+    made->plan.start({configuration.parameters, configuration.scene->camera.value_or(Camera{})},
+                     start);
+  if (previous != nullptr && may_share) {
+    previous->backend->finish();
+    previous->backend->take_back();
+    const auto kept = keep_in_place(made->plan, previous->plan, start, resized);
+    made->store = std::make_shared<ResourceStore>(*previous->store, kept);
+    for (const auto [old, id] : kept) made->in_place.insert(id);
+  }
   try {
-    made->backend = configuration.route->create(devices_, made->plan, configuration.options);
+    made->backend =
+        configuration.route->construct(devices_, {made->plan, configuration.options, made->store});
   } catch (const CompileError& error) {
     if (configuration.scene->origin) throw InputError(error.what());
     throw;
   }
   made->runner = std::make_unique<FrameRunner>(*made->backend, made->device);
 
-  // After a resize the scene starts afresh, so that the new region has the true start values.
-  const bool resized = previous != nullptr && configuration.viewport != configuration_.viewport &&
-                       made->reshapes_state_of(*previous);
-  const Instance* const kept = resized ? nullptr : previous;
-  const bool complete = made->fill(loaded, kept, monitor);
-  if (made->plan.start && !complete) {
-    Frame frame(made->plan, made->device.max_grid);
-    made->plan.start({configuration.parameters, configuration.scene->camera.value_or(Camera{})},
-                     frame);
-    made->runner->run(frame, monitor);
+  const Instance* const copied = resized ? nullptr : previous;
+  if (!made->fill(loaded, copied, monitor) && start.commands() != 0) {
+    made->runner->run(start, monitor);
     made->backend->finish();
-    // The start passes could read what was kept or loaded, but must not replace it.
-    made->fill(loaded, kept, monitor);
+    // The start passes could read what was copied or loaded, but must not replace it.
+    made->fill(loaded, copied, monitor);
   }
-  if (resized) made->keep_what_fits(*previous);
+  for (ResourceId id = 0; resized && id < made->plan.resources.size(); ++id) {
+    const std::optional<ResourceId> old = counterpart_of(made->plan.resources[id], previous->plan);
+    if (old && !made->in_place.contains(id))
+      copy_what_fits(*previous->backend, *old, *made->backend, id);
+  }
   ++builds_;
   return made;
 }
@@ -197,7 +164,8 @@ void Simulation::reconfigure(const Configuration& configuration) {
     instance_->runner->expect_slowdown(
         possible_slowdown(*now.scene, now.parameters, configuration.parameters));
   } else {
-    instance_ = instantiate(configuration, effect == Effect::replan ? instance_.get() : nullptr);
+    instance_ = instantiate(configuration, effect == Effect::replan ? instance_.get() : nullptr,
+                            configuration.route == now.route);
   }
   if (effect == Effect::restart) steps_ = 0;
   if (new_camera) camera = configuration.scene->camera.value_or(Camera{});
@@ -239,6 +207,8 @@ ResourceId Simulation::find_dumpable(std::string_view name) const {
   return static_cast<ResourceId>(&find_named(plan().resources, name, "resource") -
                                  plan().resources.data());
 }
+
+std::size_t Simulation::kept_in_place() const { return instance_->in_place.size(); }
 
 const Plan& Simulation::plan() const { return instance_->plan; }
 

@@ -73,6 +73,8 @@ class Simulation {
   [[nodiscard]] Backend& backend();
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
   void set_steps(std::uint64_t steps) { steps_ = steps; }
+  /// Returns how many resources the latest change of plan left where they were.
+  [[nodiscard]] std::size_t kept_in_place() const;
   /// How many times the plan and its backend have been made.
   [[nodiscard]] std::uint64_t builds() const { return builds_; }
 
@@ -82,9 +84,10 @@ class Simulation {
  private:
   struct Instance;
 
-  /// Takes the state from `previous` if there is one.
+  /// Takes the state from `previous` if there is one. With `may_share`, the two share the memory
+  /// of unchanged resources, so only one of them may run afterwards.
   [[nodiscard]] std::unique_ptr<Instance> instantiate(const Configuration& configuration,
-                                                      Instance* previous);
+                                                      Instance* previous, bool may_share = false);
 
   Devices& devices_;
   Configuration configuration_;

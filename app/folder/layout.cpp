@@ -1,5 +1,6 @@
 #include "folder/layout.hpp"
 
+#include "compile/cuda_arguments.hpp"
 #include "compile/spirv/module.hpp"
 #include "support/text.hpp"
 
@@ -117,33 +118,33 @@ struct tandem_any { template <class T> operator T() const; };
         "static_assert(tandem_fits_{0}<Arguments>,\n\"{2}{3}}}\");\n",
         count++, holds, opening, why);
   };
-  std::size_t offset = 0;
+  const CudaArgumentLayout layout(kernel);
   std::string one_too_many = "tandem_any{}";
   const auto field = [&](const std::string& name, const std::string& type_fits,
-                         const std::string& type, std::size_t size) {
+                         const std::string& type, std::size_t offset) {
     require(std::format("requires {{ &A::{}; }}", name),
             std::format("the field '{}' is missing from struct Arguments", name));
     require(std::format("({} && __INTADDR__(&static_cast<A*>(nullptr)->{}) == {})", type_fits, name,
                         offset),
             std::format("the field '{}' must be one {} at byte {}", name, type, offset));
-    offset += size;
     one_too_many += ", tandem_any{}";
   };
-  for (const Binding& binding : kernel.pass.bindings) {
+  for (std::size_t slot = 0; const Binding& binding : kernel.pass.bindings) {
     const Resource& resource = plan.resources[binding.resource];
     if (resource.kind == Kind::buffer) {
-      field(binding.name, std::format("requires(A a) {{ *a.{}; }}", binding.name), "pointer", 8);
+      field(binding.name, std::format("requires(A a) {{ *a.{}; }}", binding.name), "pointer",
+            layout.binding(slot++));
     } else {
       field(binding.name,
             std::format("tandem_among<decltype(A::{}), cudaSurfaceObject_t>", binding.name),
-            "cudaSurfaceObject_t", 8);
+            "cudaSurfaceObject_t", layout.binding(slot++));
     }
   }
-  for (const Argument& argument : kernel.pass.arguments) {
+  for (std::size_t index = 0; const Argument& argument : kernel.pass.arguments) {
     const char* types = argument.type == ArgumentType::f32 ? "float" : "int, const unsigned";
     field(argument.name,
           std::format("tandem_among<const decltype(A::{}), const {}>", argument.name, types),
-          type_name(argument), 4);
+          type_name(argument), layout.argument(index++));
   }
   const Pass& pass = kernel.pass;
   require(std::format("(!requires {{ A{{{}}}; }})", one_too_many),

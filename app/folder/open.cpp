@@ -6,7 +6,7 @@
 #include <deque>
 #include <set>
 
-#include "backends/cuda/executor.hpp"
+#include "backends/cuda/device.hpp"
 #include "compile/compilers.hpp"
 #include "compile/includes.hpp"
 #include "folder/layout.hpp"

@@ -42,13 +42,13 @@ void require_identifier(const Entry& place, const std::string& name) {
 }
 
 Format format_named(const Entry& entry, Kind kind) {
-  if (kind == Kind::image) {
-    constexpr std::array formats{rgba8, rgba16f, rgba32f, rg32f, r32f};
-    return formats.at(entry.choice({"rgba8", "rgba16f", "rgba32f", "rg32f", "r32f"}, "image type"));
-  }
-  const std::size_t index = entry.choice(
-      {"float", "vec2", "vec4", "int", "ivec2", "ivec4", "uint", "uvec2", "uvec4"}, "buffer type");
-  return {std::array{Scalar::f32, Scalar::i32, Scalar::u32}.at(index / 3), 1U << index % 3};
+  std::vector<Format> formats;
+  for (const Scalar scalar : {Scalar::f32, Scalar::i32, Scalar::u32})
+    formats.insert(formats.end(), {{scalar, 1}, {scalar, 2}, {scalar, 4}});
+  if (kind == Kind::image) formats.assign(image_formats.begin(), image_formats.end());
+  Names names;
+  for (const Format format : formats) names.push_back(type_name(kind, format));
+  return formats.at(entry.choice(names, kind == Kind::image ? "image type" : "buffer type"));
 }
 
 std::vector<Entry> axes_of(const Entry& entry) {
@@ -211,7 +211,6 @@ class Parser {
 
   [[nodiscard]] std::vector<Touch> touches_of(const Entry& pass) const {
     std::vector<Touch> touches;
-    std::size_t bindings = 0;
     using enum Access;
     for (const auto& [key, access] :
          {std::pair{"read", read}, {"write", write}, {"update", update}, {"swap", swap}}) {
@@ -224,12 +223,7 @@ class Parser {
                           item.text()));
         }
         touches.push_back({id, access});
-        bindings += access == swap ? 2 : 1;
       }
-    }
-    if (bindings > max_bindings) {
-      pass.refuse(std::format("a pass binds at most {} buffers and images, not {}", max_bindings,
-                              bindings));
     }
     return touches;
   }
@@ -241,7 +235,7 @@ class Parser {
         item.refuse(std::format("'{}' is listed twice", item.text()));
       arguments.push_back(values_[item.choice(names_of(values_), "argument")]);
     }
-    constexpr std::size_t most = ArgumentWords{}.size() - split_words;
+    constexpr std::size_t most = ArgumentWords{}.size() - grid_arguments.size();
     if (arguments.size() > most)
       list.refuse(std::format("a pass takes at most {} arguments, not {}", most, arguments.size()));
     return arguments;

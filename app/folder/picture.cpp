@@ -32,11 +32,11 @@ std::function<void(const Camera&, Frame&)> add_picture(const Description& descri
         .arguments = {
             {"view_projection", ArgumentType::mat4}, {"focal_length"}, {"width"}, {"height"}}};
     if (description.colours) pass.bindings.push_back({"colours", *description.colours});
-    sprites = plan.add(Drawing{std::move(pass), Primitive::sprites, "shaders/folder/point.vert",
-                               "shaders/galaxy/sprite.frag", light});
+    sprites = plan.add(Drawing{std::move(pass), Primitive::points, "shaders/folder/point.vert",
+                               "shaders/galaxy/sprite.frag", light, true, Blend::add});
   }
   const DrawingId composed =
-      plan.add(Drawing{std::move(compose), Primitive::full_screen, "shaders/fluid/stretch.vert",
+      plan.add(Drawing{std::move(compose), Primitive::triangles, "shaders/fluid/stretch.vert",
                        "shaders/folder/compose.frag", plan.display});
 
   return [=](const Camera& camera, Frame& frame) {

@@ -4,6 +4,7 @@
 
 #include "data/value_range.hpp"
 #include "folder/description.hpp"
+#include "scene/ready_made.hpp"
 #include "support/text.hpp"
 #include "support/utf8.hpp"
 
@@ -84,28 +85,22 @@ class Schedule {
         values.reserve(pass.arguments.size());
         for (const Value& value : pass.arguments)
           values.push_back(typed(value.type, value.at({input, sizes_, iteration})));
-        frame.cover(iteration % 2 == 0 ? launch.even : launch.odd, threads, values);
+        frame.cover(launch.kernel, threads, values,
+                    iteration % 2 == 0 ? std::span<const ResourceId>() : launch.swapped);
       }
       if (repeats % 2 == 0) continue;
-      for (const CopyBack& copy : launch.copies) {
-        frame.cover(copy.kernel, copy.threads, {copy.threads.x, copy.threads.y, copy.threads.z});
-      }
+      for (const ElementPass& copy : launch.copies) copy.record(frame);
     }
   }
 
  private:
-  /// After an odd number of swaps, the result lies in the spare copy.
-  struct CopyBack {
-    KernelId kernel;
-    Size3 threads;
-  };
-
   struct Launch {
     const PassEntry* pass;
-    KernelId even = 0;
-    /// The same source, with each swapped resource and its spare exchanged.
-    KernelId odd = 0;
-    std::vector<CopyBack> copies;
+    KernelId kernel = 0;
+    /// Odd iterations bind these, in which each swapped resource and its spare change places.
+    std::vector<ResourceId> swapped;
+    /// After an odd number of swaps, these bring the results back from the spares.
+    std::vector<ElementPass> copies;
   };
 
   ResourceId spare_of(ResourceId id, Plan& plan) {
@@ -116,50 +111,32 @@ class Schedule {
     return spares_[id] = plan.add(std::move(spare));
   }
 
-  CopyBack add_copy(ResourceId id, bool workload, Plan& plan) {
-    const ResourceId spare = spare_of(id, plan);
-    const Resource& resource = plan.resources[id];
-    const bool image = resource.kind == Kind::image;
-    const Size3 block = image ? Size3{32, 8} : Size3{256};
-    const KernelId kernel = plan.add(
-        Kernel{.pass = {.label = "tandem_copy_" + resource.name,
-                        .constants = {{"IMAGE_AXES", image ? std::ssize(resource.shape) : 0}},
-                        .bindings = {{"from", spare}, {"to", id, Use::write}},
-                        .arguments = {{"width", u32}, {"height", u32}, {"depth", u32}}},
-               .body = "kernels/folder/copy.kernel",
-               .block = block,
-               .workload = workload});
-    return {kernel,
-            image ? sizes_[id] : Size3{static_cast<unsigned>(element_count(resource.shape))}};
-  }
-
   void add_pass(const PassEntry& pass, bool workload, Plan& plan) {
-    const auto add_kernel = [&](bool odd) {
-      Kernel kernel{{pass.name}, pass.kernel, pass.cuda, pass.glsl, pass.block, workload};
-      kernel.checked = true;
-      if (pass.any_block) kernel.free_axes = static_cast<unsigned>(pass.threads.rank());
-      for (const Value& value : pass.arguments)
-        kernel.pass.arguments.push_back({value.name, value.type});
-      for (const auto [id, access] : pass.touches) {
-        const std::string& name = scene_->resources[id].name;
-        if (access == Access::swap) {
-          const ResourceId spare = spare_of(id, plan);
-          kernel.pass.bindings.push_back({name, odd ? spare : id});
-          kernel.pass.bindings.push_back({next_name(name), odd ? id : spare, Use::write});
-        } else {
-          constexpr std::array uses{Use::read, Use::write, Use::read_write};
-          kernel.pass.bindings.push_back({name, id, uses.at(static_cast<std::size_t>(access))});
-        }
-      }
-      return plan.add(std::move(kernel));
-    };
-    Launch launch{&pass, add_kernel(false)};
-    const bool swaps = std::ranges::count(pass.touches, Access::swap, &Touch::access) != 0;
-    launch.odd = swaps && pass.repeat != Count(1U) ? add_kernel(true) : launch.even;
+    Launch& launch = launches_.emplace_back(&pass);
+    Kernel kernel{{pass.name}, pass.kernel, pass.cuda, pass.glsl, pass.block, workload};
+    kernel.checked = true;
+    if (pass.any_block) kernel.free_axes = static_cast<unsigned>(pass.threads.rank());
+    for (const Value& value : pass.arguments)
+      kernel.pass.arguments.push_back({value.name, value.type});
+    std::vector<ResourceId> swaps;
     for (const auto [id, access] : pass.touches) {
-      if (access == Access::swap) launch.copies.push_back(add_copy(id, workload, plan));
+      const std::string& name = scene_->resources[id].name;
+      if (access == Access::swap) {
+        const ResourceId spare = spare_of(swaps.emplace_back(id), plan);
+        kernel.pass.bindings.push_back({name, id, Use::read, {spare}});
+        kernel.pass.bindings.push_back({next_name(name), spare, Use::write, {id}});
+        launch.swapped.insert(launch.swapped.end(), {spare, id});
+      } else {
+        constexpr std::array uses{Use::read, Use::write, Use::read_write};
+        kernel.pass.bindings.push_back({name, id, uses.at(static_cast<std::size_t>(access))});
+        launch.swapped.push_back(id);
+      }
     }
-    launches_.push_back(std::move(launch));
+    launch.kernel = plan.add(std::move(kernel));
+    for (const ResourceId id : swaps) {
+      launch.copies.push_back(add_copy(plan, spares_.at(id), id));
+      plan.kernels.back().workload = workload;
+    }
   }
 
   std::shared_ptr<const Description> scene_;

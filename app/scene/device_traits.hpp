@@ -46,6 +46,10 @@ struct DeviceTraits {
   unsigned max_block_threads = 1024;
   Size3 max_block{1024, 1024, 64};
   Size3 max_grid{65535, 65535, 65535};
+  /// These three are per kernel, and leave room for the report of a bounds violation.
+  unsigned max_buffer_bindings = 128;
+  unsigned max_image_bindings = 128;
+  unsigned max_bindings = 128;
   std::size_t max_shared_bytes = 32768;
   std::size_t max_buffer_bytes = std::size_t{1} << 27;
   std::size_t max_image_bytes = SIZE_MAX;

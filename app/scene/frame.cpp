@@ -31,7 +31,19 @@ ArgumentWords pack(const Pass& pass, std::span<const ArgumentValue> values, std:
   return words;
 }
 
-/// The largest box of at most `most` blocks that continues a grid after `done` blocks.
+std::vector<ResourceUse> uses_of(const Pass& pass, std::span<const ResourceId> bound) {
+  std::vector<ResourceUse> uses;
+  uses.reserve(pass.bindings.size());
+  for (const Binding& binding : pass.bindings) {
+    const ResourceId id = uses.size() < bound.size() ? bound[uses.size()] : binding.resource;
+    if (!binding.can_bind(id))
+      throw std::logic_error(std::format("'{}' does not declare what it binds", pass.label));
+    uses.push_back({id, binding.use});
+  }
+  return uses;
+}
+
+/// Returns the largest box of at most `most` blocks that continues a grid after `done` blocks.
 Dispatch next_blocks(Dispatch dispatch, const Pass& pass, std::size_t done, std::size_t most) {
   const Size3 grid = dispatch.grid;
   const std::size_t row = grid.x;
@@ -49,6 +61,7 @@ Dispatch next_blocks(Dispatch dispatch, const Pass& pass, std::size_t done, std:
     dispatch.grid.z = up_to(most / slice, grid.z - start.z);
   }
   const std::span first_block = std::span(dispatch.arguments).subspan(pass.argument_words(), 3);
+  dispatch.continues |= done != 0;
   first_block[0] += start.x;
   first_block[1] += start.y;
   first_block[2] += start.z;
@@ -57,7 +70,8 @@ Dispatch next_blocks(Dispatch dispatch, const Pass& pass, std::size_t done, std:
 
 }  // namespace
 
-void Frame::dispatch(KernelId kernel, Size3 grid, std::span<const ArgumentValue> arguments) {
+void Frame::dispatch(KernelId kernel, Size3 grid, std::span<const ArgumentValue> arguments,
+                     std::span<const ResourceId> bound) {
   if (!after.empty()) throw std::logic_error("a frame's dispatches must not be parted by a draw");
   const Kernel& described = plan_->kernels.at(kernel);
   const Size3 most = max_grid_;
@@ -66,7 +80,7 @@ void Frame::dispatch(KernelId kernel, Size3 grid, std::span<const ArgumentValue>
                                  described.pass.label, grid.x, grid.y, grid.z, most.x, most.y,
                                  most.z));
   }
-  ArgumentWords words = pack(described.pass, arguments, split_words);
+  ArgumentWords words = pack(described.pass, arguments, grid_arguments.size());
   const std::span split = std::span(words).subspan(described.pass.argument_words());
   const auto part = [](unsigned first, unsigned whole, unsigned limit) {
     return std::min(whole - first, limit);
@@ -78,16 +92,23 @@ void Frame::dispatch(KernelId kernel, Size3 grid, std::span<const ArgumentValue>
         dispatches.push_back(
             {kernel,
              {part(x, grid.x, most.x), part(y, grid.y, most.y), part(z, grid.z, most.z)},
-             words});
+             words,
+             uses_of(described.pass, bound),
+             true,
+             x != 0 || y != 0 || z != 0});
       }
     }
   }
 }
 
-void Frame::draw(DrawingId drawing, unsigned vertices,
-                 std::initializer_list<ArgumentValue> arguments) {
-  (dispatches.empty() ? before : after)
-      .push_back({drawing, vertices, pack(plan_->drawings.at(drawing).pass, arguments, 0)});
+void Frame::draw(DrawingId drawing, DrawSize size, std::initializer_list<ArgumentValue> arguments,
+                 std::span<const ResourceId> bound) {
+  const Drawing& described = plan_->drawings.at(drawing);
+  Draw draw{drawing, size, pack(described.pass, arguments, 0), uses_of(described.pass, bound)};
+  for (const std::optional<ResourceId> id : {described.indices, described.counts}) {
+    if (id) draw.uses.push_back({*id});
+  }
+  (dispatches.empty() ? before : after).push_back(std::move(draw));
 }
 
 const Draw* Frame::draw_at(std::size_t index) const {
@@ -99,11 +120,14 @@ const Draw* Frame::draw_at(std::size_t index) const {
 std::size_t Frame::add_part(const Frame& whole, std::size_t index, std::size_t done,
                             std::size_t most) {
   if (const Draw* draw = whole.draw_at(index)) {
-    const std::size_t whole_triangles = std::max<std::size_t>(most / 3, 1) * 3;
     Draw& part = (index < whole.before.size() ? before : after).emplace_back(*draw);
+    const auto [vertices, instances] = draw->size;
+    if (instances != 1 || plan_->drawings[draw->drawing].counts)
+      return std::size_t{vertices} * instances;
+    // A multiple of 6 holds whole lines and whole triangles.
+    most = std::max<std::size_t>(most / 6, 1) * 6;
     part.first_vertex += static_cast<unsigned>(done);
-    part.vertices = static_cast<unsigned>(std::min(whole_triangles, draw->vertices - done));
-    return part.vertices;
+    return part.size.vertices = static_cast<unsigned>(std::min(most, vertices - done));
   }
   const Dispatch& dispatch = whole.dispatches[index - whole.before.size()];
   const Kernel& kernel = plan_->kernels[dispatch.kernel];
@@ -113,7 +137,7 @@ std::size_t Frame::add_part(const Frame& whole, std::size_t index, std::size_t d
 }
 
 std::size_t argument_bytes(const Kernel& kernel) {
-  return 4 * (kernel.pass.argument_words() + (kernel.body.empty() ? 0 : split_words));
+  return 4 * (kernel.pass.argument_words() + (kernel.body.empty() ? 0 : grid_arguments.size()));
 }
 
 }  // namespace app

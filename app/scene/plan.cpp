@@ -4,6 +4,27 @@
 
 namespace app {
 
+std::string type_name(Kind kind, Format format) {
+  if (kind == Kind::image) {
+    return std::format("{}{}{}", std::string_view("rgba", format.channels),
+                       8 * size_of(format.scalar), format.scalar == Scalar::u8 ? "" : "f");
+  }
+  const bool real = format.scalar == Scalar::f32;
+  const bool is_signed = format.scalar == Scalar::i32;
+  if (format.channels == 1) return real ? "float" : is_signed ? "int" : "uint";
+  return std::format("{}vec{}", real ? "" : is_signed ? "i" : "u", format.channels);
+}
+
+bool Binding::can_bind(ResourceId id) const {
+  return id == resource || std::ranges::count(alternatives, id) != 0;
+}
+
+std::vector<ResourceId> Plan::pictures() const {
+  std::vector<ResourceId> all = other_pictures;
+  all.insert(all.begin(), display);
+  return all;
+}
+
 Shape Resource::array_shape() const {
   Shape full = shape;
   if (format.channels > 1) full.push_back(format.channels);
@@ -41,20 +62,33 @@ DrawingId Plan::add(Drawing drawing) {
 
 std::vector<Traffic> traffic_of(const Plan& plan) {
   std::vector<Traffic> traffic(plan.resources.size());
+  const auto note = [&](const Binding& binding, bool Traffic::* how) {
+    traffic.at(binding.resource).*how = true;
+    for (const ResourceId id : binding.alternatives) traffic.at(id).*how = true;
+  };
   for (const Kernel& kernel : plan.kernels) {
     for (const Binding& binding : kernel.pass.bindings) {
-      traffic.at(binding.resource).kernel_reads |= binding.use != Use::write;
-      traffic.at(binding.resource).kernel_writes |= binding.use != Use::read;
+      if (binding.use != Use::write) note(binding, &Traffic::kernel_reads);
+      if (binding.use != Use::read) note(binding, &Traffic::kernel_writes);
     }
   }
   for (const Drawing& drawing : plan.drawings) {
-    for (const Binding& binding : drawing.pass.bindings)
-      traffic.at(binding.resource).drawn_from = true;
+    for (const Binding& binding : drawing.pass.bindings) note(binding, &Traffic::drawn_from);
+    for (const std::optional<ResourceId> id : {drawing.indices, drawing.counts}) {
+      if (id) traffic.at(*id).drawn_from = true;
+    }
     traffic.at(drawing.target).drawn_to = true;
-    traffic.at(drawing.target).depth_tested |= drawing.primitive == Primitive::mesh;
+    traffic.at(drawing.target).depth_tested |= drawing.depth != Depth::ignore;
   }
-  traffic.at(plan.display).drawn_from = true;
+  for (const ResourceId id : plan.pictures()) traffic.at(id).drawn_from = true;
+  for (ResourceId id = 0; id < traffic.size(); ++id)
+    traffic[id].filled = plan.resources[id].role == Role::input;
   return traffic;
+}
+
+unsigned count_bindings(const Plan& plan, std::span<const Binding> bindings, Kind kind) {
+  return static_cast<unsigned>(std::ranges::count(
+      bindings, kind, [&](const Binding& each) { return plan.resources.at(each.resource).kind; }));
 }
 
 void require_fits(const Plan& plan, const DeviceTraits& device) {
@@ -88,6 +122,16 @@ void require_fits(const Plan& plan, const DeviceTraits& device) {
                                  format_bytes(device.memory_bytes)));
   }
   for (const Kernel& kernel : plan.kernels) {
+    const auto require_at_most = [&](std::size_t count, unsigned limit, std::string_view what) {
+      if (count <= limit) return;
+      throw InputError(std::format("'{}' binds {} {}, but the limit on {} is {}", kernel.pass.label,
+                                   count, what, device.name, limit));
+    };
+    const std::size_t buffers = count_bindings(plan, kernel.pass.bindings, Kind::buffer);
+    const std::size_t all = kernel.pass.bindings.size();
+    require_at_most(buffers, device.max_buffer_bindings, "buffers");
+    require_at_most(all - buffers, device.max_image_bindings, "images");
+    require_at_most(all, device.max_bindings, "buffers and images");
     const Size3 block = kernel.block;
     const Size3 most = device.max_block;
     if (block.x > most.x || block.y > most.y || block.z > most.z ||

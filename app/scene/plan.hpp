@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,11 +29,17 @@ inline constexpr Format r32f{Scalar::f32, 1};
 
 enum class Kind { buffer, image };
 
+inline constexpr std::array image_formats{rgba8, rgba16f, rgba32f, rg32f, r32f};
+
+/// Returns GLSL's name for a buffer's element type or an image's format, which scene.toml uses too.
+std::string type_name(Kind kind, Format format);
+
 enum class Role {
   state,     ///< Lives from frame to frame. Can be loaded and dumped, and survives a switch.
   output,    ///< Every frame writes all of it before reading it. Can be dumped.
   scratch,   ///< Like an output, but not for users.
   constant,  ///< Holds its initial data for good.
+  input,     ///< Holds what Backend::fill() last copied into it. Passes only read it.
 };
 
 struct Resource {
@@ -47,6 +54,8 @@ struct Resource {
   /// Makes the first contents, in `format`. Without it they are zero.
   std::function<Array()> initial;
 
+  /// Tells whether the contents last from frame to frame.
+  [[nodiscard]] bool persists() const { return role != Role::output && role != Role::scratch; }
   /// `shape`, then the channels if there are several.
   [[nodiscard]] Shape array_shape() const;
   [[nodiscard]] std::size_t bytes() const;
@@ -60,15 +69,16 @@ struct Resource {
 
 using ResourceId = std::size_t;
 
-/// Per pass: what every GL driver allows.
-inline constexpr std::size_t max_bindings = 8;
-
 enum class Use { read, write, read_write };
 
 struct Binding {
   std::string name;  ///< What the source calls it.
   ResourceId resource = 0;
   Use use = Use::read;
+  /// A dispatch or draw may bind one of these in place of `resource`, whose format they have.
+  std::vector<ResourceId> alternatives;
+
+  [[nodiscard]] bool can_bind(ResourceId id) const;
 };
 
 enum class ArgumentType { f32, i32, u32, mat4 };
@@ -112,21 +122,31 @@ struct Kernel {
   bool checked = false;
 };
 
-enum class Primitive {
-  sprites,     ///< Points, blended additively.
-  mesh,        ///< Triangles with a depth test.
-  full_screen  ///< One triangle that covers the target.
-};
+enum class Primitive { triangles, lines, points };
 
-/// Vertex shaders fetch from their buffers by VERTEX_INDEX. Images are bound as linear samplers.
+/// `over` takes colors that are already multiplied by their alpha.
+enum class Blend { none, add, over };
+
+/// The test passes for a fragment that is nearer than the target's depth.
+enum class Depth { ignore, test, test_and_write };
+
+/// Vertex shaders fetch from their buffers by VERTEX_INDEX and INSTANCE_INDEX. Images are bound as
+/// linear samplers.
 struct Drawing {
   Pass pass;
-  Primitive primitive = Primitive::mesh;
+  Primitive primitive = Primitive::triangles;
   std::string vertex;
   std::string fragment;
   ResourceId target = 0;
   /// Clears the target to transparent black, and its depth, first.
   bool clear = true;
+  Blend blend = Blend::none;
+  Depth depth = Depth::ignore;
+  /// A uint buffer whose elements become VERTEX_INDEX.
+  std::optional<ResourceId> indices;
+  /// A uint buffer in which kernels leave the numbers of vertices and of instances, then three
+  /// zeros. The numbers given to Frame::draw() are then only estimates.
+  std::optional<ResourceId> counts;
 };
 
 using KernelId = std::size_t;
@@ -150,6 +170,8 @@ struct Plan {
   std::vector<Drawing> drawings;
   /// The rgba8 image that is shown.
   ResourceId display = 0;
+  /// Further rgba8 images that can be shown beside it.
+  std::vector<ResourceId> other_pictures;
   Work work;
   /// Lists one frame's passes. A frame that does not advance must leave the state as it is.
   std::function<void(const FrameInput&, Frame&)> record;
@@ -157,6 +179,9 @@ struct Plan {
   std::function<void(const FrameInput&, Frame&)> start;
   /// What kernels may name besides the program's own files.
   Sources sources;
+
+  /// Returns `display`, then the other pictures.
+  [[nodiscard]] std::vector<ResourceId> pictures() const;
 
   ResourceId add(Resource resource);
   KernelId add(Kernel kernel);
@@ -170,13 +195,17 @@ struct Traffic {
   bool drawn_from = false;  ///< A draw reads it, or it is shown.
   bool drawn_to = false;
   bool depth_tested = false;
+  bool filled = false;
 
+  bool operator==(const Traffic&) const = default;
   [[nodiscard]] bool compute() const { return kernel_reads || kernel_writes; }
-  [[nodiscard]] bool graphics() const { return drawn_from || drawn_to; }
+  [[nodiscard]] bool graphics() const { return drawn_from || drawn_to || filled; }
   [[nodiscard]] bool shared() const { return compute() && graphics(); }
 };
 
 std::vector<Traffic> traffic_of(const Plan& plan);
+
+unsigned count_bindings(const Plan& plan, std::span<const Binding> bindings, Kind kind);
 
 /// Throws an InputError that names the limit if the device cannot hold or launch the plan.
 void require_fits(const Plan& plan, const DeviceTraits& device);

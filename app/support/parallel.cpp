@@ -5,7 +5,6 @@
 #include <condition_variable>
 #include <deque>
 #include <thread>
-#include <variant>
 #include <vector>
 
 namespace app {
@@ -87,13 +86,12 @@ void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work
     for (std::size_t first = 0; (first = next.fetch_add(run)) < count;) {
       for (std::size_t i = first; i < std::min(first + run, count); ++i) work(i);
     }
-    return std::monostate{};
   };
-  std::vector<Job<std::monostate>> helpers;
+  std::vector<Job<void>> helpers;
   while (helpers.size() + 1 < std::min<std::size_t>(core_count(), count))
     helpers.emplace_back(take_runs);
   take_runs();
-  for (const auto& helper : helpers) static_cast<void>(helper.get());
+  for (const auto& helper : helpers) helper.get();
 }
 
 }  // namespace app

@@ -40,7 +40,7 @@ class Job {
   }
 
   /// Throws what making the value threw. The first call also frees what `make` captured.
-  [[nodiscard]] const Value& get() const {
+  decltype(auto) get() const {
     std::call_once(*claim_, &Task::run, task_.get());
     std::call_once(task_->freed, [&] { task_->make = nullptr; });
     return task_->value.get();
@@ -50,18 +50,12 @@ class Job {
   struct Task {
     explicit Task(std::function<Value()> work) : make(std::move(work)) {}
 
-    void run() {
-      try {
-        promise.set_value(make());
-      } catch (...) {
-        promise.set_exception(std::current_exception());
-      }
-    }
+    void run() { packaged(); }
 
     std::function<Value()> make;
+    std::packaged_task<Value()> packaged{std::ref(make)};
     std::once_flag freed;
-    std::promise<Value> promise;
-    std::shared_future<Value> value = promise.get_future();
+    std::shared_future<Value> value = packaged.get_future();
   };
 
   /// The pool shares only this flag, and touches the task only if it is the first to claim it.

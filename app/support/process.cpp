@@ -37,13 +37,14 @@ class BlockedPipeSignal {
 
 }  // namespace
 
-ChildProcess::ChildProcess(const std::vector<std::string>& command, int output)
+ChildProcess::ChildProcess(const std::vector<std::string>& command, int output, bool shares_stderr)
     : process_(std::make_unique<reproc::process>()) {
   reproc::options options;
   options.redirect.out.type = reproc::redirect::handle_;
   options.redirect.out.handle = output;
-  options.redirect.err.type = reproc::redirect::parent;
-  options.stop.first = {reproc::stop::kill, reproc::infinite};
+  options.redirect.err.type = shares_stderr ? reproc::redirect::parent : reproc::redirect::discard;
+  // A process that is stuck inside a kernel driver may never die.
+  options.stop.first = {reproc::stop::kill, std::chrono::seconds(1)};
   check(process_->start(command, options));
 }
 
@@ -65,6 +66,15 @@ bool ChildProcess::write(std::span<const std::byte> bytes) {
 int ChildProcess::wait() {
   check(process_->close(reproc::stream::in));
   const auto [status, error] = process_->wait(reproc::infinite);
+  check(error);
+  return status;
+}
+
+std::optional<int> ChildProcess::poll() {
+  const auto [status, error] = process_->wait(reproc::milliseconds(0));
+  if (error == std::errc::timed_out) return std::nullopt;
+  if (error == std::errc::no_child_process)
+    return 0;  // Where SIGCHLD is ignored, there is no status.
   check(error);
   return status;
 }

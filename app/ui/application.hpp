@@ -1,30 +1,16 @@
 #pragma once
 
-#include <chrono>
-
 #include "engine/ahead.hpp"
 #include "ui/availability.hpp"
-#include "ui/continuity.hpp"
+#include "ui/display.hpp"
 #include "ui/editor.hpp"
 #include "ui/long_frame.hpp"
+#include "ui/open_view.hpp"
+#include "ui/settling.hpp"
+#include "ui/start.hpp"
 #include "ui/theme.hpp"
-#include "ui/tool.hpp"
 
 namespace app::ui {
-
-struct Start {
-  Session session;
-  /// Empty takes the session's backend if that works, and else "auto".
-  std::string backend;
-  DeviceOptions devices;
-  /// Its viewport is the picture's first size.
-  Request request;
-  /// If the scene is from a folder, its files as it was read from them.
-  folder::Files files;
-};
-
-/// The picture that fills a window of this geometry, or the default one.
-Extent first_picture_size(const Geometry& geometry);
 
 /// The interactive program: one simulation, its panels, and the window that shows them.
 class Application {
@@ -41,18 +27,10 @@ class Application {
   [[nodiscard]] Controls& controls() { return controls_; }
   [[nodiscard]] Simulation& simulation() { return simulation_; }
   [[nodiscard]] Availability& availability() { return availability_; }
-  [[nodiscard]] GLFWwindow* window() const { return presenter_->window(); }
+  [[nodiscard]] GLFWwindow* window() const { return display_->window(); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  /// Null for the bare scene.
-  [[nodiscard]] Tool* tool() const { return tools_.at(static_cast<std::size_t>(view_)).get(); }
-  [[nodiscard]] bool picture_covered() const {
-    return tool() != nullptr && tool()->dock_height() == 0;
-  }
-  [[nodiscard]] bool running() const { return !controls_.paused && !picture_covered(); }
-  Configuration first_configuration(const Start& start);
+  [[nodiscard]] bool running() const { return !controls_.paused && !view_.covers_picture(); }
   /// Returns whether the window can be seen.
   bool await_events();
   Ran run_scene(const Pointer& pointer);
@@ -67,14 +45,10 @@ class Application {
   void after_cancel();
   [[nodiscard]] bool closing() const;
   void follow_pointer(const Pointer& pointer);
-  void follow_size(Extent size);
   void carry_out_requests();
   void refuse(const std::string& reason);
   void reconfigure();
-  void compile_other_scenes();
   void show_stray();
-  void attach_presenter();
-  void show_title();
 
   // First, since a fault often comes to light as the others are destroyed.
   Continuity continuity_;
@@ -82,17 +56,12 @@ class Application {
   Devices devices_;
   Simulation simulation_;
   Theme theme_;
-  std::unique_ptr<Presenter> presenter_;
+  Display display_{windows_, devices_};
   Controls controls_;
   Availability availability_;
   CompileAhead ahead_{devices_};
-  const Route* compiled_for_ = nullptr;
   Editor editor_;
-  /// In the order of View.
-  std::array<std::unique_ptr<Tool>, views.size()> tools_;
-  View view_ = View::scene;
-  /// Why the driver refused a swapchain, once it has.
-  std::string swapchain_obstacle_;
+  OpenView view_{{devices_, simulation_, controls_}};
   bool picture_stale_ = true;
   /// The layout of the window's frame, from its beginning until it is presented.
   std::optional<PictureArea> open_frame_;
@@ -100,13 +69,8 @@ class Application {
   LongFrame::Verdict verdict_ = LongFrame::Verdict::go_on;
   /// The picture of a stopped frame is drawn again only if that is quick.
   bool redraw_is_optional_ = false;
-  /// A tool must take no input from within its own advance().
-  bool tool_advancing_ = false;
-  Extent area_size_;
-  bool size_pending_ = false;
-  Clock::time_point area_changed_;
-  Clock::time_point woken_ = Clock::now();
-  int frames_awake_ = 0;
+  ResizeDelay resize_;
+  IdleTimer idle_;
 };
 
 }  // namespace app::ui

@@ -114,7 +114,7 @@ void draw_charts(const BenchResults& results) {
     tooltip(join(results.skipped, "\n"));
   }
   ImGui::PopTextWrapPos();
-  muted("Time per frame, shared out as");
+  muted("Time per frame, divided into");
   for (const auto& [name, colour] : {std::pair{"compute", colours::compute},
                                      {"hand-over", colours::hand_over},
                                      {"drawing", colours::drawing},

@@ -1,7 +1,7 @@
 #include "ui/continuity.hpp"
 
-#include "engine/recovery.hpp"
-#include "faults/relaunch.hpp"
+#include "ui/recovery/loss_handler.hpp"
+#include "ui/recovery/restart.hpp"
 
 namespace app::ui {
 
@@ -9,8 +9,8 @@ Continuity::Continuity(SettingsFile& file, Session session)
     : file_(file),
       session_(std::move(session)),
       first_files_(session_.workload.files),
-      lost_(aftermath().lost_backends),
-      handler_([this](const Fault& fault) { carry_on(fault); }) {}
+      lost_(restart_info().lost_backends),
+      handler_([this](const DeviceLoss& fault) { carry_on(fault); }) {}
 
 void Continuity::restore(Controls& controls) const {
   controls.paused = session_.paused;
@@ -18,7 +18,7 @@ void Continuity::restore(Controls& controls) const {
   const auto* view = std::ranges::find(views, session_.settings.view, &ViewInfo::name);
   if (view != views.end()) controls.view = view->view;
   if (session_.notice.empty()) return;
-  const std::string& reason = aftermath().reason;
+  const std::string& reason = restart_info().reason;
   controls.notice = {reason.empty() ? session_.notice : reason + '\n' + session_.notice, true};
 }
 
@@ -60,9 +60,9 @@ void Continuity::save(const Controls& controls, const Windows& windows, bool now
   session_.settings = std::move(settings);
 }
 
-void Continuity::carry_on(const Fault& fault) const {
+void Continuity::carry_on(const DeviceLoss& fault) const {
   const std::scoped_lock lock(mutex_);
-  carry_on_elsewhere(fault, lost_, to_text(session_));
+  restart_on_another_backend(fault, lost_, to_text(session_));
 }
 
 }  // namespace app::ui

@@ -3,8 +3,8 @@
 #include <chrono>
 #include <mutex>
 
-#include "faults/fault.hpp"
 #include "ui/controls.hpp"
+#include "ui/recovery/loss_handler.hpp"
 #include "ui/session.hpp"
 #include "ui/windows.hpp"
 
@@ -27,7 +27,7 @@ class Continuity {
   void save(const Controls& controls, const Windows& windows, bool now);
 
  private:
-  void carry_on(const Fault& fault) const;
+  void carry_on(const DeviceLoss& fault) const;
 
   SettingsFile& file_;
   /// Guards `session_` and `lost_` against a watchdog's thread, which may call carry_on().
@@ -40,7 +40,7 @@ class Continuity {
   /// The backends that have failed on this version of the scene, in earlier processes.
   std::vector<std::string> lost_;
   std::chrono::steady_clock::time_point next_save_;
-  FaultHandler handler_;
+  DeviceLossHandler handler_;
 };
 
 }  // namespace app::ui

@@ -29,8 +29,7 @@ inline constexpr std::array<ViewInfo, 7> views{
      {View::split, "Split", 'C', "Compares two backends, stepping from the same state", true},
      {View::threads, "Threads", 'T', "Any grid and block, as CUDA and GLSL see them", true},
      {View::experiments, "Experiments", 'E', "Divergence, coalescing, banks and occupancy"},
-     {View::benchmark, "Benchmark", 'B',
-      "Measures every scene on every backend, in under a minute"},
+     {View::benchmark, "Benchmark", 'B', "Measures the open scene on every backend"},
      {View::doctor, "Doctor", 'H',
       "This machine's health: which backends work, and why others do not"}}};
 

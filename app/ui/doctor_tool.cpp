@@ -67,7 +67,7 @@ class DoctorTool final : public Tool {
     }
     const bool again = ImGui::Button("Run again");
     ImGui::SameLine();
-    if (ImGui::Button("Copy report")) {
+    if (choice_button("Copy report", false)) {
       ImGui::SetClipboardText(report_text(*report_).c_str());
       bench.controls.notice = {"Copied the report"};
     }

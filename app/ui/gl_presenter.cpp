@@ -16,9 +16,8 @@ class HostTexture {
     return texture_.name();
   }
 
-  GLuint fill(Backend& backend) {
-    const Plan& plan = backend.stage().plan();
-    backend.read_in_parts(plan.display, resize(plan.resources[plan.display].extent()));
+  GLuint fill(Backend& backend, ResourceId id) {
+    backend.read_in_parts(id, resize(backend.stage().plan().resources[id].extent()));
     return texture_.name();
   }
 
@@ -72,6 +71,11 @@ class OffscreenFramebuffer {
   std::vector<std::byte> pixels_;
 };
 
+std::ptrdiff_t index_of(Backend& backend, ResourceId picture) {
+  const std::vector<ResourceId> all = backend.stage().plan().pictures();
+  return std::ranges::find(all, picture) - all.begin();
+}
+
 class GlPresenter final : public Presenter {
  public:
   GlPresenter(Windows& windows, gl::Device& device) : Presenter(windows, Api::gl), device_(device) {
@@ -85,23 +89,23 @@ class GlPresenter final : public Presenter {
     ImGui_ImplOpenGL3_Shutdown();
   }
 
-  ImTextureID picture(Backend& backend) override {
-    const Plan& plan = backend.stage().plan();
-    if (const auto* stage = dynamic_cast<gl::Stage*>(&backend.stage())) {
+  ImTextureID picture(Backend& backend, ResourceId id) override {
+    const Backend::Graphics graphics = backend.graphics();
+    if (const auto* stage = std::get_if<gl::Stage*>(&graphics)) {
       glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-      return stage->object(plan.display).name();
+      return (*stage)->object(id).name();
     }
     if (can_import_) {
       try {
         backend.take_back();
-        const auto& stage = dynamic_cast<vulkan::Stage&>(backend.stage());
-        if (!imported_) imported_.emplace(stage.device());
-        return imported_->fill(stage);
+        const vulkan::Stage& stage = *std::get<vulkan::Stage*>(graphics);
+        return imported_.try_emplace(index_of(backend, id), stage.device())
+            .first->second.fill(stage, id);
       } catch (const tandem::Error&) {
         can_import_ = false;
       }
     }
-    return picture_.fill(backend);
+    return pictures_[index_of(backend, id)].fill(backend, id);
   }
 
   ImTextureID upload(const Array& pixels) override { return upload_.fill(pixels); }
@@ -134,8 +138,9 @@ class GlPresenter final : public Presenter {
 
   gl::Device& device_;
   bool can_import_ = true;
-  std::optional<ImportedPicture> imported_;
-  HostTexture picture_;
+  /// These two go by a picture's place among its plan's pictures.
+  std::map<std::ptrdiff_t, ImportedPicture> imported_;
+  std::map<std::ptrdiff_t, HostTexture> pictures_;
   HostTexture upload_;
   std::optional<OffscreenFramebuffer> offscreen_;
   std::optional<bool> vsync_;

@@ -11,11 +11,11 @@ ImportedPicture::Shared::Shared(const tandem::vulkan::Context& context, Extent e
   gl::sample_linearly(texture);
 }
 
-GLuint ImportedPicture::fill(const vulkan::Stage& stage) {
+GLuint ImportedPicture::fill(const vulkan::Stage& stage, ResourceId id) {
   constexpr auto general = vk::ImageLayout::eGeneral;
   constexpr auto colour = vk::ImageAspectFlagBits::eColor;
   vulkan::Queue& queue = device_.queue();
-  const Extent size = stage.plan().resources[stage.plan().display].extent();
+  const Extent size = stage.plan().resources[id].extent();
   if (!shared_ || shared_->size != size) {
     glFinish();
     queue.drain();
@@ -27,8 +27,7 @@ GLuint ImportedPicture::fill(const vulkan::Stage& stage) {
   queue.record_barrier();
   // All of it is replaced, so Vulkan takes it back without a transfer.
   queue.record_transition(image.handle(), colour, vk::ImageLayout::eUndefined, general);
-  queue.commands().copyImage(stage.storage(stage.plan().display).image(), general, image.handle(),
-                             general,
+  queue.commands().copyImage(stage.storage(id).image(), general, image.handle(), general,
                              vk::ImageCopy{.srcSubresource = {colour, 0, 0, 1},
                                            .dstSubresource = {colour, 0, 0, 1},
                                            .extent = {size.width, size.height, 1}});

@@ -18,7 +18,7 @@ class ImportedPicture {
   ~ImportedPicture() { device_.queue().drain(); }
 
   /// A texture that holds the stage's latest picture, until the next call.
-  GLuint fill(const vulkan::Stage& stage);
+  GLuint fill(const vulkan::Stage& stage, ResourceId id);
 
  private:
   struct Shared {

@@ -20,8 +20,11 @@ class Presenter {
 
   /// Starts an ImGui frame. `resized` says that the window's size may have changed.
   void begin_frame(bool resized);
-  /// The backend's displayed image, valid until this frame ends.
-  virtual ImTextureID picture(Backend& backend) = 0;
+  /// Returns one of the backend's pictures, valid until this frame ends.
+  virtual ImTextureID picture(Backend& backend, ResourceId id) = 0;
+  ImTextureID scene_picture(Backend& backend) {
+    return picture(backend, backend.stage().plan().display);
+  }
   /// An rgba8 picture from the host, valid until this frame ends. Once in a frame at most.
   virtual ImTextureID upload(const Array& pixels) = 0;
   /// Ends the ImGui frame and shows it.
@@ -55,6 +58,6 @@ std::unique_ptr<Presenter> make_gl_presenter(Windows& windows, Devices& devices)
 
 /// Shows the pictures of backends on this stage's device. Throws Unavailable if the driver refuses
 /// a swapchain.
-std::unique_ptr<Presenter> make_vulkan_presenter(Windows& windows, Stage& stage);
+std::unique_ptr<Presenter> make_vulkan_presenter(Windows& windows, vulkan::Stage& stage);
 
 }  // namespace app::ui

@@ -5,8 +5,8 @@
 #include <iostream>
 #include <utility>
 
-#include "faults/relaunch.hpp"
 #include "scenes/scenes.hpp"
+#include "ui/recovery/restart.hpp"
 
 namespace app::ui {
 namespace {
@@ -92,9 +92,9 @@ Session after_lost_device(Session session) {
 }  // namespace
 
 Session first_session(SettingsFile& file, bool scene_is_typed) {
-  Session session = aftermath().session.empty()
+  Session session = restart_info().session.empty()
                         ? after_crashes(file.settings(), file.crashes(), scene_is_typed)
-                        : after_lost_device(parse_session(aftermath().session));
+                        : after_lost_device(parse_session(restart_info().session));
   if (!session.notice.empty()) std::cerr << "tandem: " << session.notice << '\n';
   // The markers go only once the settings no longer lead to the same crash.
   if (file.store(session.settings)) file.forget_crashes();

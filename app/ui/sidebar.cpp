@@ -42,7 +42,7 @@ void view_buttons(Controls& controls) {
 
 void backends(Controls& controls) {
   heading("BACKEND");
-  std::map<std::string, std::vector<std::size_t>> keys_by_obstacle;
+  std::map<std::string, std::vector<std::string>> names_by_obstacle;
   ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, {0, 0.5F});
   for (std::size_t index = 0; const Route& route : routes()) {
     const auto obstacle = controls.obstacles.find(&route);
@@ -54,11 +54,14 @@ void backends(Controls& controls) {
     ImGui::EndDisabled();
     tooltip(available ? route.summary : route.summary + "\n\nUnavailable: " + obstacle->second);
     ++index;
-    if (!available) keys_by_obstacle[obstacle->second].push_back(index);
+    if (!available) names_by_obstacle[obstacle->second].push_back(route.name);
   }
   ImGui::PopStyleVar();
-  for (const auto& [obstacle, keys] : keys_by_obstacle)
-    hint(std::format("Not {}: {}", join(keys, ", "), obstacle));
+  for (const auto& [obstacle, names] : names_by_obstacle)
+    hint(std::format(
+        "{} cannot run: {}",
+        names.size() > 2 ? std::format("{} backends", names.size()) : join(names, " and "),
+        obstacle));
 }
 
 void run_options(Controls& controls) {

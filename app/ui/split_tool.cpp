@@ -4,6 +4,7 @@
 
 #include "engine/measure.hpp"
 #include "inspect/twin.hpp"
+#include "ui/control_map.hpp"
 #include "ui/theme.hpp"
 #include "ui/tool.hpp"
 #include "ui/widgets.hpp"
@@ -152,6 +153,7 @@ class SplitTool final : public Tool {
                 grip);
     ImGui::SetCursorPos({0, 0});
     ImGui::InvisibleButton("grip", grip);
+    name_control("divider");
     if (ImGui::IsItemHovered() || ImGui::IsItemActive())
       ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     if (ImGui::IsItemActive() && ImGui::IsMousePosValid())

@@ -1,4 +1,5 @@
 #include "support/text.hpp"
+#include "ui/control_map.hpp"
 #include "ui/theme.hpp"
 #include "ui/thread_map.hpp"
 #include "ui/tool.hpp"
@@ -136,6 +137,7 @@ class ThreadsTool final : public Tool {
     ImGui::BeginDisabled(last == 0);
     ImGui::SliderInt("##slice", &view_.slice, 0, last, "slice z = %d",
                      ImGuiSliderFlags_AlwaysClamp);
+    name_control("slice");
     ImGui::EndDisabled();
     ImGui::SameLine(0, em(1));
     muted("Point at a thread. A cut corner marks a partial warp.");

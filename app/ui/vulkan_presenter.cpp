@@ -77,10 +77,9 @@ class VulkanPresenter final : public Presenter {
     ImGui_ImplVulkan_Shutdown();
   }
 
-  ImTextureID picture(Backend& backend) override {
+  ImTextureID picture(Backend& backend, ResourceId id) override {
     backend.take_back();
-    const auto& stage = dynamic_cast<vulkan::Stage&>(backend.stage());
-    return texture_of(stage.storage(stage.plan().display));
+    return texture_of(std::get<vulkan::Stage*>(backend.graphics())->storage(id));
   }
 
   ImTextureID upload(const Array& pixels) override {
@@ -88,7 +87,7 @@ class VulkanPresenter final : public Presenter {
     if (!uploaded_ || upload_.shape != shape) {
       device_.queue().wait_for(device_.queue().submit());
       upload_.shape = shape;
-      uploaded_.emplace(device_, upload_, Traffic{}, vulkan::Storage::Lender{});
+      uploaded_.emplace(device_, upload_, Traffic{}, vulkan::Storage::Borrowed{});
     }
     uploaded_->write(pixels.bytes);
     return texture_of(*uploaded_);
@@ -234,9 +233,9 @@ class VulkanPresenter final : public Presenter {
 
 }  // namespace
 
-std::unique_ptr<Presenter> make_vulkan_presenter(Windows& windows, Stage& stage) {
+std::unique_ptr<Presenter> make_vulkan_presenter(Windows& windows, vulkan::Stage& stage) {
   try {
-    return std::make_unique<VulkanPresenter>(windows, dynamic_cast<vulkan::Stage&>(stage).device());
+    return std::make_unique<VulkanPresenter>(windows, stage.device());
   } catch (const vk::SystemError&) {
     throw Unavailable("the Vulkan driver refused a swapchain");
   }

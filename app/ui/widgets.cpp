@@ -4,6 +4,7 @@
 #include <cmath>
 #include <format>
 
+#include "ui/control_map.hpp"
 #include "ui/theme.hpp"
 
 namespace app::ui {
@@ -60,6 +61,7 @@ bool choice_button(const std::string& label, bool chosen, float width) {
     ImGui::PushStyleColor(part, ImGui::GetStyleColorVec4(chosen ? ImGuiCol_ButtonActive : part));
   }
   const bool pressed = ImGui::Button(label.c_str(), {width, 0});
+  name_control(label);
   ImGui::PopStyleColor(2);
   return pressed;
 }

@@ -22,7 +22,7 @@ TEST_F(Window, DoctorPanelCopiesItsReport) {
   const ui::Glfw reader;
   const char* copied = nullptr;
   ASSERT_TRUE(eventually([&] {
-    click(530, 24);  // Copy report, once it is there
+    click("Copy report");
     copied = glfwGetClipboardString(nullptr);
     return copied != nullptr;
   }));

@@ -18,12 +18,11 @@ class Forgetful final : public Backend {
     if (++frames_ == 2) (rest.*Step).clear();
     real_->run(rest);
   }
-  Stage& stage() override { return real_->stage(); }
+  Graphics graphics() override { return real_->graphics(); }
 
   static Route route() {
-    return {.create = [](Devices& devices, const Plan& plan,
-                         const RunOptions& options) -> std::unique_ptr<Backend> {
-      return std::make_unique<Forgetful>(gl_glsl_route().create(devices, plan, options));
+    return {.construct = [](Devices& devices, const RunSetup& setup) -> std::unique_ptr<Backend> {
+      return std::make_unique<Forgetful>(gl_glsl_route().construct(devices, setup));
     }};
   }
 

@@ -62,7 +62,8 @@ class Window : public testing::Test {
     display.pop_back();
     if (!display.starts_with(':')) GTEST_SKIP() << display;
     environment = {"-u", "WAYLAND_DISPLAY", "DISPLAY=" + display,
-                   "XDG_CONFIG_HOME=" + folder.path().string()};
+                   "XDG_CONFIG_HOME=" + folder.path().string(),
+                   "TANDEM_CONTROL_MAP=" + (folder / "controls.json").string()};
 
     const auto listed = nlohmann::json::parse(
         Process(tandem_command({"list", "--json"}), folder.path()).wait().out);
@@ -161,12 +162,28 @@ class Window : public testing::Test {
         {"mousemove", "--window", window, std::to_string(x), std::to_string(y), "sleep", "0.3"});
   }
 
-  void click(int x, int y) {
-    point_at(x, y);
+  /// Points at the control whose name is `name`, or ends in a space and that.
+  void point_at(const std::string& name) {
+    const auto path = folder / "controls.json";
+    EXPECT_TRUE(eventually([&] {
+      if (!exists(path)) return false;
+      const auto controls = nlohmann::json::parse(read_file(path));
+      for (const auto& [label, center] : controls.items()) {
+        if (label != name && !label.ends_with(' ' + name)) continue;
+        point_at(center[0], center[1]);
+        return true;
+      }
+      return false;
+    })) << "there is no control called "
+        << name;
+  }
+
+  void click(const std::string& name) {
+    point_at(name);
     xdotool({"click", "1", "sleep", "0.3"});
   }
 
-  /// Makes the window 1280x720, the size that the tools' tests click in.
+  /// Makes the window 1280x720, the size at which the tools' tests look at the screen.
   void enlarge() {
     xdotool({"windowmove", window, "0", "0", "windowsize", window, "1280", "720"});
     ASSERT_TRUE(eventually([&] { return screenshot().shape == Shape{690, 950, 4}; }));

@@ -44,13 +44,13 @@ TEST_F(Window, ResizesAndHidesOnEveryBackend) {
 
 TEST_F(Window, ButtonsStepResetAndSwitch) {
   pause();
-  click(200, 55);  // Reset
+  click("Reset");
   const Array start = screenshot();
-  click(125, 55);  // Step
+  click("Step");
   EXPECT_NE(screenshot(), start);
-  click(200, 55);
+  click("Reset");
   EXPECT_EQ(screenshot(), start);
-  click(240, 133);
+  click("vk-glsl");
   wait_for_title("galaxy on vk-glsl");
 }
 

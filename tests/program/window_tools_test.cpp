@@ -24,15 +24,15 @@ TEST_F(Window, InspectorColoursPointsZoomsAndRefuses) {
   ASSERT_NO_FATAL_FAILURE(enlarge());
   press("t");
   ASSERT_NO_FATAL_FAILURE(wait_for_title("galaxy on gl-glsl - Threads"));
-  click(416, 53);  // by block
+  click("block");
   ASSERT_TRUE(eventually([&] { return std::ranges::all_of(maps, filled); }));
 
   EXPECT_TRUE(changes(details, [&] { point_at(700, 300); }));
   EXPECT_TRUE(changes(maps, [&] { xdotool({"click", "--repeat", "3", "4"}); })) << "zoom";
-  EXPECT_TRUE(changes(maps, [&] { click(862, 24); })) << "3D";
-  EXPECT_TRUE(changes(maps, [&] { click(915, 53); })) << "slice";
-  EXPECT_TRUE(changes(maps, [&] { click(630, 53); })) << "start order";
-  click(1018, 24);  // too large
+  EXPECT_TRUE(changes(maps, [&] { click("3D"); })) << "3D";
+  EXPECT_TRUE(changes(maps, [&] { click("slice"); })) << "slice";
+  EXPECT_TRUE(changes(maps, [&] { click("start order"); })) << "start order";
+  click("Too large");
   EXPECT_TRUE(eventually([&] { return std::ranges::none_of(maps, filled); }));
   press("Escape");
   wait_for_title("galaxy on gl-glsl");
@@ -61,7 +61,7 @@ TEST_F(Window, SplitViewAgreesAndItsDividerMoves) {
     press("d");
   }
   press("d");
-  point_at(805, 300);
+  point_at("divider");
   xdotool({"mousedown", "1", "sleep", "0.5", "mousemove", "380", "300", "sleep", "0.5", "mouseup",
            "1"});
   EXPECT_TRUE(eventually([&] { return !lit(left) && !lit(right); }));
@@ -75,10 +75,10 @@ TEST_F(Window, OverlayComesAndGoesAndLeavesThePicture) {
   const auto coloured = [&] { return share_above(greens(docked), 20) > 0.7; };
   press("p");
   ASSERT_NO_FATAL_FAILURE(wait_for_title("galaxy on gl-glsl - Passes"));
-  click(468, 429);  // blocks
+  click("blocks");
   EXPECT_TRUE(eventually(coloured));
   EXPECT_EQ(screenshot(), picture);
-  click(417, 429);  // off
+  click("off");
   EXPECT_TRUE(eventually([&] { return !coloured(); }));
   press("Escape");
   EXPECT_TRUE(eventually([&] { return on_screen(picture); }));

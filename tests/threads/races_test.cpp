@@ -12,9 +12,9 @@
 #include "compile/once.hpp"
 #include "data/png.hpp"
 #include "data/write_queue.hpp"
-#include "faults/watchdog.hpp"
 #include "folder/watcher.hpp"
 #include "support/scratch_folder.hpp"
+#include "ui/recovery/loss_handler.hpp"
 
 namespace app {
 
@@ -132,16 +132,17 @@ TEST(Watcher, HandsOverEachSave) {
   }
 }
 
-[[noreturn]] void hang_until_the_watchdog_gives_up() {
+[[noreturn]] void hang_until_the_loss_is_handled() {
   const std::string name = "the handler";
-  const Watchdog watchdog([] { return std::optional<Fault>({Driver::all, "lost"}); });
-  const FaultHandler handler([&](const Fault&) { std::fprintf(stderr, "%s ran\n", name.c_str()); });
+  const DeviceLossProbe probe([] { return std::optional<DeviceLoss>({Driver::all, "lost"}); });
+  const DeviceLossHandler handler(
+      [&](const DeviceLoss&) { std::fprintf(stderr, "%s ran\n", name.c_str()); });
   for (;;) std::this_thread::sleep_for(std::chrono::seconds(1));
 }
 
-TEST(WatchdogDeathTest, CallsTheHandlerFromItsOwnThread) {
+TEST(DeviceLossDeathTest, CallsTheHandlerFromItsOwnThread) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(hang_until_the_watchdog_gives_up(), testing::ExitedWithCode(1), "the handler ran");
+  EXPECT_EXIT(hang_until_the_loss_is_handled(), testing::ExitedWithCode(1), "the handler ran");
 }
 
 class CountingContext final : public gl::Context {

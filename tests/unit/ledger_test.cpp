@@ -107,9 +107,10 @@ TEST(Ledger, RandomFramesSeeWhatSharedMemoryWouldHold) {
     bool ended = true;
     for (int step = 0; step < 10; ++step) {
       Frame frame(plan, {});
-      for (auto* draws : {&frame.before, &frame.after})
-        std::generate_n(std::back_inserter(*draws), any(), [&] { return Draw{any()}; });
-      std::generate_n(std::back_inserter(frame.dispatches), any(), [&] { return Dispatch{any()}; });
+      for (std::size_t count_before = any(); count_before > 0; --count_before) frame.draw(any(), 3);
+      for (std::size_t dispatches = 1 + any(); dispatches > 0; --dispatches)
+        frame.dispatch(any(), {});
+      for (std::size_t count_after = any(); count_after > 0; --count_after) frame.draw(any(), 3);
       frame.position = {.first = std::exchange(ended, any() != 0)};
       frame.position.last = ended;
 

@@ -123,8 +123,8 @@ TEST_F(Pacing, PartsCoverEveryBlockAndVertexOnceAndInOrder) {
     const auto follow = [](const std::vector<Draw>& draws, unsigned& count) {
       for (const Draw& draw : draws) {
         EXPECT_EQ(draw.first_vertex, count);
-        EXPECT_EQ(draw.vertices % 3, 0);
-        count += draw.vertices;
+        EXPECT_EQ(draw.size.vertices % 3, 0);
+        count += draw.size.vertices;
       }
     };
     Pacer(plan, device).run_in_parts(frame, [&](const Frame& part, Pacer::Remaining) {

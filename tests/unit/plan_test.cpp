@@ -46,23 +46,22 @@ TEST(Hazards, ABarrierComesExactlyWherePassesConflict) {
   Plan plan;
   plan.resources.resize(6);
   Hazards hazards(plan);
-  std::vector<Binding> unordered;
+  std::vector<ResourceUse> unordered;
   for (int pass = 0; pass < 2000; ++pass) {
     const ResourceId first = random() % 6;
     const auto use = [&] { return random() % 3 == 0 ? Use::write : Use::read; };
-    const Kernel kernel{
-        .pass = {.bindings = {{"", first, use()}, {"", (first + 1 + random() % 5) % 6, use()}}}};
+    const Dispatch dispatch{.uses = {{first, use()}, {(first + 1 + random() % 5) % 6, use()}}};
     bool conflict = false;
-    for (const Binding& own : kernel.pass.bindings) {
-      for (const Binding& earlier : unordered) {
+    for (const ResourceUse own : dispatch.uses) {
+      for (const ResourceUse earlier : unordered) {
         conflict |= own.resource == earlier.resource &&
                     (own.use == Use::write || earlier.use == Use::write);
       }
     }
-    ASSERT_EQ(hazards.barrier_before(kernel), conflict ? Barrier::between_kernels : Barrier::none)
+    ASSERT_EQ(hazards.barrier_before(dispatch), conflict ? Barrier::between_kernels : Barrier::none)
         << "pass " << pass;
     if (conflict) unordered.clear();
-    std::ranges::copy(kernel.pass.bindings, std::back_inserter(unordered));
+    std::ranges::copy(dispatch.uses, std::back_inserter(unordered));
   }
 }
 
@@ -70,13 +69,12 @@ TEST(Hazards, ADrawWaitsForWritesThatOnlyKernelsHaveWaitedFor) {
   Plan plan;
   plan.resources.resize(3);
   Hazards hazards(plan);
-  const Kernel fill{.pass = {.bindings = {{"", 0, Use::write}}}};
-  const Kernel other{.pass = {.bindings = {{"", 1, Use::read_write}}}};
+  const Dispatch fill{.uses = {{0, Use::write}}};
+  const Dispatch other{.uses = {{1, Use::read_write}}};
   EXPECT_EQ(hazards.barrier_before(fill), Barrier::none);
   EXPECT_EQ(hazards.barrier_before(other), Barrier::none);
   EXPECT_EQ(hazards.barrier_before(other), Barrier::between_kernels);
-  EXPECT_EQ(hazards.barrier_before(Drawing{.pass = {.bindings = {{"", 0}}}, .target = 2}),
-            Barrier::full);
+  EXPECT_EQ(hazards.barrier_before(Draw{.uses = {{0}}}, 2), Barrier::full);
   EXPECT_EQ(hazards.barrier_before(fill), Barrier::full);
 }
 

@@ -27,12 +27,12 @@ PFN_cuStreamWriteValue32_v11070 find_write_value() {
 
 }  // namespace
 
-FaultWatch::FaultWatch(const Plan& plan, int ordinal, cudaStream_t stream, bool wary)
+FaultWatch::FaultWatch(const Plan& plan, int ordinal, cudaStream_t stream, bool attribute_faults)
     : plan_(plan),
       ordinal_(ordinal),
       stream_(stream),
-      reached_(counter_if(wary)),
-      watchdog_([this] { return probe(); }) {}
+      reached_(counter_if(attribute_faults)),
+      probe_([this] { return probe(); }) {}
 
 void FaultWatch::announce(KernelId id) {
   if (reached_.get() == nullptr || std::exchange(announced_, id) == id) return;
@@ -43,7 +43,7 @@ void FaultWatch::announce(KernelId id) {
                   static_cast<std::uint32_t>(id + 1), CU_STREAM_WRITE_VALUE_DEFAULT)));
 }
 
-std::optional<Fault> FaultWatch::probe() const {
+std::optional<DeviceLoss> FaultWatch::probe() const {
   cudaError_t status = cudaSetDevice(ordinal_);
   if (status == cudaSuccess) status = cudaStreamQuery(stream_);
   tandem::discard(status);
@@ -53,8 +53,9 @@ std::optional<Fault> FaultWatch::probe() const {
   const std::uint32_t reached = counter == nullptr ? 0 : std::atomic_ref(*counter).load();
   const std::string pass =
       reached == 0 ? "" : std::format(" in pass '{}'", plan_.kernels.at(reached - 1).pass.label);
-  return Fault{Driver::cuda, std::format("CUDA failed{}: {} ({})", pass, cudaGetErrorString(status),
-                                         cudaGetErrorName(status))};
+  return DeviceLoss{Driver::cuda,
+                    std::format("CUDA failed{}: {} ({})", pass, cudaGetErrorString(status),
+                                cudaGetErrorName(status))};
 }
 
 }  // namespace app::cuda

@@ -2,7 +2,7 @@
 
 #include <tandem/handle.hpp>
 
-#include "faults/watchdog.hpp"
+#include "backends/device_loss.hpp"
 #include "scene/plan.hpp"
 
 namespace app::cuda {
@@ -10,16 +10,15 @@ namespace app::cuda {
 /// Notices that a kernel has faulted or the context is gone, and names the pass where it can.
 class FaultWatch {
  public:
-  /// The plan and the stream must outlive it. Only `wary` watches name the pass, since that costs
-  /// time in every frame.
-  FaultWatch(const Plan& plan, int ordinal, cudaStream_t stream, bool wary);
+  /// The plan and the stream must outlive it. The pass is named only with `attribute_faults`, since
+  /// that costs time in every frame.
+  FaultWatch(const Plan& plan, int ordinal, cudaStream_t stream, bool attribute_faults);
 
   /// Call it before each launch.
   void announce(KernelId id);
-  void check() const noexcept { watchdog_.check(); }
 
  private:
-  [[nodiscard]] std::optional<Fault> probe() const;
+  [[nodiscard]] std::optional<DeviceLoss> probe() const;
 
   const Plan& plan_;
   int ordinal_;
@@ -27,7 +26,7 @@ class FaultWatch {
   /// Host memory, which outlives the context: the stream counts the kernel it has reached from 1.
   tandem::CudaHandle<void*, cudaFreeHost> reached_;
   std::optional<KernelId> announced_;
-  Watchdog watchdog_;
+  DeviceLossProbe probe_;
 };
 
 }  // namespace app::cuda

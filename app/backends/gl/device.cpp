@@ -45,6 +45,10 @@ DeviceTraits query_traits() {
       .max_block_threads = static_cast<unsigned>(limit(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS)),
       .max_block = limits(GL_MAX_COMPUTE_WORK_GROUP_SIZE),
       .max_grid = limits(GL_MAX_COMPUTE_WORK_GROUP_COUNT),
+      .max_buffer_bindings = static_cast<unsigned>(limit(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS) - 1),
+      .max_image_bindings = static_cast<unsigned>(
+          std::min(limit(GL_MAX_COMPUTE_IMAGE_UNIFORMS), limit(GL_MAX_IMAGE_UNITS))),
+      .max_bindings = static_cast<unsigned>(limit(GL_MAX_COMBINED_SHADER_OUTPUT_RESOURCES) - 1),
       .max_shared_bytes = limit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE),
       .max_buffer_bytes = limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE),
       .max_image_side = static_cast<unsigned>(
@@ -83,7 +87,7 @@ Device::Device(std::unique_ptr<Context> context, DriverLog* log) : context_(std:
   if (gladLoadGLLoader(context_->loader()) == 0 || GLAD_GL_VERSION_4_5 == 0)
     throw Unavailable("the driver has no OpenGL 4.5");
   if (GLAD_GL_ARB_gl_spirv == 0) throw Unavailable("the OpenGL driver does not take SPIR-V");
-  if (limit(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) < max_bindings) {
+  if (limit(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) < 8) {
     throw Unavailable("the OpenGL driver's vertex shaders cannot read storage buffers");
   }
   if (log != nullptr) {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <format>
 
-#include "faults/fault.hpp"
+#include "backends/device_loss.hpp"
 
 namespace app::gl {
 
@@ -11,7 +11,8 @@ void check_errors(std::source_location place) {
   const GLenum error = glGetError();
   if (error == GL_NO_ERROR) return;
   if (error == GL_CONTEXT_LOST || glGetGraphicsResetStatus() != GL_NO_ERROR)
-    give_up({Driver::gl, "OpenGL lost its context: a shader faulted, or the GPU was reset"});
+    throw record_device_loss(
+        {Driver::gl, "OpenGL lost its context: a shader faulted, or the GPU was reset"});
   if (error == GL_INVALID_FRAMEBUFFER_OPERATION)
     throw std::runtime_error(
         "OpenGL could not make an image to draw to: the GPU's memory may be full");
@@ -24,7 +25,7 @@ void check_errors(std::source_location place) {
 Object::Object(GLenum target) : target_(target) {
   switch (target) {
     case GL_BUFFER: glCreateBuffers(1, &name_); break;
-
+    case GL_HANDLE_TYPE_OPAQUE_FD_EXT: glCreateMemoryObjectsEXT(1, &name_); break;
     case GL_RENDERBUFFER: glCreateRenderbuffers(1, &name_); break;
     case GL_FRAMEBUFFER: glCreateFramebuffers(1, &name_); break;
     case GL_VERTEX_ARRAY: glCreateVertexArrays(1, &name_); break;
@@ -41,7 +42,7 @@ Object::~Object() {
   if (name_ == 0) return;
   switch (target_) {
     case GL_BUFFER: glDeleteBuffers(1, &name_); break;
-
+    case GL_HANDLE_TYPE_OPAQUE_FD_EXT: glDeleteMemoryObjectsEXT(1, &name_); break;
     case GL_RENDERBUFFER: glDeleteRenderbuffers(1, &name_); break;
     case GL_FRAMEBUFFER: glDeleteFramebuffers(1, &name_); break;
     case GL_VERTEX_ARRAY: glDeleteVertexArrays(1, &name_); break;

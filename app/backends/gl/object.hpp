@@ -2,6 +2,7 @@
 
 #include <glad/glad.h>
 
+#include <bit>
 #include <source_location>
 #include <span>
 #include <utility>
@@ -15,7 +16,7 @@ void check_errors(std::source_location place = std::source_location::current());
 class Object {
  public:
   /// `target` is GL_BUFFER, a texture target, GL_RENDERBUFFER, GL_FRAMEBUFFER, GL_VERTEX_ARRAY,
-  /// GL_TIMESTAMP, GL_PROGRAM or a shader type.
+  /// GL_TIMESTAMP, GL_PROGRAM, a shader type, or the handle type of a memory object.
   explicit Object(GLenum target);
   Object(Object&& other) noexcept : target_(other.target_), name_(std::exchange(other.name_, 0)) {}
   Object& operator=(Object&& other) noexcept {
@@ -36,6 +37,9 @@ class Object {
 /// Gives a new buffer storage that stays mapped, and coherent. `access` has GL_MAP_READ_BIT,
 /// GL_MAP_WRITE_BIT or both; what can be read is placed in host memory.
 std::span<std::byte> allocate_mapped(const Object& buffer, std::size_t size, GLbitfield access);
+
+/// While a pixel or index buffer is bound, OpenGL takes an offset into it in place of a pointer.
+inline void* as_pointer(std::size_t offset) { return std::bit_cast<void*>(offset); }
 
 /// Of a 2D texture with one level. Clamps to the edge.
 void sample_linearly(const Object& texture);

@@ -16,6 +16,15 @@ void require(const std::string& label, GLuint name, GLenum status, auto get, aut
   throw CompileError(label, log.substr(0, static_cast<std::size_t>(value)));
 }
 
+/// Returns OpenGL's number for each binding, and then that for a checked kernel's report.
+std::vector<unsigned> units_of(const Plan& plan, std::span<const Binding> bindings) {
+  std::vector<unsigned> units(bindings.size() + 1, count_bindings(plan, bindings, Kind::buffer));
+  for (std::size_t slot = 0; slot < bindings.size(); ++slot)
+    units[slot] =
+        count_bindings(plan, bindings.first(slot), plan.resources[bindings[slot].resource].kind);
+  return units;
+}
+
 }  // namespace
 
 Program::Program(std::string label, std::function<Shaders()> compile)
@@ -55,10 +64,11 @@ std::vector<std::shared_ptr<Program>> Programs::start(const Plan& plan, Math mat
   programs_.reserve(2 * plan.kernels.size());
   std::vector<std::shared_ptr<Program>> programs;
   for (const Kernel& kernel : plan.kernels) {
-    const ComputeShader shader(plan, kernel, traits_, math);
-    programs.push_back(
-        programs_.get(shader.source(), kernel.pass.label, [shader, nvidia = is_nvidia()] {
-          return Program::Shaders{{GL_COMPUTE_SHADER, for_opengl(shader.compile(), nvidia)}};
+    const ComputeShader shader(plan, kernel, traits_, math, Language::gl);
+    programs.push_back(programs_.get(
+        shader.source(), kernel.pass.label,
+        [shader, units = units_of(plan, kernel.pass.bindings), nvidia = is_nvidia()] {
+          return Program::Shaders{{GL_COMPUTE_SHADER, for_opengl(shader.compile(), units, nvidia)}};
         }));
   }
   return programs;
@@ -75,13 +85,15 @@ std::vector<std::shared_ptr<Program>> Programs::compute(const Plan& plan, Math m
 std::shared_ptr<Program> Programs::drawing(const Plan& plan, const Drawing& drawing) {
   const DrawingSource source = drawing_source(plan, drawing);
   const std::string& label = drawing.pass.label;
-  std::shared_ptr program =
-      programs_.get(source.vertex + source.fragment, label, [=, nvidia = is_nvidia()] {
+  std::shared_ptr program = programs_.get(
+      source.vertex + source.fragment, label,
+      [=, units = units_of(plan, drawing.pass.bindings), nvidia = is_nvidia()] {
         return Program::Shaders{
             {GL_VERTEX_SHADER,
-             for_opengl(compile_spirv(label, source.vertex, ShaderStage::vertex), nvidia)},
+             for_opengl(compile_spirv(label, source.vertex, ShaderStage::vertex), units, nvidia)},
             {GL_FRAGMENT_SHADER,
-             for_opengl(compile_spirv(label, source.fragment, ShaderStage::fragment), nvidia)}};
+             for_opengl(compile_spirv(label, source.fragment, ShaderStage::fragment), units,
+                        nvidia)}};
       });
   program->name();
   return program;

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "backends/gl/pixel_format.hpp"
-#include "backends/gl/staging.hpp"
+#include "backends/formats.hpp"
 #include "data/batches.hpp"
+#include "support/descriptor.hpp"
+#include "support/errors.hpp"
 
 namespace app::gl {
 namespace {
@@ -13,29 +14,28 @@ namespace {
 constexpr GLbitfield pass_barrier = GL_SHADER_STORAGE_BARRIER_BIT |
                                     GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
                                     GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT;
+constexpr GLbitfield draw_barrier =
+    pass_barrier | GL_ELEMENT_ARRAY_BARRIER_BIT | GL_COMMAND_BARRIER_BIT;
 constexpr GLbitfield transfer_barrier =
     GL_BUFFER_UPDATE_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT;
 
-std::pair<GLsizei, GLsizei> size_of(const Resource& image) {
-  return {static_cast<GLsizei>(image.extent().width), static_cast<GLsizei>(image.extent().height)};
-}
-
 void set_enabled(GLenum capability, bool enabled) { (enabled ? glEnable : glDisable)(capability); }
 
-void clear_colour(GLuint framebuffer) {
-  std::array<GLfloat, 4> black{};
-  glClearNamedFramebufferfv(framebuffer, GL_COLOR, 0, black.data());
-}
-
-Object create_volume(const Resource& volume) {
-  Object texture(GL_TEXTURE_3D);
-  const PixelFormat format = pixel_format(volume.format);
-  const auto [width, height] = size_of(volume);
-  glTextureStorage3D(texture.name(), 1, format.internal, width, height,
-                     static_cast<GLsizei>(volume.depth()));
-  check_errors();
-  glClearTexImage(texture.name(), 0, format.channels, format.type, nullptr);
-  return texture;
+void submit(const Draw& draw, const Drawing& drawing) {
+  constexpr std::array<GLenum, 3> modes{GL_TRIANGLES, GL_LINES, GL_POINTS};
+  const GLenum mode = modes.at(static_cast<std::size_t>(drawing.primitive));
+  const auto vertices = static_cast<GLsizei>(draw.size.vertices);
+  const auto instances = static_cast<GLsizei>(draw.size.instances);
+  if (drawing.counts && drawing.indices) {
+    glDrawElementsIndirect(mode, GL_UNSIGNED_INT, nullptr);
+  } else if (drawing.counts) {
+    glDrawArraysIndirect(mode, nullptr);
+  } else if (drawing.indices) {
+    glDrawElementsInstanced(mode, vertices, GL_UNSIGNED_INT,
+                            as_pointer(std::size_t{4} * draw.first_vertex), instances);
+  } else {
+    glDrawArraysInstanced(mode, static_cast<GLint>(draw.first_vertex), vertices, instances);
+  }
 }
 
 /// Asked to clear a new buffer, NVIDIA's driver does it on the host, in twice the buffer's size,
@@ -61,76 +61,35 @@ struct Label {
 
 }  // namespace
 
-Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOptions& options,
-             const Importer& import)
-    : app::Stage(plan, std::move(placement), options),
+Stage::Stage(Device& device, const RunSetup& setup, Placement placement, const Importer& import)
+    : app::Stage(setup, std::move(placement)),
       device_(device),
-      storage_(plan.resources.size()),
-      in_flight_(options.frames_in_flight) {
+      storage_(setup.plan.resources.size()),
+      in_flight_(setup.options.frames_in_flight) {
+  const Plan& plan = setup.plan;
   for (const Drawing& drawing : plan.drawings)
     programs_.push_back(device.programs().drawing(plan, drawing));
-  std::vector<ResourceId> own_buffers;
+  const Placement& places = this->placement();
+  std::vector<ResourceId> new_buffers;
   for (ResourceId id = 0; id < storage_.size(); ++id) {
-    const bool shared = this->placement().home(id) == Home::shared;
-    for (unsigned slot = 0; slot < this->placement().copies(id); ++slot)
-      storage_[id].push_back(create(id, slot, shared ? import : nullptr));
-    if (!storage_[id].empty() && !(shared && import) && plan.resources[id].kind == Kind::buffer)
-      own_buffers.push_back(id);
+    const Resource& resource = plan.resources[id];
+    const bool in_shaders = places.traffic(id).compute() && places.home(id) == Home::graphics;
+    for (unsigned slot = 0; slot < places.copies(id); ++slot) {
+      Storage::Importer importer;
+      if (import && places.home(id) == Home::shared) importer = std::bind_front(import, id, slot);
+      if (resource.kind == Kind::buffer && !importer && !setup.store->find<Storage>(id, slot))
+        new_buffers.push_back(id);
+      storage_[id].push_back(
+          setup.store->get<Storage>(id, slot, resource, places.traffic(id), in_shaders, importer));
+    }
   }
-  upload_zeros(*this, own_buffers);
+  upload_zeros(*this, new_buffers);
+  glMemoryBarrier(draw_barrier);  // An earlier plan's kernels may have written what is kept.
 
   for (InFlight& frame : in_flight_) {
     while (frame.marks.size() < marks_per_frame) frame.marks.emplace_back(GL_TIMESTAMP);
   }
   check_errors();
-}
-
-Stage::Storage Stage::create(ResourceId id, unsigned slot, const Importer& import) const {
-  const Resource& resource = plan().resources[id];
-  if (resource.kind == Kind::buffer) {
-    Storage storage{Object(GL_BUFFER)};
-    if (import) {
-      import(id, slot, storage.object.name());
-      glClearNamedBufferData(storage.object.name(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
-                             nullptr);
-    } else {
-      glNamedBufferStorage(storage.object.name(), static_cast<GLsizeiptr>(resource.bytes()),
-                           nullptr, 0);
-    }
-    check_errors();
-    return storage;
-  }
-
-  if (resource.is_volume()) return {create_volume(resource)};
-
-  const Traffic& traffic = placement().traffic(id);
-  const bool shaders_touch =
-      traffic.drawn_from || (traffic.compute() && placement().home(id) == Home::graphics);
-  const bool uploaded = resource.role == Role::state || resource.initial || traffic.kernel_writes;
-  Storage storage{Object(shaders_touch || uploaded || import ? GL_TEXTURE_2D : GL_RENDERBUFFER)};
-  const GLuint name = storage.object.name();
-  const GLuint framebuffer = storage.framebuffer.name();
-  const auto [width, height] = size_of(resource);
-  if (storage.object.target() == GL_RENDERBUFFER) {
-    glNamedRenderbufferStorage(name, pixel_format(resource.format).internal, width, height);
-    glNamedFramebufferRenderbuffer(framebuffer, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, name);
-  } else {
-    if (import) {
-      import(id, slot, name);
-    } else {
-      glTextureStorage2D(name, 1, pixel_format(resource.format).internal, width, height);
-    }
-    sample_linearly(storage.object);
-    glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, name, 0);
-  }
-  if (traffic.depth_tested) {
-    glNamedRenderbufferStorage(storage.depth.name(), GL_DEPTH_COMPONENT32F, width, height);
-    glNamedFramebufferRenderbuffer(framebuffer, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
-                                   storage.depth.name());
-  }
-  check_errors();
-  clear_colour(framebuffer);
-  return storage;
 }
 
 void Stage::begin_frame(const Frame& frame) {
@@ -197,23 +156,24 @@ void Stage::finish() {
   check_errors();
 }
 
-void Stage::bind(const Pass& pass, bool sampled) {
+void Stage::bind(std::span<const ResourceUse> uses, bool sampled) {
   const auto offset = static_cast<GLintptr>(next_arguments_++ * sizeof(AlignedArguments));
   glBindBufferRange(GL_UNIFORM_BUFFER, 0, in_flight_[in_flight_index()].arguments.name(), offset,
                     sizeof(ArgumentWords));
-  for (GLuint slot = 0; slot < pass.bindings.size(); ++slot) {
-    const Binding& binding = pass.bindings[slot];
-    const Resource& resource = plan().resources[binding.resource];
-    const GLuint name = object(binding.resource).name();
+  GLuint buffers = 0;
+  GLuint images = 0;
+  for (const auto [id, use] : uses) {
+    const Resource& resource = plan().resources[id];
+    const GLuint name = object(id).name();
     if (resource.kind == Kind::buffer) {
-      glBindBufferBase(GL_SHADER_STORAGE_BUFFER, slot, name);
+      glBindBufferBase(GL_SHADER_STORAGE_BUFFER, buffers++, name);
     } else if (sampled) {
-      glBindTextureUnit(slot, name);
+      glBindTextureUnit(images++, name);
     } else {
-      constexpr std::array<GLenum, 3> uses{GL_READ_ONLY, GL_WRITE_ONLY, GL_READ_WRITE};
-      glBindImageTexture(slot, name, 0, resource.is_volume() ? GL_TRUE : GL_FALSE, 0,
-                         uses.at(static_cast<std::size_t>(binding.use)),
-                         pixel_format(resource.format).internal);
+      constexpr std::array<GLenum, 3> access{GL_READ_ONLY, GL_WRITE_ONLY, GL_READ_WRITE};
+      glBindImageTexture(images++, name, 0, resource.is_volume() ? GL_TRUE : GL_FALSE, 0,
+                         access.at(static_cast<std::size_t>(use)),
+                         api_format(resource.format).gl_internal);
     }
   }
 }
@@ -223,9 +183,9 @@ void Stage::dispatch(GLuint program, const Dispatch& dispatch) {
   mark_before(dispatch);
   dispatched_untimed_ = !dispatch.timed;
   const Label label(kernel.pass);
-  if (hazards.barrier_before(kernel) != Barrier::none) glMemoryBarrier(pass_barrier);
+  if (hazards.barrier_before(dispatch) != Barrier::none) glMemoryBarrier(pass_barrier);
   glUseProgram(program);
-  bind(kernel.pass, false);
+  bind(dispatch.uses, false);
   glDispatchCompute(dispatch.grid.x, dispatch.grid.y, dispatch.grid.z);
 }
 
@@ -233,38 +193,64 @@ void Stage::draw(std::span<const Draw> draws) {
   for (const Draw& draw : draws) {
     const Drawing& drawing = plan().drawings[draw.drawing];
     const Label label(drawing.pass);
-    if (hazards.barrier_before(drawing) != Barrier::none) glMemoryBarrier(pass_barrier);
+    if (hazards.barrier_before(draw, drawing.target) != Barrier::none)
+      glMemoryBarrier(draw_barrier);
     const auto [width, height] = size_of(plan().resources[drawing.target]);
-    const GLuint target = framebuffer(drawing.target);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target);
+    const Storage& target = storage(drawing.target);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer.name());
     glViewport(0, 0, width, height);
-    set_enabled(GL_DEPTH_TEST, drawing.primitive == Primitive::mesh);
-    set_enabled(GL_BLEND, drawing.primitive == Primitive::sprites);
-    glBlendFunc(GL_ONE, GL_ONE);
     if (drawing.clear && draw.first_vertex == 0) {
       GLfloat farthest = 1;
-      clear_colour(target);
+      target.clear_color();
+      glDepthMask(GL_TRUE);
       if (placement().traffic(drawing.target).depth_tested)
-        glClearNamedFramebufferfv(target, GL_DEPTH, 0, &farthest);
+        glClearNamedFramebufferfv(target.framebuffer.name(), GL_DEPTH, 0, &farthest);
     }
+    set_enabled(GL_DEPTH_TEST, drawing.depth != Depth::ignore);
+    glDepthMask(drawing.depth == Depth::test_and_write ? GL_TRUE : GL_FALSE);
+    set_enabled(GL_BLEND, drawing.blend != Blend::none);
+    glBlendFunc(GL_ONE, drawing.blend == Blend::over ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
     glUseProgram(programs_[draw.drawing]->name());
     glBindVertexArray(no_attributes_.name());
-    bind(drawing.pass, true);
-    glDrawArrays(drawing.primitive == Primitive::sprites ? GL_POINTS : GL_TRIANGLES,
-                 static_cast<GLint>(draw.first_vertex), static_cast<GLsizei>(draw.vertices));
+    if (drawing.indices) glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, object(*drawing.indices).name());
+    if (drawing.counts) glBindBuffer(GL_DRAW_INDIRECT_BUFFER, object(*drawing.counts).name());
+    bind(std::span(draw.uses).first(drawing.pass.bindings.size()), true);
+    submit(draw, drawing);
   }
 }
 
-void Stage::read(ResourceId id, std::span<std::byte> bytes) { read_in_parts(id, sink_into(bytes)); }
+void Stage::fill(ResourceId id, const ExternalMemory& source) {
+  device_.make_current();
+  if (GLAD_GL_EXT_memory_object_fd == 0)
+    throw Unavailable("the OpenGL driver cannot import memory");
+  const Object memory(GL_HANDLE_TYPE_OPAQUE_FD_EXT);
+  const Object buffer(GL_BUFFER);
+  Descriptor descriptor = Descriptor::duplicate(source.descriptor);
+  glImportMemoryFdEXT(memory.name(), source.size, GL_HANDLE_TYPE_OPAQUE_FD_EXT, descriptor.get());
+  check_errors();
+  descriptor.release();  // A successful import has taken it.
+  glNamedBufferStorageMemEXT(buffer.name(),
+                             static_cast<GLsizeiptr>(source.offset + plan().resources[id].bytes()),
+                             memory.name(), 0);
+  glMemoryBarrier(transfer_barrier);
+  copy_from_buffer(*this, {id, 0, plan().resources[id].bytes()}, buffer, source.offset);
+  glFinish();
+  check_errors();
+}
 
 // Both directions go through two slots, so that the host copies one part while the device copies
 // another. Given a whole resource at once, a driver makes a whole copy of its own.
 
-void Stage::read_in_parts(ResourceId id, const Sink& sink) {
+Staging& Stage::staging_for(std::span<const Part> parts) {
+  if (!staging_ || staging_->offset(1) < parts.front().size) staging_.emplace(*this, parts, 2);
+  return *staging_;
+}
+
+void Stage::read(ResourceId id, const Sink& sink) {
   device_.make_current();
   glMemoryBarrier(transfer_barrier);
   const std::vector<Part> parts = parts_of(plan(), {&id, 1});
-  Staging staging(*this, parts, std::min<std::size_t>(parts.size(), 2));
+  Staging& staging = staging_for(parts);
   staging.download(parts.front(), 0);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (i + 1 < parts.size()) staging.download(parts[i + 1], i + 1);
@@ -276,7 +262,7 @@ void Stage::write(ResourceId id, std::span<const std::byte> bytes) {
   device_.make_current();
   glMemoryBarrier(transfer_barrier);
   const std::vector<Part> parts = parts_of(plan(), {&id, 1});
-  Staging staging(*this, parts, std::min<std::size_t>(parts.size(), 2));
+  Staging& staging = staging_for(parts);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     copy_bytes(staging.wait(i), bytes.subspan(parts[i].offset, parts[i].size));
     staging.upload(parts[i], i);

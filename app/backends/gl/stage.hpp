@@ -1,7 +1,8 @@
 #pragma once
 
 #include "backends/gl/device.hpp"
-#include "backends/gl/fence.hpp"
+#include "backends/gl/staging.hpp"
+#include "backends/gl/storage.hpp"
 #include "backends/stage.hpp"
 
 namespace app::gl {
@@ -12,8 +13,7 @@ class Stage final : public app::Stage {
   using Importer = std::function<void(ResourceId, unsigned slot, GLuint name)>;
 
   /// Without an importer, GL allocates the shared resources too.
-  Stage(Device& device, const Plan& plan, Placement placement, const RunOptions& options,
-        const Importer& import = {});
+  Stage(Device& device, const RunSetup& setup, Placement placement, const Importer& import = {});
   ~Stage() override { device_.try_make_current(); }
 
   /// Makes the frame's first draws. The route's compute work goes between these two calls.
@@ -23,29 +23,18 @@ class Stage final : public app::Stage {
   /// Call it for each of the frame's dispatches, in order.
   void dispatch(GLuint program, const Dispatch& dispatch);
 
-  void read(ResourceId id, std::span<std::byte> bytes) override;
-  void read_in_parts(ResourceId id, const Sink& sink) override;
+  void read(ResourceId id, const Sink& sink) override;
   void write(ResourceId id, std::span<const std::byte> bytes) override;
+  void fill(ResourceId id, const ExternalMemory& source) override;
   void finish() override;
+  [[nodiscard]] const DeviceTraits& traits() const override { return device_.traits(); }
 
   [[nodiscard]] Device& device() const { return device_; }
 
-  /// A buffer, a texture, or a renderbuffer if no shader reads or writes it.
-  [[nodiscard]] const Object& object(ResourceId id) const {
-    return storage_[id][copy_of(id)].object;
-  }
-  /// A framebuffer that has the image as its colour attachment.
-  [[nodiscard]] GLuint framebuffer(ResourceId id) const {
-    return storage_[id][copy_of(id)].framebuffer.name();
-  }
+  [[nodiscard]] const Storage& storage(ResourceId id) const { return *storage_[id][copy_of(id)]; }
+  [[nodiscard]] const Object& object(ResourceId id) const { return storage(id).object; }
 
  private:
-  struct Storage {
-    Object object;
-    Object framebuffer{GL_FRAMEBUFFER};
-    Object depth{GL_RENDERBUFFER};
-  };
-
   // No driver asks for more alignment than this.
   struct AlignedArguments {
     ArgumentWords words;
@@ -59,21 +48,23 @@ class Stage final : public app::Stage {
     std::span<AlignedArguments> mapped_arguments;
   };
 
-  [[nodiscard]] Storage create(ResourceId id, unsigned slot, const Importer& import) const;
+  /// The buffer is kept, since allocating it takes longer than moving a picture.
+  Staging& staging_for(std::span<const Part> parts);
   void upload_arguments(const Frame& frame);
-  void bind(const Pass& pass, bool sampled);
+  void bind(std::span<const ResourceUse> uses, bool sampled);
   void draw(std::span<const Draw> draws);
   void write_timestamp(Mark mark) override;
   void retire(unsigned index) override;
 
   Device& device_;
-  std::vector<std::vector<Storage>> storage_;
+  std::vector<std::vector<std::shared_ptr<Storage>>> storage_;
   std::vector<std::shared_ptr<Program>> programs_;
 
   std::size_t next_arguments_ = 0;
   bool dispatched_untimed_ = false;
   Object no_attributes_{GL_VERTEX_ARRAY};
   std::vector<InFlight> in_flight_;
+  std::optional<Staging> staging_;
 };
 
 }  // namespace app::gl

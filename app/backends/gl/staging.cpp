@@ -1,9 +1,8 @@
 #include "backends/gl/staging.hpp"
 
 #include <algorithm>
-#include <bit>
 
-#include "backends/gl/pixel_format.hpp"
+#include "backends/formats.hpp"
 #include "backends/gl/stage.hpp"
 
 namespace app::gl {
@@ -14,7 +13,7 @@ constexpr std::size_t slot_alignment = 64;
 
 /// A part of an image, in the types that GL's calls take.
 struct Pixels {
-  Pixels(const Resource& image, const Part& part) : format(pixel_format(image.format)) {
+  Pixels(const Resource& image, const Part& part) : format(api_format(image.format)) {
     const Box box = box_of(image, part.offset, part.size);
     y = static_cast<GLint>(box.y);
     z = static_cast<GLint>(box.z);
@@ -23,16 +22,13 @@ struct Pixels {
     depth = static_cast<GLsizei>(box.size.z);
   }
 
-  PixelFormat format;
+  ApiFormat format;
   GLint y;
   GLint z;
   GLsizei width;
   GLsizei height;
   GLsizei depth;
 };
-
-/// While a pixel buffer is bound, GL takes an offset into it for a pointer.
-void* as_pointer(std::size_t offset) { return std::bit_cast<void*>(offset); }
 
 }  // namespace
 
@@ -55,11 +51,13 @@ void Staging::download(const Part& part, std::size_t slot) {
     const auto [format, y, z, width, height, depth] = Pixels(resource, part);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.name());
     if (resource.is_volume()) {
-      glGetTextureSubImage(name, 0, 0, y, z, width, height, depth, format.channels, format.type,
-                           static_cast<GLsizei>(part.size), as_pointer(offset(slot)));
+      glGetTextureSubImage(name, 0, 0, y, z, width, height, depth, format.gl_channels,
+                           format.gl_type, static_cast<GLsizei>(part.size),
+                           as_pointer(offset(slot)));
     } else {
-      glBindFramebuffer(GL_READ_FRAMEBUFFER, stage_.framebuffer(part.resource));
-      glReadPixels(0, y, width, height, format.channels, format.type, as_pointer(offset(slot)));
+      glBindFramebuffer(GL_READ_FRAMEBUFFER, stage_.storage(part.resource).framebuffer.name());
+      glReadPixels(0, y, width, height, format.gl_channels, format.gl_type,
+                   as_pointer(offset(slot)));
     }
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
   }
@@ -67,25 +65,30 @@ void Staging::download(const Part& part, std::size_t slot) {
   check_errors();
 }
 
-void Staging::upload(const Part& part, std::size_t slot) {
-  const Resource& resource = stage_.plan().resources[part.resource];
-  const GLuint name = stage_.object(part.resource).name();
+void copy_from_buffer(const Stage& stage, const Part& part, const Object& buffer,
+                      std::size_t offset) {
+  const Resource& resource = stage.plan().resources[part.resource];
+  const GLuint name = stage.object(part.resource).name();
   if (resource.kind == Kind::buffer) {
-    glCopyNamedBufferSubData(buffer_.name(), name, static_cast<GLintptr>(offset(slot)),
+    glCopyNamedBufferSubData(buffer.name(), name, static_cast<GLintptr>(offset),
                              static_cast<GLintptr>(part.offset),
                              static_cast<GLsizeiptr>(part.size));
   } else {
     const auto [format, y, z, width, height, depth] = Pixels(resource, part);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_.name());
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer.name());
     if (resource.is_volume()) {
-      glTextureSubImage3D(name, 0, 0, y, z, width, height, depth, format.channels, format.type,
-                          as_pointer(offset(slot)));
+      glTextureSubImage3D(name, 0, 0, y, z, width, height, depth, format.gl_channels,
+                          format.gl_type, as_pointer(offset));
     } else {
-      glTextureSubImage2D(name, 0, 0, y, width, height, format.channels, format.type,
-                          as_pointer(offset(slot)));
+      glTextureSubImage2D(name, 0, 0, y, width, height, format.gl_channels, format.gl_type,
+                          as_pointer(offset));
     }
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   }
+}
+
+void Staging::upload(const Part& part, std::size_t slot) {
+  copy_from_buffer(stage_, part, buffer_, offset(slot));
   fences_[slot % slots()].place();
   check_errors();
 }

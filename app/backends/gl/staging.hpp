@@ -8,6 +8,10 @@ namespace app::gl {
 
 class Stage;
 
+/// Queues a copy into a part of a resource, from `offset` in `buffer`.
+void copy_from_buffer(const Stage& stage, const Part& part, const Object& buffer,
+                      std::size_t offset);
+
 /// A mapped buffer in host memory, through whose slots parts of a stage's resources move while the
 /// host goes on. Any number names a slot: they wrap around.
 class Staging {

@@ -3,6 +3,7 @@
 #include <tandem/gl.hpp>
 
 #include "backends/routes/gl_with_cuda.hpp"
+#include "backends/shared_set.hpp"
 
 namespace app {
 namespace {
@@ -11,28 +12,25 @@ using tandem::gl::Usage;
 
 Usage usage_of(const Resource& resource, const Traffic& traffic) {
   if (!traffic.kernel_writes) return Usage::read_only;
-  const bool rewritten = resource.role == Role::output || resource.role == Role::scratch;
-  return rewritten && !traffic.kernel_reads && !traffic.drawn_to ? Usage::write_discard
-                                                                 : Usage::read_write;
+  return !resource.persists() && !traffic.kernel_reads && !traffic.drawn_to ? Usage::write_discard
+                                                                            : Usage::read_write;
 }
 
 class GlCuda final : public GlWithCuda {
  public:
-  GlCuda(gl::Device& device, const Plan& plan, const RunOptions& options)
-      : GlWithCuda(device, tandem::gl::cuda_device().ordinal, plan, options) {
+  GlCuda(Devices& devices, const RunSetup& setup)
+      : GlWithCuda(devices.gl(), cuda_ordinal_of_gl(devices), setup), store_(setup.store) {
     register_shared();
   }
 
-  ~GlCuda() override { settle(); }
+  ~GlCuda() override { drain(); }
 
   void run(const Frame& frame) override {
     allow_discarding(frame.position.first && frame.position.last);
-    stage().begin_frame(frame);
-    tandem::gl::Access access(executor()->stream(), shared_.all());
-    shared_.bind(access, *executor());
-    executor()->launch(frame.dispatches);
-    access.end();
-    stage().end_frame(frame);
+    gl_stage().begin_frame(frame);
+    tandem::gl::Access access(executor().stream(), shared_.all());
+    shared_.launch(access, executor(), frame.dispatches);
+    gl_stage().end_frame(frame);
   }
 
  private:
@@ -45,21 +43,23 @@ class GlCuda final : public GlWithCuda {
 
   void register_shared() {
     shared_ = {};
-    for (const ResourceId id : stage().placement().shared()) {
-      const Resource& resource = stage().plan().resources[id];
-      Usage usage = usage_of(resource, stage().placement().traffic(id));
+    for (const ResourceId id : gl_stage().placement().shared()) {
+      const Resource& resource = gl_stage().plan().resources[id];
+      Usage usage = usage_of(resource, gl_stage().placement().traffic(id));
       any_discardable_ |= usage == Usage::write_discard;
       if (usage == Usage::write_discard && !discarding_) usage = Usage::read_write;
-      const gl::Object& object = stage().object(id);
+      const gl::Object& object = gl_stage().object(id);
       if (resource.kind == Kind::buffer) {
-        shared_.add_buffer(id, object.name(), usage);
+        shared_.add(id, store_->get<tandem::gl::Buffer>(id, 0, object.name(), usage));
       } else {
-        shared_.add_image(id, object.name(), object.target(), usage);
+        shared_.add(id,
+                    store_->get<tandem::gl::Image>(id, 0, object.name(), object.target(), usage));
       }
     }
   }
 
-  cuda::SharedSet<tandem::gl::Buffer, tandem::gl::Image> shared_;
+  std::shared_ptr<ResourceStore> store_;
+  SharedSet<tandem::gl::Buffer, tandem::gl::Image> shared_;
   bool discarding_ = false;
   bool any_discardable_ = false;
 };
@@ -72,16 +72,18 @@ DeviceTraits open(Devices& devices) {
 
 }  // namespace
 
+int cuda_ordinal_of_gl(Devices& devices) {
+  devices.gl().make_current();
+  return tandem::gl::cuda_device().ordinal;
+}
+
 Route gl_cuda_route() {
   return {.name = "gl-cuda",
           .summary = "OpenGL draws, CUDA computes; cudaGraphicsResource, mapped each frame",
           .draws = Api::gl,
           .cuda = true,
           .open = open,
-          .create = [](Devices& devices, const Plan& plan,
-                       const RunOptions& options) -> std::unique_ptr<Backend> {
-            return std::make_unique<GlCuda>(devices.gl(), plan, options);
-          }};
+          .construct = construct<GlCuda>};
 }
 
 }  // namespace app

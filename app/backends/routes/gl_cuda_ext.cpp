@@ -3,10 +3,10 @@
 
 #include <tandem/gl_external.hpp>
 
-#include "backends/cuda/executor.hpp"
+#include "backends/cuda_backend.hpp"
+#include "backends/exported_set.hpp"
 #include "backends/gl/stage.hpp"
 #include "backends/routes/routes.hpp"
-#include "backends/vulkan/device.hpp"
 #include "support/errors.hpp"
 
 namespace app {
@@ -14,10 +14,12 @@ namespace {
 
 /// One copy of the shared resources.
 struct Slot {
-  explicit Slot(const tandem::vulkan::Context& context) : released(context), computed(context) {}
+  Slot(const tandem::vulkan::Context& context, const RunSetup& setup, const Placement& placement,
+       unsigned index)
+      : shared(context, setup, placement, index, true), released(context), computed(context) {}
 
-  cuda::SharedSet<tandem::vulkan::Buffer, tandem::vulkan::Image> shared;
-  std::deque<tandem::gl::Import> imports;
+  ExportedSet shared;
+  std::map<ResourceId, std::shared_ptr<tandem::gl::Import>> imports;
   std::vector<tandem::gl::ImportRef> listed;
   tandem::vulkan::Semaphore released;
   tandem::vulkan::Semaphore computed;
@@ -27,21 +29,29 @@ struct Slot {
   bool held = true;
 };
 
-tandem::vulkan::Context context_beside_gl(Devices& devices) {
+tandem::vulkan::ContextInfo vulkan_beside_gl(Devices& devices) {
   const std::optional<tandem::Uuid> uuid = devices.gl().uuid();
   if (!uuid) throw Unavailable("the OpenGL driver cannot import memory");
-  return tandem::vulkan::Context(devices.vulkan(*uuid).context_info());
+  return devices.vulkan(*uuid).context_info();
 }
 
-class GlCudaExt final : public Backend {
+class GlCudaExt final : public CudaBackend {
  public:
-  GlCudaExt(Devices& devices, const Plan& plan, const RunOptions& options)
-      : context_(context_beside_gl(devices)),
-        stage_(devices.gl(), plan, Placement(plan, Memory::cuda, options.frames_in_flight), options,
-               [&](ResourceId id, unsigned slot, GLuint name) {
-                 share(plan.resources[id], id, slot_at(slot), name);
-               }),
-        executor_(context_.cuda_device().ordinal, stage_) {}
+  GlCudaExt(Devices& devices, const RunSetup& setup)
+      : context_(setup.store->get<tandem::vulkan::Context>(ResourceStore::whole_plan, 0,
+                                                           vulkan_beside_gl(devices))),
+        placement_(setup.plan, Memory::cuda, setup.options.frames_in_flight),
+        slots_(make_slots(setup)),
+        stage_(devices.gl(), setup, placement_,
+               std::bind_front(&GlCudaExt::import, this, std::ref(*setup.store))),
+        executor_(context_->cuda_device().ordinal, setup, stage_) {
+    for (unsigned index = 0; Slot& slot : slots_) {
+      for (const ResourceId id : placement_.shared())
+        slot.listed.emplace_back(
+            *(slot.imports[id] = setup.store->find<tandem::gl::Import>(id, index)));
+      ++index;
+    }
+  }
 
   ~GlCudaExt() override { executor_.drain(); }
 
@@ -49,57 +59,53 @@ class GlCudaExt final : public Backend {
     stage_.begin_frame(frame);
     release_held();
 
-    Slot& slot = slot_at(stage_.slot());
+    Slot& slot = slots_[stage_.slot()];
     tandem::vulkan::Access access(executor_.stream(), slot.shared.all(),
                                   {.wait = slot.released, .signal = slot.computed});
-    slot.shared.bind(access, executor_);
-    executor_.launch(frame.dispatches);
-    access.end();
+    slot.shared.launch(access, executor_, frame.dispatches);
 
     slot.computed_in_gl.wait(slot.listed);
     slot.held = true;
     stage_.end_frame(frame);
   }
 
-  Stage& stage() override { return stage_; }
+  Graphics graphics() override { return &stage_; }
 
  private:
-  cuda::Executor* executor() override { return &executor_; }
+  cuda::Executor& executor() override { return executor_; }
 
   /// GL keeps a frame's slot until the next frame, so that it can be shown or read.
   void release_held() {
-    for (unsigned index = 0; index < stage_.placement().slots(); ++index) {
-      Slot& slot = slot_at(index);
+    for (Slot& slot : slots_) {
       if (std::exchange(slot.held, false)) slot.released_in_gl.signal(slot.listed);
     }
   }
 
-  Slot& slot_at(unsigned index) { return slots_.try_emplace(index, context_).first->second; }
-
-  void share(const Resource& resource, ResourceId id, Slot& slot, GLuint name) {
-    if (resource.kind == Kind::buffer) {
-      const tandem::vulkan::BufferInfo info{resource.bytes(), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
-      slot.imports.emplace_back(slot.shared.add_buffer(id, context_, info), name);
-    } else {
-      const tandem::vulkan::ImageInfo info{
-          .format = static_cast<VkFormat>(vulkan::pixel_format(resource.format)),
-          .extent = {resource.extent().width, resource.extent().height, 1},
-          .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
-          .for_opengl = true};
-      slot.imports.emplace_back(slot.shared.add_image(id, context_, info), name);
-    }
-    slot.listed.emplace_back(slot.imports.back());
+  [[nodiscard]] std::deque<Slot> make_slots(const RunSetup& setup) const {
+    std::deque<Slot> slots;
+    for (unsigned index = 0; index < placement_.slots(); ++index)
+      slots.emplace_back(*context_, setup, placement_, index);
+    return slots;
   }
 
-  tandem::vulkan::Context context_;
-  std::map<unsigned, Slot> slots_;
+  void import(ResourceStore& store, ResourceId id, unsigned index, GLuint name) {
+    using tandem::gl::Import;
+    const ExportedSet& shared = slots_[index].shared;
+    slots_[index].imports[id] = shared.buffers.contains(id)
+                                    ? store.get<Import>(id, index, *shared.buffers.at(id), name)
+                                    : store.get<Import>(id, index, *shared.images.at(id), name);
+  }
+
+  std::shared_ptr<tandem::vulkan::Context> context_;
+  Placement placement_;
+  std::deque<Slot> slots_;
   gl::Stage stage_;
   cuda::Executor executor_;
 };
 
 DeviceTraits open(Devices& devices) {
   tandem::cuda_devices();  // a missing CUDA driver is the more useful reason
-  const tandem::vulkan::Context context = context_beside_gl(devices);
+  const tandem::vulkan::Context context(vulkan_beside_gl(devices));
   tandem::gl::require_import_support(context);
   return cuda::traits_of(context.cuda_device().ordinal, devices.gl().traits());
 }
@@ -113,10 +119,7 @@ Route gl_cuda_ext_route() {
           .cuda = true,
           .imports = true,
           .open = open,
-          .create = [](Devices& devices, const Plan& plan,
-                       const RunOptions& options) -> std::unique_ptr<Backend> {
-            return std::make_unique<GlCudaExt>(devices, plan, options);
-          }};
+          .construct = construct<GlCudaExt>};
 }
 
 }  // namespace app

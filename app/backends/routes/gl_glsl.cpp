@@ -8,10 +8,10 @@ namespace {
 
 class GlGlsl final : public Backend {
  public:
-  GlGlsl(gl::Device& device, const Plan& plan, const RunOptions& options)
-      : stage_(device, plan, Placement(plan, Memory::graphics), options),
-        programs_(device.programs().compute(plan, options.math)) {
-    if (const std::size_t bytes = report_bytes(plan); bytes != 0)
+  GlGlsl(Devices& devices, const RunSetup& setup)
+      : stage_(devices.gl(), setup, Placement(setup.plan, Memory::graphics)),
+        programs_(devices.gl().programs().compute(setup.plan, setup.options.math)) {
+    if (const std::size_t bytes = report_bytes(setup.plan); bytes != 0)
       reports_ =
           start_reports(allocate_mapped(report_buffer_, bytes, GL_MAP_READ_BIT | GL_MAP_WRITE_BIT));
   }
@@ -22,7 +22,9 @@ class GlGlsl final : public Backend {
     stage_.begin_frame(frame);
     for (const Dispatch& dispatch : frame.dispatches) {
       if (const Kernel& kernel = stage_.plan().kernels[dispatch.kernel]; kernel.checked) {
-        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, report_binding(kernel), report_buffer_.name(),
+        glBindBufferRange(GL_SHADER_STORAGE_BUFFER,
+                          count_bindings(stage_.plan(), kernel.pass.bindings, Kind::buffer),
+                          report_buffer_.name(),
                           static_cast<GLintptr>(dispatch.kernel * sizeof(BoundsViolation)),
                           sizeof(BoundsViolation));
       }
@@ -31,7 +33,7 @@ class GlGlsl final : public Backend {
     stage_.end_frame(frame);
   }
 
-  Stage& stage() override { return stage_; }
+  Graphics graphics() override { return &stage_; }
 
   Footprint footprint(KernelId id) override {
     const Plan& plan = stage_.plan();
@@ -61,14 +63,10 @@ Route gl_glsl_route() {
           .summary = "OpenGL draws and computes; memory barriers",
           .draws = Api::gl,
           .open = open,
-          .create = [](Devices& devices, const Plan& plan,
-                       const RunOptions& options) -> std::unique_ptr<Backend> {
-            return std::make_unique<GlGlsl>(devices.gl(), plan, options);
-          },
-          .prepare =
-              [](Devices& devices, const Plan& plan, const RunOptions& options) {
-                return devices.gl().programs().prepare(plan, options.math);
-              }};
+          .construct = construct<GlGlsl>,
+          .prepare = [](Devices& devices, const Plan& plan, const RunOptions& options) {
+            return devices.gl().programs().prepare(plan, options.math);
+          }};
 }
 
 }  // namespace app

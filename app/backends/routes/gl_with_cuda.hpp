@@ -1,24 +1,27 @@
 #pragma once
 
-#include "backends/cuda/executor.hpp"
+#include "backends/cuda_backend.hpp"
 #include "backends/gl/stage.hpp"
 #include "backends/routes/routes.hpp"
 
 namespace app {
 
-/// A backend on which GL allocates its own resources and draws, and CUDA computes.
-class GlWithCuda : public Backend {
+/// A backend on which OpenGL allocates its own resources and draws, and CUDA computes.
+class GlWithCuda : public CudaBackend {
  public:
-  gl::Stage& stage() final { return stage_; }
+  Graphics graphics() final { return &stage_; }
+  gl::Stage& gl_stage() { return stage_; }
 
  protected:
-  GlWithCuda(gl::Device& device, int ordinal, const Plan& plan, const RunOptions& options)
-      : stage_(device, plan, Placement(plan, Memory::cuda), options), executor_(ordinal, stage_) {}
+  GlWithCuda(gl::Device& device, int ordinal, const RunSetup& setup)
+      : stage_(device, setup, Placement(setup.plan, Memory::cuda)),
+        executor_(ordinal, setup, stage_) {}
 
-  cuda::Executor* executor() final { return &executor_; }
+  cuda::Executor& executor() final { return executor_; }
 
-  /// A derived destructor calls this, so that its members can go.
-  void settle() noexcept {
+  /// A derived destructor calls this, so that its members are no longer in use when they are
+  /// destroyed.
+  void drain() noexcept {
     executor_.drain();
     stage_.device().try_make_current();
   }
@@ -27,5 +30,11 @@ class GlWithCuda : public Backend {
   gl::Stage stage_;
   cuda::Executor executor_;
 };
+
+/// Returns the CUDA device that OpenGL's context is on.
+int cuda_ordinal_of_gl(Devices& devices);
+/// Returns the CUDA device for a backend that copies: the user's choice, or else the card that
+/// OpenGL is on, or else the first.
+tandem::CudaDevice cuda_device_for_copies(Devices& devices);
 
 }  // namespace app

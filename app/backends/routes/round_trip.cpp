@@ -16,7 +16,7 @@ void prove_round_trip(const Route& route, Devices& devices) {
     return plan.add(Drawing{{"round_trip_draw",
                              {{"SIDE", side}, {"LAST", target == plan.display}},
                              std::move(bindings)},
-                            Primitive::full_screen,
+                            Primitive::triangles,
                             "shaders/probes/round_trip.vert",
                             "shaders/probes/round_trip.frag",
                             target});

@@ -1,6 +1,5 @@
 #include "backends/routes/routes.hpp"
 
-#include "faults/relaunch.hpp"
 #include "support/text.hpp"
 
 namespace app {
@@ -64,7 +63,7 @@ const Route& choose_route(std::string_view name, Devices& devices, const Scene* 
   }
   std::string passed_over;
   for (const char* candidate : automatic_routes) {
-    if (std::ranges::count(aftermath().lost_backends, std::string_view(candidate)) != 0) continue;
+    if (std::ranges::count(devices.lost_backends(), std::string_view(candidate)) != 0) continue;
     const Route& route = find_named(routes(), candidate, "backend");
     if (const auto obstacle = obstacle_to(route, devices, scene)) {
       passed_over += std::format("\n  not {}: {}", candidate, *obstacle);
@@ -74,7 +73,7 @@ const Route& choose_route(std::string_view name, Devices& devices, const Scene* 
                              open_route(route, devices).name, passed_over);
     return route;
   }
-  if (!aftermath().lost_backends.empty())
+  if (!devices.lost_backends().empty())
     throw std::runtime_error("no other backend can take over" + passed_over);
   if (scene != nullptr && scene->broken_language() != nullptr)
     throw InputError("no backend can run the scene here" + passed_over);

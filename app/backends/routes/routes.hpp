@@ -20,14 +20,28 @@ struct Route {
   bool copies = false;
   /// Draws with OpenGL on memory that Vulkan allocates.
   bool imports = false;
+  /// Records its CUDA kernels among the graphics commands, so it hands nothing over.
+  bool inline_kernels = false;
   /// Opens the devices and describes them. Throws, with the reason, if the route cannot work.
   DeviceTraits (*open)(Devices&) = nullptr;
-  /// The plan must outlive the backend.
-  std::unique_ptr<Backend> (*create)(Devices&, const Plan&, const RunOptions&) = nullptr;
+  std::unique_ptr<Backend> (*construct)(Devices&, const RunSetup&) = nullptr;
   /// Where a driver compiles the kernels: starts that without waiting, and tells whether it has
   /// ended, well or badly. Null where the disk cache is all that create() needs.
   bool (*prepare)(Devices&, const Plan&, const RunOptions&) = nullptr;
+
+  [[nodiscard]] bool shares_memory() const { return cuda && !copies && !inline_kernels; }
+
+  /// Makes a backend that takes over nothing from another. The plan must outlive it.
+  std::unique_ptr<Backend> create(Devices& devices, const Plan& plan,
+                                  const RunOptions& options) const {
+    return construct(devices, {plan, options});
+  }
 };
+
+template <class Concrete>
+std::unique_ptr<Backend> construct(Devices& devices, const RunSetup& setup) {
+  return std::make_unique<Concrete>(devices, setup);
+}
 
 /// In the order that the UI lists them.
 const std::vector<Route>& routes();

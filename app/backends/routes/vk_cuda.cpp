@@ -5,33 +5,35 @@
 
 #include <algorithm>
 
-#include "backends/cuda/executor.hpp"
+#include "backends/cuda_backend.hpp"
+#include "backends/exported_set.hpp"
 #include "backends/routes/routes.hpp"
 #include "backends/vulkan/stage.hpp"
 
 namespace app {
 namespace {
 
-using SharedSet = cuda::SharedSet<tandem::vulkan::Buffer, tandem::vulkan::Image>;
-
 struct Slot {
-  SharedSet shared;
+  ExportedSet shared;
   /// By Vulkan, rather than released to CUDA.
   bool held = true;
   std::uint64_t released_at = 0;
 };
 
-class VkCuda final : public Backend {
+class VkCuda : public CudaBackend {
  public:
-  VkCuda(vulkan::Device& device, const Plan& plan, const RunOptions& options,
-         const Placement& placement)
-      : context_(device.context_info()),
-        released_(context_),
-        computed_(context_),
-        slots_(placement.slots()),
-        stage_(device, plan, placement, options,
-               [this](ResourceId id, unsigned slot) { return lender(id, slots_[slot].shared); }),
-        executor_(context_.cuda_device().ordinal, stage_) {}
+  VkCuda(Devices& devices, const RunSetup& setup)
+      : VkCuda(devices, setup, setup.options.frames_in_flight) {}
+
+  VkCuda(Devices& devices, const RunSetup& setup, unsigned wanted_slots)
+      : context_(setup.store->get<tandem::vulkan::Context>(
+            ResourceStore::whole_plan, 0, devices.vulkan_with_cuda().context_info())),
+        released_(*context_),
+        computed_(*context_),
+        placement_(setup.plan, Memory::cuda, wanted_slots),
+        slots_(make_slots(setup)),
+        stage_(devices.vulkan_with_cuda(), setup, placement_, std::bind_front(&VkCuda::lend, this)),
+        executor_(context_->cuda_device().ordinal, setup, stage_) {}
 
   ~VkCuda() override { executor_.drain(); }
 
@@ -46,9 +48,7 @@ class VkCuda final : public Backend {
     tandem::vulkan::Access access(
         executor_.stream(), slot.shared.all(),
         {.wait = {released_, slot.released_at}, .signal = {computed_, frames_}});
-    slot.shared.bind(access, executor_);
-    executor_.launch(frame.dispatches);
-    access.end();
+    slot.shared.launch(access, executor_, frame.dispatches);
 
     record_acquire();
     stage_.record_last_draws(frame);
@@ -64,17 +64,17 @@ class VkCuda final : public Backend {
     if (record_acquire()) stage_.device().queue().submit();
   }
 
-  Stage& stage() override { return stage_; }
+  Graphics graphics() override { return &stage_; }
 
  private:
-  cuda::Executor* executor() override { return &executor_; }
+  cuda::Executor& executor() override { return executor_; }
 
   /// Of the latest frame's slot. Returns false if Vulkan holds that already.
   bool record_acquire() {
     Slot& slot = slots_[stage_.slot()];
     if (std::exchange(slot.held, true)) return false;
     vulkan::Queue& queue = stage_.device().queue();
-    context_.record_acquire(*queue.commands(), queue.family(), slot.shared.all());
+    context_->record_acquire(*queue.commands(), queue.family(), slot.shared.all());
     return true;
   }
 
@@ -84,36 +84,39 @@ class VkCuda final : public Backend {
     ++releases_;
     for (Slot& slot : slots_) {
       if (!std::exchange(slot.held, false)) continue;
-      context_.record_release(*queue.commands(), queue.family(), slot.shared.all());
+      context_->record_release(*queue.commands(), queue.family(), slot.shared.all());
       slot.released_at = releases_;
     }
     return {released_.handle(), releases_};
   }
 
-  vulkan::Storage::Lender lender(ResourceId id, SharedSet& set) {
-    return {.buffer =
-                [this, id, &set](const VkBufferCreateInfo& info) {
-                  return set
-                      .add_buffer(id, context_, tandem::vulkan::BufferInfo{info.size, info.usage})
-                      .handle();
-                },
-            .image =
-                [this, id, &set](const VkImageCreateInfo& info) {
-                  return set
-                      .add_image(id, context_,
-                                 tandem::vulkan::ImageInfo{info.format, info.extent, info.usage})
-                      .handle();
-                }};
+  [[nodiscard]] std::vector<Slot> make_slots(const RunSetup& setup) const {
+    std::vector<Slot> slots;
+    slots.reserve(placement_.slots());
+    for (unsigned index = 0; index < placement_.slots(); ++index)
+      slots.push_back({{*context_, setup, placement_, index, false}});
+    return slots;
   }
 
-  tandem::vulkan::Context context_;
+  [[nodiscard]] vulkan::Storage::Borrowed lend(ResourceId id, unsigned slot) const {
+    const ExportedSet& shared = slots_[slot].shared;
+    if (shared.buffers.contains(id)) return {.buffer = shared.buffers.at(id)->handle()};
+    return {.image = shared.images.at(id)->handle()};
+  }
+
+  std::shared_ptr<tandem::vulkan::Context> context_;
   tandem::vulkan::Timeline released_;
   tandem::vulkan::Timeline computed_;
+  Placement placement_;
   std::vector<Slot> slots_;
   vulkan::Stage stage_;
   cuda::Executor executor_;
   std::uint64_t frames_ = 0;
   std::uint64_t releases_ = 0;
+};
+
+struct OneSlot final : VkCuda {
+  OneSlot(Devices& devices, const RunSetup& setup) : VkCuda(devices, setup, 1) {}
 };
 
 DeviceTraits open(Devices& devices) {
@@ -131,22 +134,13 @@ Route vk_cuda_route() {
           .draws = Api::vulkan,
           .cuda = true,
           .open = open,
-          .create = [](Devices& devices, const Plan& plan,
-                       const RunOptions& options) -> std::unique_ptr<Backend> {
-            return std::make_unique<VkCuda>(
-                devices.vulkan_with_cuda(), plan, options,
-                Placement(plan, Memory::cuda, options.frames_in_flight));
-          }};
+          .construct = construct<VkCuda>};
 }
 
 Route vk_cuda_one_slot_route() {
   Route route = vk_cuda_route();
   route.name = "Vulkan, one slot";
-  route.create = [](Devices& devices, const Plan& plan,
-                    const RunOptions& options) -> std::unique_ptr<Backend> {
-    return std::make_unique<VkCuda>(devices.vulkan_with_cuda(), plan, options,
-                                    Placement(plan, Memory::cuda));
-  };
+  route.construct = construct<OneSlot>;
   return route;
 }
 

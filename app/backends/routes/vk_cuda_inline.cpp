@@ -4,9 +4,11 @@
 
 #include <set>
 
-#include "backends/cuda/executor.hpp"
+#include "backends/cuda/device.hpp"
+#include "backends/cuda/modules.hpp"
 #include "backends/routes/routes.hpp"
 #include "backends/vulkan/stage.hpp"
+#include "compile/cuda_arguments.hpp"
 #include "support/errors.hpp"
 
 namespace app {
@@ -14,16 +16,18 @@ namespace {
 
 class VkCudaInline final : public Backend {
  public:
-  VkCudaInline(vulkan::Device& device, const Plan& plan, const RunOptions& options)
-      : stage_(device, plan, Placement(plan, Memory::graphics), options),
-        handles_(plan.resources.size()) {
+  VkCudaInline(Devices& devices, const RunSetup& setup)
+      : stage_(devices.vulkan_with_cuda(), setup, Placement(setup.plan, Memory::graphics)),
+        handles_(setup.plan.resources.size()) {
+    const Plan& plan = setup.plan;
+    const vulkan::Device& device = stage_.device();
     const tandem::vulkan::ContextInfo info = device.context_info();
     const std::vector<std::string> modules =
-        cuda::compile_kernels(plan, device.cuda_ordinal(), options.math);
+        cuda::compile_kernels(plan, device.cuda_ordinal(), setup.options.math);
     for (KernelId id = 0; id < modules.size(); ++id)
       kernels_.emplace_back(info, modules[id], cuda_entry_name(plan.kernels[id]).c_str());
     if (const std::size_t bytes = report_bytes(plan); bytes != 0) {
-      report_memory_ = device.host_buffer(bytes);
+      report_memory_ = device.allocator().host_buffer(bytes);
       reports_ = start_reports(report_memory_.bytes);
       reports_address_ = device.handle().getBufferAddress({.buffer = report_memory_.handle});
     }
@@ -41,16 +45,17 @@ class VkCudaInline final : public Backend {
     for (const Dispatch& dispatch : frame.dispatches) {
       const Kernel& kernel = stage_.plan().kernels[dispatch.kernel];
       stage_.launch(dispatch, [&](VkCommandBuffer commands) {
-        cuda::ArgumentBlock arguments(stage_.plan(), dispatch, handles_, reports_address_);
+        std::vector<std::byte> arguments =
+            CudaArgumentLayout(kernel).pack(stage_.plan(), dispatch, handles_, reports_address_);
         kernels_[dispatch.kernel].record(commands, cuda::to_dim3(dispatch.grid),
-                                         cuda::to_dim3(kernel.block), arguments.bytes());
+                                         cuda::to_dim3(kernel.block), arguments);
       });
     }
     if (!reports_.empty()) stage_.device().queue().record_host_barrier();
     stage_.end_frame(frame);
   }
 
-  Stage& stage() override { return stage_; }
+  Graphics graphics() override { return &stage_; }
 
  private:
   std::span<BoundsViolation> bounds_reports() override { return reports_; }
@@ -87,11 +92,9 @@ Route vk_cuda_inline_route() {
           .draws = Api::vulkan,
           .cuda = true,
           .experimental = true,
+          .inline_kernels = true,
           .open = open,
-          .create = [](Devices& devices, const Plan& plan,
-                       const RunOptions& options) -> std::unique_ptr<Backend> {
-            return std::make_unique<VkCudaInline>(devices.vulkan_with_cuda(), plan, options);
-          }};
+          .construct = construct<VkCudaInline>};
 }
 
 }  // namespace app

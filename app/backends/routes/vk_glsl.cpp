@@ -8,11 +8,11 @@ namespace {
 
 class VkGlsl final : public Backend {
  public:
-  VkGlsl(vulkan::Device& device, const Plan& plan, const RunOptions& options)
-      : pipelines_(device.pipelines().compute(plan, options.math)),
-        stage_(device, plan, Placement(plan, Memory::graphics), options) {
-    if (const std::size_t bytes = report_bytes(plan); bytes != 0) {
-      report_buffer_ = device.host_buffer(bytes);
+  VkGlsl(Devices& devices, const RunSetup& setup)
+      : pipelines_(devices.vulkan().pipelines().compute(setup.plan, setup.options.math)),
+        stage_(devices.vulkan(), setup, Placement(setup.plan, Memory::graphics)) {
+    if (const std::size_t bytes = report_bytes(setup.plan); bytes != 0) {
+      report_buffer_ = stage_.device().allocator().host_buffer(bytes);
       reports_ = start_reports(report_buffer_.bytes);
     }
   }
@@ -28,7 +28,7 @@ class VkGlsl final : public Backend {
     stage_.end_frame(frame);
   }
 
-  Stage& stage() override { return stage_; }
+  Graphics graphics() override { return &stage_; }
 
   Footprint footprint(KernelId id) override {
     const Plan& plan = stage_.plan();
@@ -64,14 +64,10 @@ Route vk_glsl_route() {
           .summary = "Vulkan draws and computes; pipeline barriers",
           .draws = Api::vulkan,
           .open = open,
-          .create = [](Devices& devices, const Plan& plan,
-                       const RunOptions& options) -> std::unique_ptr<Backend> {
-            return std::make_unique<VkGlsl>(devices.vulkan(), plan, options);
-          },
-          .prepare =
-              [](Devices& devices, const Plan& plan, const RunOptions& options) {
-                return devices.vulkan().pipelines().prepare(plan, options.math);
-              }};
+          .construct = construct<VkGlsl>,
+          .prepare = [](Devices& devices, const Plan& plan, const RunOptions& options) {
+            return devices.vulkan().pipelines().prepare(plan, options.math);
+          }};
 }
 
 }  // namespace app

@@ -19,10 +19,9 @@ std::uint32_t graphics_family(const Adapter& adapter) {
 }
 
 DeviceTraits query_traits(const Adapter& adapter) {
-  const auto [all, subgroup, driver] =
-      adapter.physical
-          .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties,
-                          vk::PhysicalDeviceDriverProperties>();
+  const auto [all, subgroup, driver, pushed] = adapter.physical.getProperties2<
+      vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties,
+      vk::PhysicalDeviceDriverProperties, vk::PhysicalDevicePushDescriptorProperties>();
   const vk::PhysicalDeviceLimits& limits = all.properties.limits;
   const auto size3 = [](const auto& axes) { return Size3{axes[0], axes[1], axes[2]}; };
   DeviceTraits traits{
@@ -33,6 +32,9 @@ DeviceTraits query_traits(const Adapter& adapter) {
       .max_block_threads = limits.maxComputeWorkGroupInvocations,
       .max_block = size3(limits.maxComputeWorkGroupSize),
       .max_grid = size3(limits.maxComputeWorkGroupCount),
+      .max_buffer_bindings = limits.maxPerStageDescriptorStorageBuffers - 1,
+      .max_image_bindings = limits.maxPerStageDescriptorStorageImages,
+      .max_bindings = pushed.maxPushDescriptors - 1,
       .max_shared_bytes = limits.maxComputeSharedMemorySize,
       .max_buffer_bytes = limits.maxStorageBufferRange,
       .max_image_side = std::min(limits.maxImageDimension2D, limits.maxFramebufferWidth)};
@@ -146,50 +148,8 @@ bool Device::enabled(std::string_view extension) const {
   return std::ranges::count(extensions_, extension) != 0;
 }
 
-vk::raii::DeviceMemory Device::allocate(const vk::MemoryRequirements& requirements,
-                                        vk::MemoryPropertyFlags required,
-                                        vk::MemoryPropertyFlags preferred) const try {
-  const vk::MemoryAllocateFlagsInfo addressable{.flags =
-                                                    vk::MemoryAllocateFlagBits::eDeviceAddress};
-  const vk::PhysicalDeviceMemoryProperties memory = physical().getMemoryProperties();
-  for (const vk::MemoryPropertyFlags wanted : {required | preferred, required}) {
-    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-      if ((requirements.memoryTypeBits >> type & 1U) != 0 &&
-          (memory.memoryTypes[type].propertyFlags & wanted) == wanted) {
-        return device_.allocateMemory(
-            {.pNext = &addressable, .allocationSize = requirements.size, .memoryTypeIndex = type});
-      }
-    }
-  }
-  throw std::runtime_error("Vulkan has no memory type for a resource");
-} catch (const vk::OutOfDeviceMemoryError&) {
-  throw std::runtime_error(std::format("Vulkan is out of memory: {} has no room for {} more",
-                                       adapter_.name, format_bytes(requirements.size)));
-}
-
-OwnBuffer Device::create_buffer(std::size_t size, vk::MemoryPropertyFlags required,
-                                vk::MemoryPropertyFlags preferred) const {
-  OwnBuffer buffer;
-  buffer.handle = device_.createBuffer(
-      {.size = size, .usage = buffer_usage | vk::BufferUsageFlagBits::eShaderDeviceAddress});
-  buffer.memory = allocate(buffer.handle.getMemoryRequirements(), required, preferred);
-  buffer.handle.bindMemory(buffer.memory, 0);
-  return buffer;
-}
-
-OwnBuffer Device::local_buffer(std::size_t size) const {
-  return create_buffer(size, vk::MemoryPropertyFlagBits::eDeviceLocal, {});
-}
-
-OwnBuffer Device::host_buffer(std::size_t size) const {
-  using enum vk::MemoryPropertyFlagBits;
-  OwnBuffer buffer = create_buffer(size, eHostVisible | eHostCoherent, eHostCached);
-  buffer.bytes = {static_cast<std::byte*>(buffer.memory.mapMemory(0, size)), size};
-  return buffer;
-}
-
 const OwnBuffer& Device::staging(std::size_t size) {
-  if (size > staging_.bytes.size()) staging_ = host_buffer(size);
+  if (size > staging_.bytes.size()) staging_ = allocator_.host_buffer(size);
   return staging_;
 }
 

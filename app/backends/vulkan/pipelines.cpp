@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "backends/formats.hpp"
 #include "scene/frame.hpp"
 
 namespace app::vulkan {
@@ -30,15 +31,6 @@ std::vector<vk::DescriptorType> descriptors_of(const Plan& plan, const Kernel& k
 }
 
 }  // namespace
-
-vk::Format pixel_format(Format format) {
-  if (format == rgba8) return vk::Format::eR8G8B8A8Unorm;
-  if (format == rgba16f) return vk::Format::eR16G16B16A16Sfloat;
-  if (format == rgba32f) return vk::Format::eR32G32B32A32Sfloat;
-  if (format == rg32f) return vk::Format::eR32G32Sfloat;
-  if (format == r32f) return vk::Format::eR32Sfloat;
-  throw std::logic_error("not an image format");
-}
 
 Pipeline Pipelines::lay_out(Descriptors descriptors, vk::PipelineBindPoint bind_point) const {
   using enum vk::ShaderStageFlagBits;
@@ -118,10 +110,11 @@ Pipeline Pipelines::build(const ComputeShader& source, Descriptors descriptors,
 
 SharedPipeline Pipelines::drawing(const Plan& plan, const Drawing& drawing, bool target_has_depth) {
   const DrawingSource source = drawing_source(plan, drawing);
-  const vk::Format format = pixel_format(plan.resources[drawing.target].format);
-  const std::string key =
-      std::format("{} {} {}\n{}{}", static_cast<int>(format), static_cast<int>(drawing.primitive),
-                  target_has_depth, source.vertex, source.fragment);
+  const auto format = vk::Format(api_format(plan.resources[drawing.target].format).vulkan);
+  const std::string key = std::format(
+      "{} {} {} {} {}\n{}{}", static_cast<int>(format), static_cast<int>(drawing.primitive),
+      static_cast<int>(drawing.blend), static_cast<int>(drawing.depth), target_has_depth,
+      source.vertex, source.fragment);
   std::shared_ptr<Pipeline> kept = drawings_.get(key);
   if (*kept->handle) return kept;
 
@@ -137,28 +130,31 @@ SharedPipeline Pipelines::drawing(const Plan& plan, const Drawing& drawing, bool
           .stage = vk::ShaderStageFlagBits::eVertex, .module = vertex, .pName = "main"},
       vk::PipelineShaderStageCreateInfo{
           .stage = vk::ShaderStageFlagBits::eFragment, .module = fragment, .pName = "main"}};
-  const bool sprites = drawing.primitive == Primitive::sprites;
-  const vk::Bool32 mesh = drawing.primitive == Primitive::mesh ? vk::True : vk::False;
+  constexpr std::array topologies{vk::PrimitiveTopology::eTriangleList,
+                                  vk::PrimitiveTopology::eLineList,
+                                  vk::PrimitiveTopology::ePointList};
   const vk::PipelineVertexInputStateCreateInfo no_attributes;
   const vk::PipelineInputAssemblyStateCreateInfo assembly{
-      .topology =
-          sprites ? vk::PrimitiveTopology::ePointList : vk::PrimitiveTopology::eTriangleList};
+      .topology = topologies.at(static_cast<std::size_t>(drawing.primitive))};
   const vk::PipelineViewportStateCreateInfo viewport{.viewportCount = 1, .scissorCount = 1};
   const vk::PipelineRasterizationStateCreateInfo raster{.lineWidth = 1};
   const vk::PipelineMultisampleStateCreateInfo samples;
   const vk::PipelineDepthStencilStateCreateInfo depth{
-      .depthTestEnable = mesh, .depthWriteEnable = mesh, .depthCompareOp = vk::CompareOp::eLess};
+      .depthTestEnable = drawing.depth != Depth::ignore,
+      .depthWriteEnable = drawing.depth == Depth::test_and_write,
+      .depthCompareOp = vk::CompareOp::eLess};
   constexpr auto one = vk::BlendFactor::eOne;
-  const vk::PipelineColorBlendAttachmentState additive{
-      sprites ? vk::True : vk::False,
+  const auto kept_share = drawing.blend == Blend::over ? vk::BlendFactor::eOneMinusSrcAlpha : one;
+  const vk::PipelineColorBlendAttachmentState attachment{
+      drawing.blend != Blend::none,
       one,
-      one,
+      kept_share,
       vk::BlendOp::eAdd,
       one,
-      one,
+      kept_share,
       vk::BlendOp::eAdd,
       vk::FlagTraits<vk::ColorComponentFlagBits>::allFlags};
-  const auto blend = vk::PipelineColorBlendStateCreateInfo{}.setAttachments(additive);
+  const auto blend = vk::PipelineColorBlendStateCreateInfo{}.setAttachments(attachment);
   const std::array dynamic_states{vk::DynamicState::eViewport, vk::DynamicState::eScissor};
   const auto dynamic = vk::PipelineDynamicStateCreateInfo{}.setDynamicStates(dynamic_states);
   const vk::PipelineRenderingCreateInfo rendering{

@@ -12,8 +12,6 @@ namespace app::vulkan {
 
 inline constexpr vk::Format depth_format = vk::Format::eD32Sfloat;
 
-vk::Format pixel_format(Format format);
-
 /// Bindings are push descriptors, and arguments push constants.
 struct Pipeline {
   vk::PipelineBindPoint bind_point;

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <thread>
 
-#include "faults/fault.hpp"
+#include "backends/device_loss.hpp"
 
 namespace app::vulkan {
 namespace {
@@ -20,8 +20,9 @@ vk::SemaphoreSubmitInfo submit_info(Signal signal) {
   return {.semaphore = signal.semaphore, .value = signal.value, .stageMask = all_commands};
 }
 
-[[noreturn]] void give_up_device() {
-  give_up({Driver::vulkan, "Vulkan lost its device: a kernel faulted, or the GPU was reset"});
+DeviceLoss record_loss() {
+  return record_device_loss(
+      {Driver::vulkan, "Vulkan lost its device: a kernel faulted, or the GPU was reset"});
 }
 
 }  // namespace
@@ -62,7 +63,7 @@ std::uint64_t Queue::submit(Signal wait, Signal signal) try {
   submitted_.push_back({std::exchange(open_, nullptr), ++last_});
   return last_;
 } catch (const vk::DeviceLostError&) {
-  give_up_device();
+  throw record_loss();
 }
 
 void Queue::wait_for(std::uint64_t submission) try {
@@ -82,13 +83,13 @@ void Queue::wait_for(std::uint64_t submission) try {
     queue_.submit2(vk::SubmitInfo2{});
   finished_ = submission;
 } catch (const vk::DeviceLostError&) {
-  give_up_device();
+  throw record_loss();
 }
 
 void Queue::drain() noexcept {
   open_.clear();
   // Its other failures are for want of memory, which a destructor can do nothing about.
-  if (device_.getDispatcher()->vkQueueWaitIdle(*queue_) == VK_ERROR_DEVICE_LOST) give_up_device();
+  if (device_.getDispatcher()->vkQueueWaitIdle(*queue_) == VK_ERROR_DEVICE_LOST) record_loss();
   finished_ = last_;
 }
 

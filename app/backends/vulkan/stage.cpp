@@ -11,16 +11,16 @@ vk::raii::Sampler linear_sampler(const vk::raii::Device& device) {
                                .addressModeV = vk::SamplerAddressMode::eClampToEdge});
 }
 
-Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOptions& options,
-             const Sharing& sharing)
-    : app::Stage(plan, std::move(placement), options),
+Stage::Stage(Device& device, const RunSetup& setup, Placement placement, const Sharing& sharing)
+    : app::Stage(setup, std::move(placement)),
       device_(device),
-      storage_(plan.resources.size()),
+      storage_(setup.plan.resources.size()),
       sampler_(linear_sampler(device.handle())),
       marks_(device.handle(), {.queryType = vk::QueryType::eTimestamp,
-                               .queryCount = marks_per_frame * options.frames_in_flight}),
+                               .queryCount = marks_per_frame * setup.options.frames_in_flight}),
       nanoseconds_per_tick_(device.physical().getProperties().limits.timestampPeriod),
-      in_flight_(options.frames_in_flight) {
+      in_flight_(setup.options.frames_in_flight) {
+  const Plan& plan = setup.plan;
   const Placement& places = this->placement();
   for (const Drawing& drawing : plan.drawings) {
     pipelines_.push_back(
@@ -30,9 +30,10 @@ Stage::Stage(Device& device, const Plan& plan, Placement placement, const RunOpt
   try {
     for (ResourceId id = 0; id < storage_.size(); ++id) {
       for (unsigned slot = 0; slot < places.copies(id); ++slot) {
-        storage_[id].emplace_back(
-            device, plan.resources[id], places.traffic(id),
-            places.home(id) == Home::shared ? sharing(id, slot) : Storage::Lender{});
+        const Storage::Borrowed borrowed =
+            places.home(id) == Home::shared ? sharing(id, slot) : Storage::Borrowed{};
+        storage_[id].push_back(setup.store->get<Storage>(id, slot, device, plan.resources[id],
+                                                         places.traffic(id), borrowed));
       }
     }
   } catch (...) {
@@ -82,18 +83,17 @@ void Stage::finish() {
   for (unsigned age = 1; age <= depth; ++age) retire((in_flight_index() + age) % depth);
 }
 
-void Stage::bind(const Pipeline& pipeline, const Pass& pass, const ArgumentWords& arguments,
-                 const vk::DescriptorBufferInfo& report) {
-  std::array<vk::DescriptorBufferInfo, max_bindings + 1> buffers;
-  std::array<vk::DescriptorImageInfo, max_bindings + 1> images;
-  std::array<vk::WriteDescriptorSet, max_bindings + 1> writes;
+void Stage::bind(const Pipeline& pipeline, std::span<const ResourceUse> uses,
+                 const ArgumentWords& arguments, const vk::DescriptorBufferInfo& report) {
   const auto count = static_cast<std::uint32_t>(pipeline.descriptors.size());
-  buffers.at(pass.bindings.size()) = report;
+  std::vector<vk::DescriptorBufferInfo> buffers(count, report);
+  std::vector<vk::DescriptorImageInfo> images(count);
+  std::vector<vk::WriteDescriptorSet> writes(count);
   for (std::uint32_t slot = 0; slot < count; ++slot) {
-    if (slot < pass.bindings.size()) {
-      const Storage& bound = storage(pass.bindings[slot].resource);
-      buffers.at(slot) = vk::DescriptorBufferInfo{bound.buffer(), 0, vk::WholeSize};
-      images.at(slot) = {sampler_, bound.view(), general};
+    if (slot < uses.size()) {
+      const Storage& bound = storage(uses[slot].resource);
+      buffers[slot] = vk::DescriptorBufferInfo{bound.buffer(), 0, vk::WholeSize};
+      images[slot] = {sampler_, bound.view(), general};
     }
     writes.at(slot) = {.dstBinding = slot,
                        .descriptorCount = 1,
@@ -119,7 +119,8 @@ void Stage::record(Barrier barrier) {
   if (barrier == Barrier::full) {
     stages |= vk::PipelineStageFlagBits2::eAllGraphics;
     writes |= eColorAttachmentWrite | eDepthStencilAttachmentWrite;
-    reads |= eShaderSampledRead | eColorAttachmentRead | eDepthStencilAttachmentRead;
+    reads |= eIndexRead | eIndirectCommandRead | eShaderSampledRead | eColorAttachmentRead |
+             eDepthStencilAttachmentRead;
   }
   const vk::MemoryBarrier2 memory{.srcStageMask = stages,
                                   .srcAccessMask = writes,
@@ -131,7 +132,7 @@ void Stage::record(Barrier barrier) {
 void Stage::begin_kernel(const Dispatch& dispatch) {
   const Kernel& kernel = plan().kernels[dispatch.kernel];
   mark_before(dispatch);
-  record(hazards.barrier_before(kernel));
+  record(hazards.barrier_before(dispatch));
   commands().beginDebugUtilsLabelEXT({.pLabelName = kernel.pass.label.c_str()});
 }
 
@@ -145,17 +146,31 @@ void Stage::launch(const Dispatch& dispatch,
 
 void Stage::dispatch(const Pipeline& pipeline, const Dispatch& dispatch,
                      const vk::DescriptorBufferInfo& report) {
-  const Kernel& kernel = plan().kernels[dispatch.kernel];
   begin_kernel(dispatch);
-  bind(pipeline, kernel.pass, dispatch.arguments, report);
+  bind(pipeline, dispatch.uses, dispatch.arguments, report);
   commands().dispatch(dispatch.grid.x, dispatch.grid.y, dispatch.grid.z);
   commands().endDebugUtilsLabelEXT();
+}
+
+void Stage::submit(const Draw& draw, const Drawing& drawing) {
+  const auto [vertices, instances] = draw.size;
+  if (drawing.indices)
+    commands().bindIndexBuffer(storage(*drawing.indices).buffer(), 0, vk::IndexType::eUint32);
+  if (drawing.counts && drawing.indices) {
+    commands().drawIndexedIndirect(storage(*drawing.counts).buffer(), 0, 1, 0);
+  } else if (drawing.counts) {
+    commands().drawIndirect(storage(*drawing.counts).buffer(), 0, 1, 0);
+  } else if (drawing.indices) {
+    commands().drawIndexed(vertices, instances, draw.first_vertex, 0, 0);
+  } else {
+    commands().draw(vertices, instances, draw.first_vertex, 0);
+  }
 }
 
 void Stage::draw(std::span<const Draw> draws) {
   for (const Draw& draw : draws) {
     const Drawing& drawing = plan().drawings[draw.drawing];
-    record(hazards.barrier_before(drawing));
+    record(hazards.barrier_before(draw, drawing.target));
     const Storage& target = storage(drawing.target);
     const Extent extent = plan().resources[drawing.target].extent();
     const vk::Rect2D area{.extent = {extent.width, extent.height}};
@@ -177,8 +192,8 @@ void Stage::draw(std::span<const Draw> draws) {
     commands().setViewport(0, vk::Viewport{0, 0, static_cast<float>(extent.width),
                                            static_cast<float>(extent.height), 0, 1});
     commands().setScissor(0, area);
-    bind(*pipelines_[draw.drawing], drawing.pass, draw.arguments);
-    commands().draw(draw.vertices, 1, draw.first_vertex, 0);
+    bind(*pipelines_[draw.drawing], draw.uses, draw.arguments);
+    submit(draw, drawing);
     commands().endRendering();
     commands().endDebugUtilsLabelEXT();
   }

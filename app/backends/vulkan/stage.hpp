@@ -11,10 +11,9 @@ vk::raii::Sampler linear_sampler(const vk::raii::Device& device);
 class Stage final : public app::Stage {
  public:
   /// Supplies the memory of each copy of each shared resource.
-  using Sharing = std::function<Storage::Lender(ResourceId, unsigned slot)>;
+  using Sharing = std::function<Storage::Borrowed(ResourceId, unsigned slot)>;
 
-  Stage(Device& device, const Plan& plan, Placement placement, const RunOptions& options,
-        const Sharing& sharing = {});
+  Stage(Device& device, const RunSetup& setup, Placement placement, const Sharing& sharing = {});
   ~Stage() override { device_.queue().drain(); }
 
   /// Records the frame's first draws. The route's compute work goes between these two calls.
@@ -34,28 +33,30 @@ class Stage final : public app::Stage {
   /// For a kernel that is not a compute shader, so that no pipeline stage is known to hold it.
   void launch(const Dispatch& dispatch, const std::function<void(VkCommandBuffer)>& record_launch);
 
-  void read(ResourceId id, std::span<std::byte> bytes) override { storage(id).read(bytes); }
-  void read_in_parts(ResourceId id, const Sink& sink) override { storage(id).read_in_parts(sink); }
+  void read(ResourceId id, const Sink& sink) override { storage(id).read(sink); }
   void write(ResourceId id, std::span<const std::byte> bytes) override { storage(id).write(bytes); }
+  void fill(ResourceId id, const ExternalMemory& source) override { storage(id).fill(source); }
   void finish() override;
+  [[nodiscard]] const DeviceTraits& traits() const override { return device_.traits(); }
 
   [[nodiscard]] Device& device() const { return device_; }
-  [[nodiscard]] const Storage& storage(ResourceId id) const { return storage_[id][copy_of(id)]; }
+  [[nodiscard]] const Storage& storage(ResourceId id) const { return *storage_[id][copy_of(id)]; }
 
  private:
   [[nodiscard]] const vk::raii::CommandBuffer& commands() const {
     return device_.queue().commands();
   }
-  void bind(const Pipeline& pipeline, const Pass& pass, const ArgumentWords& arguments,
-            const vk::DescriptorBufferInfo& report = {});
+  void bind(const Pipeline& pipeline, std::span<const ResourceUse> uses,
+            const ArgumentWords& arguments, const vk::DescriptorBufferInfo& report = {});
   void draw(std::span<const Draw> draws);
+  void submit(const Draw& draw, const Drawing& drawing);
   void record(Barrier barrier);
   void begin_kernel(const Dispatch& dispatch);
   void write_timestamp(Mark mark) override;
   void retire(unsigned index) override;
 
   Device& device_;
-  std::vector<std::vector<Storage>> storage_;
+  std::vector<std::vector<std::shared_ptr<Storage>>> storage_;
   std::vector<SharedPipeline> pipelines_;
   vk::raii::Sampler sampler_;
   vk::raii::QueryPool marks_;

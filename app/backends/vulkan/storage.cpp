@@ -1,88 +1,51 @@
 #include "backends/vulkan/storage.hpp"
 
+#include "backends/formats.hpp"
 #include "backends/parts.hpp"
 #include "data/batches.hpp"
+#include "support/descriptor.hpp"
+#include "support/errors.hpp"
 
 namespace app::vulkan {
 
 constexpr auto general = vk::ImageLayout::eGeneral;
-constexpr auto colour = vk::ImageAspectFlagBits::eColor;
-constexpr auto device_local = vk::MemoryPropertyFlagBits::eDeviceLocal;
+constexpr auto color = vk::ImageAspectFlagBits::eColor;
 
-/// Host-visible memory through which a resource moves in parts, of whole rows if it is an image
-/// and of whole slices if it is a 3D one.
-class Storage::Staging {
- public:
-  Staging(Device& device, const Resource& resource)
-      : queue_(device.queue()),
-        total_(resource.bytes()),
-        part_(part_size(resource)),
-        host_(device.staging(part_)) {}
-
-  [[nodiscard]] vk::Buffer buffer() const { return host_.handle; }
-  [[nodiscard]] std::byte* data() const { return host_.bytes.data(); }
-
-  void for_each_part(const std::function<void(std::size_t offset, std::size_t size)>& move) const {
-    for (std::size_t offset = 0; offset < total_; offset += part_)
-      move(offset, std::min(part_, total_ - offset));
-  }
-
-  /// Runs the copy that `record` records, after all earlier work and before the host goes on.
-  void copy(const std::function<void(const vk::raii::CommandBuffer&)>& record) const {
-    queue_.record_barrier();
-    record(queue_.commands());
-    queue_.record_host_barrier();
-    queue_.record_barrier();
-    queue_.wait_for(queue_.submit());
-  }
-
- private:
-  Queue& queue_;
-  std::size_t total_;
-  std::size_t part_;
-  const OwnBuffer& host_;
-};
-
-Storage::Storage(Device& device, const Resource& resource, const Traffic& traffic,
-                 const Lender& lender)
-    : device_(device), resource_(resource) {
-  if (resource.kind == Kind::buffer) {
-    if (lender.buffer) {
-      buffer_ = lender.buffer({.size = resource.bytes(), .usage = buffer_usage});
-    } else {
-      own_buffer_ = device.local_buffer(resource.bytes());
-      buffer_ = own_buffer_.handle;
-    }
-    device.queue().commands().fillBuffer(buffer_, 0, vk::WholeSize, 0);
-    return;
-  }
-
+vk::ImageCreateInfo image_info(const Resource& resource, const Traffic& traffic) {
   using enum vk::ImageUsageFlagBits;
   vk::ImageCreateInfo info{
       .imageType = resource.is_volume() ? vk::ImageType::e3D : vk::ImageType::e2D,
-      .format = pixel_format(resource.format),
+      .format = vk::Format(api_format(resource.format).vulkan),
       .extent = {resource.extent().width, resource.extent().height, resource.depth()},
       .mipLevels = 1,
       .arrayLayers = 1,
       .usage = eSampled | eTransferSrc | eTransferDst};
   if (traffic.compute()) info.usage |= eStorage;
   if (traffic.drawn_to) info.usage |= eColorAttachment;
-  image_ = lender.image ? lender.image(info) : create_image(info);
-  view_ = prepare(image_, info.format, colour);
-  device.queue().commands().clearColorImage(image_, general, {},
-                                            vk::ImageSubresourceRange{colour, 0, 1, 0, 1});
-  if (traffic.depth_tested) {
-    depth_view_ =
-        prepare(create_image(info.setFormat(depth_format).setUsage(eDepthStencilAttachment)),
-                depth_format, vk::ImageAspectFlagBits::eDepth);
-  }
+  return info;
 }
 
-vk::Image Storage::create_image(const vk::ImageCreateInfo& info) {
-  const vk::raii::Image& image = own_images_.emplace_back(device_.handle(), info);
-  image.bindMemory(
-      memory_.emplace_back(device_.allocate(image.getMemoryRequirements(), device_local)), 0);
-  return image;
+Storage::Storage(Device& device, const Resource& resource, const Traffic& traffic,
+                 Borrowed borrowed)
+    : device_(device),
+      resource_{resource.name, resource.kind, resource.format, resource.shape},
+      buffer_(borrowed.buffer),
+      image_(borrowed.image) {
+  const Allocator& allocator = device.allocator();
+  if (resource.kind == Kind::buffer) {
+    if (!buffer_) buffer_ = (own_buffer_ = allocator.local_buffer(resource.bytes())).handle;
+    device.queue().commands().fillBuffer(buffer_, 0, vk::WholeSize, 0);
+    return;
+  }
+  vk::ImageCreateInfo info = image_info(resource, traffic);
+  if (!image_) image_ = (own_image_ = allocator.image(info)).handle;
+  view_ = prepare(image_, info.format, color);
+  device.queue().commands().clearColorImage(image_, general, {},
+                                            vk::ImageSubresourceRange{color, 0, 1, 0, 1});
+  if (!traffic.depth_tested) return;
+  depth_ = allocator.image(
+      info.setFormat(depth_format).setUsage(vk::ImageUsageFlagBits::eDepthStencilAttachment));
+  depth_view_ = prepare(depth_.handle, depth_format, vk::ImageAspectFlagBits::eDepth);
 }
 
 vk::raii::ImageView Storage::prepare(vk::Image image, vk::Format format,
@@ -95,41 +58,76 @@ vk::raii::ImageView Storage::prepare(vk::Image image, vk::Format format,
        .subresourceRange = {aspect, 0, 1, 0, 1}});
 }
 
-vk::BufferImageCopy Storage::rows(std::size_t offset, std::size_t size) const {
-  const Box box = box_of(resource_, offset, size);
-  return {.imageSubresource = {colour, 0, 0, 1},
-          .imageOffset = {0, static_cast<std::int32_t>(box.y), static_cast<std::int32_t>(box.z)},
-          .imageExtent = {box.size.x, box.size.y, box.size.z}};
+void Storage::copy(std::size_t offset, std::size_t size, Use use, vk::Buffer other,
+                   std::size_t other_offset) const {
+  Queue& queue = device_.queue();
+  queue.record_barrier();
+  const vk::raii::CommandBuffer& commands = queue.commands();
+  if (buffer_) {
+    if (use == Use::read)
+      commands.copyBuffer(buffer_, other, vk::BufferCopy{offset, other_offset, size});
+    if (use == Use::write)
+      commands.copyBuffer(other, buffer_, vk::BufferCopy{other_offset, offset, size});
+  } else {
+    const auto [y, z, extent] = box_of(resource_, offset, size);
+    const vk::BufferImageCopy rows{
+        .bufferOffset = other_offset,
+        .imageSubresource = {color, 0, 0, 1},
+        .imageOffset = {0, static_cast<std::int32_t>(y), static_cast<std::int32_t>(z)},
+        .imageExtent = {extent.x, extent.y, extent.z}};
+    if (use == Use::read) commands.copyImageToBuffer(image_, general, other, rows);
+    if (use == Use::write) commands.copyBufferToImage(other, image_, general, rows);
+  }
+  queue.record_host_barrier();
+  queue.record_barrier();
+  queue.wait_for(queue.submit());
 }
 
-void Storage::read(std::span<std::byte> bytes) const { read_in_parts(sink_into(bytes)); }
-
-void Storage::read_in_parts(const Sink& sink) const {
-  const Staging staging(device_, resource_);
-  staging.for_each_part([&](std::size_t offset, std::size_t size) {
-    staging.copy([&](const vk::raii::CommandBuffer& commands) {
-      if (buffer_) {
-        commands.copyBuffer(buffer_, staging.buffer(), vk::BufferCopy{offset, 0, size});
-      } else {
-        commands.copyImageToBuffer(image_, general, staging.buffer(), rows(offset, size));
-      }
-    });
-    sink({staging.data(), size});
-  });
+void Storage::read(const Sink& sink) const {
+  const std::size_t part = part_size(resource_);
+  const OwnBuffer& staging = device_.staging(part);
+  for (std::size_t offset = 0; offset < resource_.bytes(); offset += part) {
+    const std::size_t size = std::min(part, resource_.bytes() - offset);
+    copy(offset, size, Use::read, staging.handle);
+    sink(staging.bytes.first(size));
+  }
 }
 
 void Storage::write(std::span<const std::byte> bytes) const {
-  const Staging staging(device_, resource_);
-  staging.for_each_part([&](std::size_t offset, std::size_t size) {
-    copy_bytes(staging.data(), bytes.subspan(offset, size));
-    staging.copy([&](const vk::raii::CommandBuffer& commands) {
-      if (buffer_) {
-        commands.copyBuffer(staging.buffer(), buffer_, vk::BufferCopy{0, offset, size});
-      } else {
-        commands.copyBufferToImage(staging.buffer(), image_, general, rows(offset, size));
-      }
-    });
-  });
+  const std::size_t part = part_size(resource_);
+  const OwnBuffer& staging = device_.staging(part);
+  for (std::size_t offset = 0; offset < bytes.size(); offset += part) {
+    const std::size_t size = std::min(part, bytes.size() - offset);
+    copy_bytes(staging.bytes.data(), bytes.subspan(offset, size));
+    copy(offset, size, Use::write, staging.handle);
+  }
+}
+
+void Storage::fill(const ExternalMemory& source) const {
+  if (!device_.enabled(vk::KHRExternalMemoryFdExtensionName))
+    throw Unavailable("the Vulkan driver cannot import memory");
+  constexpr auto opaque = vk::ExternalMemoryHandleTypeFlagBits::eOpaqueFd;
+  const vk::ExternalMemoryBufferCreateInfo external{.handleTypes = opaque};
+  const vk::raii::Buffer buffer(device_.handle(), {.pNext = &external,
+                                                   .size = source.offset + resource_.bytes(),
+                                                   .usage = vk::BufferUsageFlagBits::eTransferSrc});
+  Descriptor descriptor = Descriptor::duplicate(source.descriptor);
+  const vk::ImportMemoryFdInfoKHR import{.handleType = opaque, .fd = descriptor.get()};
+  const std::uint32_t type =
+      device_.allocator().local_type(buffer.getMemoryRequirements().memoryTypeBits);
+  const vk::raii::DeviceMemory memory(
+      device_.handle(), {.pNext = &import, .allocationSize = source.size, .memoryTypeIndex = type});
+  descriptor.release();  // A successful import has taken it.
+  buffer.bindMemory(memory, 0);
+  const vk::BufferMemoryBarrier2 acquire{.dstStageMask = vk::PipelineStageFlagBits2::eCopy,
+                                         .dstAccessMask = vk::AccessFlagBits2::eTransferRead,
+                                         .srcQueueFamilyIndex = vk::QueueFamilyExternal,
+                                         .dstQueueFamilyIndex = device_.queue().family(),
+                                         .buffer = buffer,
+                                         .size = vk::WholeSize};
+  device_.queue().commands().pipelineBarrier2(
+      vk::DependencyInfo{}.setBufferMemoryBarriers(acquire));
+  copy(0, resource_.bytes(), Use::write, buffer, source.offset);
 }
 
 }  // namespace app::vulkan

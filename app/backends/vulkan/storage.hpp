@@ -1,42 +1,44 @@
 #pragma once
 
+#include "backends/run_setup.hpp"
 #include "backends/vulkan/device.hpp"
 
 namespace app::vulkan {
 
+vk::ImageCreateInfo image_info(const Resource& resource, const Traffic& traffic);
+
 /// One copy of a resource. Images are in layout GENERAL for their whole life.
 class Storage {
  public:
-  /// Create the object in memory that someone else owns, for as long as the Storage lives.
-  struct Lender {
-    std::function<vk::Buffer(const vk::BufferCreateInfo&)> buffer;
-    std::function<vk::Image(const vk::ImageCreateInfo&)> image;
+  /// A buffer or an image that someone else owns, for as long as the Storage lives.
+  struct Borrowed {
+    vk::Buffer buffer;
+    vk::Image image;
   };
 
-  /// Records its clearing in the queue's open command buffer. `lender` may be empty.
-  Storage(Device& device, const Resource& resource, const Traffic& traffic, const Lender& lender);
+  /// Records its clearing in the queue's open command buffer. It allocates what is not borrowed.
+  Storage(Device& device, const Resource& resource, const Traffic& traffic, Borrowed borrowed);
 
   [[nodiscard]] vk::Buffer buffer() const { return buffer_; }
   [[nodiscard]] vk::Image image() const { return image_; }
   [[nodiscard]] vk::ImageView view() const { return view_; }
-  /// Null unless a mesh is drawn into the image.
+  /// Returns null unless a draw into the image tests depth.
   [[nodiscard]] vk::ImageView depth_view() const { return depth_view_; }
 
-  void read(std::span<std::byte> bytes) const;
-  void read_in_parts(const Sink& sink) const;
+  void read(const Sink& sink) const;
   void write(std::span<const std::byte> bytes) const;
+  void fill(const ExternalMemory& source) const;
 
  private:
-  class Staging;
-
-  vk::Image create_image(const vk::ImageCreateInfo& info);
   vk::raii::ImageView prepare(vk::Image image, vk::Format format, vk::ImageAspectFlags aspect);
-  [[nodiscard]] vk::BufferImageCopy rows(std::size_t offset, std::size_t size) const;
+  /// Copies `size` bytes at `offset` to or from another buffer, after all earlier work, and waits.
+  void copy(std::size_t offset, std::size_t size, Use use, vk::Buffer other,
+            std::size_t other_offset = 0) const;
 
   Device& device_;
-  const Resource& resource_;
-  std::vector<vk::raii::DeviceMemory> memory_;
-  std::vector<vk::raii::Image> own_images_;
+  Resource resource_;
+  OwnImage own_image_;
+  OwnImage depth_;
   OwnBuffer own_buffer_;
   vk::Buffer buffer_;
   vk::Image image_;

@@ -12,7 +12,14 @@ namespace {
 using namespace spv;
 using namespace spirv;
 
-void convert_interface(Module& module) {
+void convert_interface(Module& module, std::span<const unsigned> units) {
+  for (Instruction& instruction : module.preamble) {
+    Words& operands = instruction.operands;
+    if (instruction.op == OpDecorate && operands[1] == DecorationBinding &&
+        operands[2] < units.size() &&
+        module.definition(operands[0]).operands[0] != StorageClassUniform)
+      operands[2] = units[operands[2]];
+  }
   for (Instruction& global : module.globals) {
     if (global.op != OpTypePointer && global.op != OpVariable) continue;
     if (global.operands[0] != StorageClassPushConstant) continue;
@@ -109,10 +116,10 @@ Spirv unroll_loops(const Spirv& code) {
 
 }  // namespace
 
-Spirv for_opengl(const Spirv& code, bool nvidia) {
+Spirv for_opengl(const Spirv& code, std::span<const unsigned> units, bool nvidia) {
   Module module(code);
   if (std::ranges::any_of(module.code, asks_to_unroll)) module = Module(unroll_loops(code));
-  convert_interface(module);
+  convert_interface(module, units);
   if (nvidia) {
     replace_float_controls(module);
     tune_for_nvidia(module);

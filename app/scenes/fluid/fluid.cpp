@@ -131,7 +131,6 @@ Recorder add_picture(Plan& plan, const Setup& setup, const Fields& fields) {
   if (shaded != viewport) {
     picture = plan.add(Resource{"picture", Kind::image, rgba8, {shaded.height, shaded.width}});
     stretch = plan.add(Drawing{.pass = {.label = "stretch", .bindings = {{"picture", picture}}},
-                               .primitive = Primitive::full_screen,
                                .vertex = "shaders/fluid/stretch.vert",
                                .fragment = "shaders/fluid/stretch.frag",
                                .target = plan.display});

@@ -176,10 +176,11 @@ Plan plan_galaxy(const Setup& setup) {
                                               {"sprite_scale"},
                                               {"width"},
                                               {"height"}}},
-                       .primitive = Primitive::sprites,
+                       .primitive = Primitive::points,
                        .vertex = "shaders/galaxy/sprite.vert",
                        .fragment = "shaders/galaxy/sprite.frag",
-                       .target = light});
+                       .target = light,
+                       .blend = Blend::add});
   const Recorder bloom = add_bloom(plan, light);
   const Recorder gravity = add_gravity(plan, setup, position, velocity);
 

@@ -16,22 +16,24 @@ constexpr unsigned steps_per_loop = 3600;
 }  // namespace
 
 decltype(Plan::record) add_subject(Plan& plan, ResourceId target) {
-  const auto drawing = [&](Primitive primitive, const Pass& pass) {
+  const auto drawing = [&](Primitive primitive, Depth depth, const Pass& pass) {
     return plan.add(Drawing{.pass = pass,
                             .primitive = primitive,
                             .vertex = std::format("shaders/lens/{}.vert", pass.label),
                             .fragment = std::format("shaders/lens/{}.frag", pass.label),
                             .target = target,
-                            .clear = primitive == Primitive::full_screen});
+                            .clear = pass.label == "backdrop",
+                            .blend = primitive == Primitive::points ? Blend::add : Blend::none,
+                            .depth = depth});
   };
-  const DrawingId backdrop = drawing(Primitive::full_screen, {.label = "backdrop"});
+  const DrawingId backdrop = drawing(Primitive::triangles, Depth::ignore, {.label = "backdrop"});
   const DrawingId knot = drawing(
-      Primitive::mesh,
+      Primitive::triangles, Depth::test_and_write,
       {.label = "knot",
        .constants = {{"RINGS", knot_rings}, {"SIDES", knot_sides}},
        .arguments = {{"view_projection", mat4}, {"phase"}, {"eye_x"}, {"eye_y"}, {"eye_z"}}});
   const DrawingId spark = drawing(
-      Primitive::sprites,
+      Primitive::points, Depth::ignore,
       {.label = "spark",
        .arguments = {
            {"view_projection", mat4}, {"phase"}, {"width"}, {"height"}, {"far_side", i32}}});

@@ -57,7 +57,8 @@ Plan plan_waves(const Setup& setup) {
                                                                     {"height"}}},
                                              .vertex = "shaders/waves/surface.vert",
                                              .fragment = "shaders/waves/surface.frag",
-                                             .target = plan.display});
+                                             .target = plan.display,
+                                             .depth = Depth::test_and_write});
   plan.work = {static_cast<double>(plan.resources[vertices].bytes()), "bytes"};
 
   const unsigned cells = std::min(size - 1, most_cells_drawn);

@@ -1,4 +1,4 @@
-#include "faults/termination.hpp"
+#include "ui/recovery/termination.hpp"
 
 #include <semaphore.h>
 #include <unistd.h>

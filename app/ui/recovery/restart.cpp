@@ -1,0 +1,87 @@
+#include "ui/recovery/restart.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <nlohmann/json.hpp>
+
+#include <cstdlib>
+#include <iostream>
+
+#include "support/files.hpp"
+
+namespace app {
+namespace {
+
+constexpr const char* variable = "TANDEM_RESTART_INFO";
+
+/// Descriptors that stayed open would keep the dead device's memory and the window alive.
+void close_all_on_exec() {
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+    const int descriptor = std::stoi(entry.path().filename());
+    // It fails only for one that another thread has just closed.
+    if (descriptor > STDERR_FILENO) static_cast<void>(fcntl(descriptor, F_SETFD, FD_CLOEXEC));
+  }
+}
+
+}  // namespace
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RestartInfo, reason, lost_backends, session)
+
+/// Replaces this process with a new run of the same command line. Throws if it cannot.
+[[noreturn]] static void restart(const RestartInfo& info) {
+  std::string words = read_file("/proc/self/cmdline");
+  std::vector<char*> arguments;
+  for (std::size_t start = 0; start < words.size(); start = words.find('\0', start) + 1)
+    arguments.push_back(&words[start]);
+  arguments.push_back(nullptr);
+
+  const std::string text =
+      nlohmann::json(info).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  std::cout.flush();
+  close_all_on_exec();
+  if (setenv(variable, text.c_str(), 1) == 0)
+    execv(std::filesystem::read_symlink("/proc/self/exe").c_str(), arguments.data());
+  throw std::system_error(errno, std::generic_category(), "cannot start again");
+}
+
+const RestartInfo& restart_info() {
+  static const char* const text = std::getenv(variable);
+  static const RestartInfo left =
+      text == nullptr ? RestartInfo{} : nlohmann::json::parse(text).get<RestartInfo>();
+  return left;
+}
+
+void restart_on_another_backend(const DeviceLoss& loss, std::vector<std::string> lost_before,
+                                const std::string& session) {
+  if (loss.driver == Driver::all) return;
+  RestartInfo next{loss.reason, std::move(lost_before), session};
+  for (const Route& route : routes()) {
+    const Driver draws = route.draws == Api::gl ? Driver::gl : Driver::vulkan;
+    if (loss.driver == draws || (loss.driver == Driver::cuda && route.cuda))
+      next.lost_backends.push_back(route.name);
+  }
+  const auto lost = [&](std::string_view name) {
+    return std::ranges::count(next.lost_backends, name) != 0;
+  };
+  if (std::ranges::all_of(automatic_routes, lost)) return;
+  std::cerr << "tandem: the state is lost with the device; starting over on another backend\n";
+  restart(next);
+}
+
+StartupTimeout::StartupTimeout() {
+  if (restart_info().lost_backends.empty()) return;
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+  probe_.emplace([end]() -> std::optional<DeviceLoss> {
+    if (std::chrono::steady_clock::now() < end) return std::nullopt;
+    return DeviceLoss{Driver::all, "the GPU has not answered for 20 s since the fault"};
+  });
+}
+
+void StartupTimeout::pass(Simulation& simulation) {
+  if (!probe_) return;
+  simulation.redraw();
+  simulation.backend().finish();
+  probe_.reset();
+}
+
+}  // namespace app
