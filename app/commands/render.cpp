@@ -97,6 +97,10 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
 
   StartupTimeout startup_timeout;
   Devices devices(options.devices);
+  const DeviceLossHandler recovery([&](const DeviceLoss& fault) {
+    if (options.backend_or_auto() == "auto")
+      restart_on_another_backend(fault, restart_info().lost_backends);
+  });
   const Route* chosen = nullptr;
   const auto route = [&]() -> const Route& {
     if (chosen == nullptr) chosen = &choose_route(options.backend_or_auto(), devices, &scene);
@@ -104,10 +108,6 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
   };
   Request request = options.request(scene, [&] { return open_route(route(), devices); });
   route();
-  const DeviceLossHandler recovery([&](const DeviceLoss& fault) {
-    if (options.backend_or_auto() == "auto")
-      restart_on_another_backend(fault, restart_info().lost_backends);
-  });
   Simulation simulation(devices, configure(request, route(), devices));
   startup_timeout.pass(simulation);
   simulation.set_steps(steps.first);

@@ -49,7 +49,7 @@ arguments = "gain"
   Finished shell(const std::string& script) {
     const std::string functions =
         R"(render() { "$0" render --scene scene --backend gl-glsl "$@"; }; )"
-        R"(verify() { "$0" verify --backend gl-glsl "$@"; }; )";
+        R"(verify() { "$0" verify "$@"; }; )";
     return Process({"bash", "-c", functions + script, TANDEM_PROGRAM}, folder.path()).wait();
   }
 

@@ -30,6 +30,8 @@ double count_iterations(const Route& route, Devices& devices) {
 
 void require_whole_loops(const Route& route, Devices& devices, const DeviceTraits& device) {
   if (device.device_class != DeviceClass::software) return;
+  // A backend that lost its device in an earlier process must not run until the user chooses it.
+  if (std::ranges::count(devices.lost_backends(), route.name) != 0) return;
   static std::mutex mutex;
   static std::map<std::string, double> counts;
   const std::scoped_lock lock(mutex);

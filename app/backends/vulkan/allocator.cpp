@@ -1,4 +1,5 @@
 #define VMA_IMPLEMENTATION
+#define VMA_STATIC_VULKAN_FUNCTIONS 0
 #define VMA_VULKAN_VERSION 1003000
 #include "backends/vulkan/allocator.hpp"
 
@@ -7,7 +8,10 @@
 namespace app::vulkan {
 namespace {
 
-constexpr VmaAllocationCreateInfo on_device{.requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+// A resource has an allocation to itself, so that CUDA and OpenGL can have its memory once it is
+// freed.
+constexpr VmaAllocationCreateInfo on_device{.flags = VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT,
+                                            .requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
 
 void check(VkResult result, vk::DeviceSize size = 0) {
   if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
@@ -23,11 +27,14 @@ void check(VkResult result, vk::DeviceSize size = 0) {
 Allocator::Allocator(vk::Instance instance, vk::PhysicalDevice physical,
                      const vk::raii::Device& device)
     : device_(device) {
-  // Small blocks leave the memory to CUDA and OpenGL, which work on the same GPU.
+  const VmaVulkanFunctions functions{
+      .vkGetInstanceProcAddr = vkGetInstanceProcAddr,
+      .vkGetDeviceProcAddr = device.getDispatcher()->vkGetDeviceProcAddr};
   const VmaAllocatorCreateInfo info{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
                                     .physicalDevice = physical,
                                     .device = *device,
                                     .preferredLargeHeapBlockSize = std::size_t{16} << 20U,
+                                    .pVulkanFunctions = &functions,
                                     .instance = instance,
                                     .vulkanApiVersion = VK_API_VERSION_1_3};
   VmaAllocator created = nullptr;

@@ -55,14 +55,17 @@ void restart_on_another_backend(const DeviceLoss& loss, std::vector<std::string>
                                 const std::string& session) {
   if (loss.driver == Driver::all) return;
   RestartInfo next{loss.reason, std::move(lost_before), session};
-  for (const Route& route : routes()) {
-    const Driver draws = route.draws == Api::gl ? Driver::gl : Driver::vulkan;
-    if (loss.driver == draws || (loss.driver == Driver::cuda && route.cuda))
-      next.lost_backends.push_back(route.name);
-  }
   const auto lost = [&](std::string_view name) {
     return std::ranges::count(next.lost_backends, name) != 0;
   };
+  const std::size_t known = next.lost_backends.size();
+  for (const Route& route : routes()) {
+    const Driver draws = route.draws == Api::gl ? Driver::gl : Driver::vulkan;
+    if (!lost(route.name) && (loss.driver == draws || (loss.driver == Driver::cuda && route.cuda)))
+      next.lost_backends.push_back(route.name);
+  }
+  // With nothing more to avoid, a restart would only meet the same loss again.
+  if (next.lost_backends.size() == known) return;
   if (std::ranges::all_of(automatic_routes, lost)) return;
   std::cerr << "tandem: the state is lost with the device; starting over on another backend\n";
   restart(next);
