@@ -26,9 +26,9 @@ target_compile_definitions(program_tests PRIVATE TANDEM_PROGRAM="$<TARGET_FILE:t
 target_link_libraries(program_tests PRIVATE X11::X11)
 add_dependencies(program_tests tandem)
 
-# Each folder in app/scenes is a scene. Backends that cannot run here are reported as skipped.
-file(GLOB scenes LIST_DIRECTORIES true RELATIVE ${PROJECT_SOURCE_DIR}/app/scenes CONFIGURE_DEPENDS
-  ${PROJECT_SOURCE_DIR}/app/scenes/*)
+# Each folder in app/scenes/builtin is a scene. Backends that cannot run here are reported as skipped.
+file(GLOB scenes LIST_DIRECTORIES true RELATIVE ${PROJECT_SOURCE_DIR}/app/scenes/builtin CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/app/scenes/builtin/*)
 list(FILTER scenes EXCLUDE REGEX "\\.")
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/starter
   ${PROJECT_SOURCE_DIR}/assets/scenes/* scenes/*)
@@ -44,10 +44,10 @@ add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} ${che
 
 # The same check must find each fault in a tangled tree.
 set(tangle ${CMAKE_CURRENT_BINARY_DIR}/tangle)
-file(WRITE ${tangle}/app/scene/up.hpp "#include \"../ui/private.hpp\"\n")
+file(WRITE ${tangle}/app/plan/up.hpp "#include \"../ui/private.hpp\"\n")
 file(WRITE ${tangle}/app/ui/private.hpp "#include \"core/back.hpp\"\n")
 file(WRITE ${tangle}/app/unknown/new.cpp "")
-file(WRITE ${tangle}/interop/src/core/back.hpp "#include <scene/up.hpp>\n")
+file(WRITE ${tangle}/interop/src/core/back.hpp "#include <plan/up.hpp>\n")
 add_test(NAME layers.tangled COMMAND ${CMAKE_COMMAND} -DROOT=${tangle} ${check_layers})
 set_tests_properties(layers.tangled PROPERTIES PASS_REGULAR_EXPRESSION
   "not in a lower layer.*private to the library.*new.cpp is in no layer.*back.hpp includes app/")

@@ -2,23 +2,23 @@
 
 #include <variant>
 
-#include "backends/bounds_reports.hpp"
-#include "backends/footprint.hpp"
-#include "backends/stage.hpp"
+#include "devices/bounds_reports.hpp"
+#include "devices/footprint.hpp"
+#include "devices/renderer.hpp"
 
 namespace app {
 
 namespace gl {
-class Stage;
+class Renderer;
 }
 namespace vulkan {
-class Stage;
+class Renderer;
 }
 
 /// One plan, running with one hand-over between compute and graphics. New resources start as zeros.
 class Backend {
  public:
-  using Graphics = std::variant<gl::Stage*, vulkan::Stage*>;
+  using Graphics = std::variant<gl::Renderer*, vulkan::Renderer*>;
 
   virtual ~Backend() = default;
 
@@ -29,7 +29,7 @@ class Backend {
 
   /// These two return the same object: with its API's type, and without.
   [[nodiscard]] virtual Graphics graphics() = 0;
-  [[nodiscard]] Stage& stage();
+  [[nodiscard]] Renderer& renderer();
 
   /// Makes sure that the graphics device owns the latest frame's shared resources.
   virtual void take_back() {}
@@ -42,8 +42,9 @@ class Backend {
   virtual void fill(ResourceId id, const ExternalMemory& source);
 
   /// Describes an index that a checked kernel has used outside its array, once.
-  std::optional<std::string> take_stray();
-  /// Throws that instead, unless RunOptions::outlives_strays. Reading and finishing do so too.
+  std::optional<std::string> take_bounds_violation();
+  /// Throws that instead, unless RunOptions::continue_on_bounds_error. Reading and finishing do so
+  /// too.
   void require_in_bounds();
 
   /// Returns the times of the frames that finished since the last call, if RunOptions::timed.

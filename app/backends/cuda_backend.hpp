@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/backend.hpp"
-#include "backends/cuda/executor.hpp"
+#include "devices/cuda/executor.hpp"
 
 namespace app {
 
@@ -21,7 +21,7 @@ class CudaBackend : public Backend {
   std::span<BoundsViolation> bounds_reports() final { return executor().bounds_reports(); }
 
   ResourceMemory& memory_for(ResourceId id, Use use) override {
-    if (stage().placement().home(id) == Home::cuda) return executor().storage();
+    if (renderer().locations().location(id) == Location::cuda) return executor().storage();
     return Backend::memory_for(id, use);
   }
 

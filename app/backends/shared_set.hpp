@@ -2,7 +2,7 @@
 
 #include <tandem/access.hpp>
 
-#include "backends/cuda/executor.hpp"
+#include "devices/cuda/executor.hpp"
 
 namespace app {
 

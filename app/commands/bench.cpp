@@ -1,8 +1,8 @@
 #include <unistd.h>
 
-#include "bench/benchmark.hpp"
 #include "commands/commands.hpp"
 #include "support/text.hpp"
+#include "tools/bench/benchmark.hpp"
 
 namespace app {
 namespace {
@@ -60,8 +60,9 @@ int bench_command(const SceneOptions& options, const BenchOptions& bench) {
   if (!bench.baseline.empty()) baseline = read_results(bench.baseline);
 
   Devices devices(options.devices);
-  const std::vector<const Route*> routes = options.routes(devices);
-  Benchmark benchmark(devices, requests, routes, options.scene.empty() && !bench.experiments);
+  const std::vector<const BackendInfo*> known_backends = options.known_backends(devices);
+  Benchmark benchmark(devices, requests, known_backends,
+                      options.scene.empty() && !bench.experiments);
   if (bench.experiments) benchmark.add_experiments();
   const BenchResults& results = benchmark.results();
   if (baseline && !same_gpu(*baseline, results)) {
@@ -76,7 +77,7 @@ int bench_command(const SceneOptions& options, const BenchOptions& bench) {
   // What --scene and --backend leave out is not missing.
   std::erase_if(baseline->scenes, [&](const SceneResult& old) {
     return (!options.scene.empty() && old.scene != requests.front().scene->name) ||
-           (!options.backend.empty() && old.backend != routes.front()->name);
+           (!options.backend.empty() && old.backend != known_backends.front()->name);
   });
   return report_against(*baseline, results) && devices.log().count() == 0 ? 0 : 1;
 }

@@ -1,9 +1,9 @@
 #include <thread>
 
 #include "commands/commands.hpp"
-#include "doctor/probes.hpp"
-#include "doctor/report.hpp"
-#include "ui/windows.hpp"
+#include "tools/doctor/probes.hpp"
+#include "tools/doctor/report.hpp"
+#include "ui/window/windows.hpp"
 
 namespace app {
 namespace {
@@ -25,17 +25,17 @@ int doctor_command(const DoctorOptions& options) {
     return 0;
   }
   using namespace std::chrono_literals;
-  doctor::Examination examination(options.timeout ? doctor::Seconds(*options.timeout)
-                                                  : doctor::default_timeout);
+  doctor::ProbeRunner probe_runner(options.timeout ? doctor::Seconds(*options.timeout)
+                                                   : doctor::default_timeout);
   const auto patience = std::chrono::steady_clock::now() + 5s;
   bool told = false;
   for (;; std::this_thread::sleep_for(5ms)) {
-    if (const std::optional<doctor::Results> results = examination.poll()) {
+    if (const std::optional<doctor::Results> results = probe_runner.poll()) {
       std::cout << (options.json ? results_json(*results) : report_text(make_report(*results)));
       return results->working() > 0 ? 0 : 1;
     }
     if (std::chrono::steady_clock::now() > patience && !std::exchange(told, true))
-      std::cerr << "tandem: still waiting for " << examination.awaited() << '\n';
+      std::cerr << "tandem: still waiting for " << probe_runner.awaited() << '\n';
   }
 }
 

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands/commands.hpp"
-#include "scenes/scenes.hpp"
+#include "scenes/builtin/scenes.hpp"
 #include "support/text.hpp"
 
 namespace app {
@@ -31,11 +31,11 @@ Json describe_all() {
   Devices devices({});
   Json all{{"scenes", Json::array()}, {"backends", Json::array()}, {"devices", Json::array()}};
   std::optional<DeviceClass> first_device;
-  for (const Route& route : routes()) {
-    const auto obstacle = obstacle_to(route, devices);
-    if (!obstacle && !first_device) first_device = open_route(route, devices).device_class;
-    all["backends"].push_back({{"name", route.name},
-                               {"summary", route.summary},
+  for (const BackendInfo& backend_info : known_backends()) {
+    const auto obstacle = obstacle_to(backend_info, devices);
+    if (!obstacle && !first_device) first_device = open_backend(backend_info, devices).device_class;
+    all["backends"].push_back({{"name", backend_info.name},
+                               {"summary", backend_info.summary},
                                {"available", !obstacle},
                                {"reason", obstacle ? Json(*obstacle) : Json()}});
   }

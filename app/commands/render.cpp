@@ -101,14 +101,14 @@ int render_command(const SceneOptions& options, const RenderOptions& render) {
     if (options.backend_or_auto() == "auto")
       restart_on_another_backend(fault, restart_info().lost_backends);
   });
-  const Route* chosen = nullptr;
-  const auto route = [&]() -> const Route& {
-    if (chosen == nullptr) chosen = &choose_route(options.backend_or_auto(), devices, &scene);
+  const BackendInfo* chosen = nullptr;
+  const auto backend_info = [&]() -> const BackendInfo& {
+    if (chosen == nullptr) chosen = &choose_backend(options.backend_or_auto(), devices, &scene);
     return *chosen;
   };
-  Request request = options.request(scene, [&] { return open_route(route(), devices); });
-  route();
-  Simulation simulation(devices, configure(request, route(), devices));
+  Request request = options.request(scene, [&] { return open_backend(backend_info(), devices); });
+  backend_info();
+  Simulation simulation(devices, configure(request, backend_info(), devices));
   startup_timeout.pass(simulation);
   simulation.set_steps(steps.first);
   std::deque<OutputWriter> writers;

@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "folder/open.hpp"
-#include "scenes/scenes.hpp"
+#include "scenes/builtin/scenes.hpp"
+#include "scenes/user/open.hpp"
 #include "support/text.hpp"
 #include "ui/recovery/restart.hpp"
 
@@ -56,7 +56,7 @@ std::vector<const Scene*> SceneOptions::scenes() const {
   if (const auto path = folder()) {
     if (!opened) {
       opened = std::make_shared<Scene>(folder::open_scene(*path, opened_files, {.math = run.math}));
-      if (const Gap* gap = opened->broken_language())
+      if (const MissingLanguage* gap = opened->broken_language())
         std::cerr << "tandem: " << gap->reason << '\n';
     }
     return {opened.get()};
@@ -69,9 +69,9 @@ std::vector<const Scene*> SceneOptions::scenes() const {
   return all;
 }
 
-std::vector<const Route*> SceneOptions::routes(Devices& open_devices) const {
-  if (backend.empty()) return all_routes();
-  return {&choose_route(backend, open_devices, opened.get())};
+std::vector<const BackendInfo*> SceneOptions::known_backends(Devices& open_devices) const {
+  if (backend.empty()) return all_backends();
+  return {&choose_backend(backend, open_devices, opened.get())};
 }
 
 std::vector<NamedFile> SceneOptions::files_to_load() const {
@@ -87,7 +87,7 @@ std::vector<NamedFile> SceneOptions::files_to_load() const {
 }
 
 Request SceneOptions::request(const Scene& chosen, const DeviceQuery& device) const {
-  require_route_name(backend_or_auto());
+  require_backend_name(backend_or_auto());
   Request request{.scene = &chosen, .options = run};
   if (!size.empty()) request.viewport = parse_size(size);
   for (const std::string& text : settings)

@@ -4,7 +4,7 @@
 
 #include "engine/loading.hpp"
 #include "engine/simulation.hpp"
-#include "folder/files.hpp"
+#include "scenes/user/files.hpp"
 
 namespace app {
 
@@ -32,7 +32,7 @@ struct SceneOptions {
   /// The folder that `scene` names, unless a built-in scene has that name.
   [[nodiscard]] std::optional<std::filesystem::path> folder() const;
   [[nodiscard]] std::vector<const Scene*> scenes() const;
-  [[nodiscard]] std::vector<const Route*> routes(Devices& open_devices) const;
+  [[nodiscard]] std::vector<const BackendInfo*> known_backends(Devices& open_devices) const;
   [[nodiscard]] std::string backend_or_auto() const { return backend.empty() ? "auto" : backend; }
 
   [[nodiscard]] std::vector<NamedFile> files_to_load() const;

@@ -1,4 +1,4 @@
-#include "inspect/threads.hpp"
+#include "tools/inspect/threads.hpp"
 
 #include <charconv>
 #include <ranges>
@@ -25,8 +25,8 @@ Size3 parse_axes(std::string_view option, std::string_view text) {
 }
 
 /// A line at a time, since there can be millions of threads.
-void print_json(const Route& route, const Launch& launch) {
-  std::cout << std::format(R"({{"backend": "{}", "warp_size": {}, "threads": [)", route.name,
+void print_json(const BackendInfo& backend_info, const Launch& launch) {
+  std::cout << std::format(R"({{"backend": "{}", "warp_size": {}, "threads": [)", backend_info.name,
                            id_text(launch.warp_size, "null"));
   for (const char* separator = ""; const RecordedThread& thread : launch.threads) {
     std::cout << std::exchange(separator, ",") << '\n'
@@ -39,21 +39,22 @@ void print_json(const Route& route, const Launch& launch) {
   std::cout << "\n]}\n";
 }
 
-void print_table(const Route& route, const DeviceTraits& device, const Launch& launch) {
-  const LaunchLimits limits = launch_limits(route, device);
-  std::cout << std::format("{} on {}\n  {:<39}{}\n  {:<39}{}\n  {:<39}{}\n\n", route.name,
+void print_table(const BackendInfo& backend_info, const DeviceTraits& device,
+                 const Launch& launch) {
+  const LaunchLimits limits = launch_limits(backend_info, device);
+  std::cout << std::format("{} on {}\n  {:<39}{}\n  {:<39}{}\n  {:<39}{}\n\n", backend_info.name,
                            device.name, limits.grid_name, axes_text(limits.grid), limits.block_name,
                            axes_text(limits.block), limits.threads_name, limits.threads)
             << std::format("Grid ({}) of blocks ({}): {} threads, {} size {}\n\n",
                            axes_text(launch.shape.grid), axes_text(launch.shape.block),
-                           launch.threads.size(), route.cuda ? "warp" : "subgroup",
+                           launch.threads.size(), backend_info.cuda ? "warp" : "subgroup",
                            id_text(launch.warp_size));
   const auto row = [](const auto&... cells) {
     std::cout << std::format("{:>8}  {:<16}{:<22}{:>5}{:>10}{:>9}{:>9}{:>9}\n", cells...);
   };
-  row("global", route.cuda ? "blockIdx" : "gl_WorkGroupID",
-      route.cuda ? "threadIdx" : "gl_LocalInvocationID", "local", route.cuda ? "warp" : "subgroup",
-      "lane", "SM", "started");
+  row("global", backend_info.cuda ? "blockIdx" : "gl_WorkGroupID",
+      backend_info.cuda ? "threadIdx" : "gl_LocalInvocationID", "local",
+      backend_info.cuda ? "warp" : "subgroup", "lane", "SM", "started");
   for (const RecordedThread& thread : launch.threads) {
     row(thread.global_index, axes_text(thread.block), axes_text(thread.thread), thread.local_index,
         id_text(thread.warp), id_text(thread.lane), id_text(thread.sm), thread.order);
@@ -64,14 +65,14 @@ void print_table(const Route& route, const DeviceTraits& device, const Launch& l
 
 int threads_command(const SceneOptions& options, const ThreadsOptions& threads) {
   const LaunchShape shape{parse_axes("--grid", threads.grid), parse_axes("--block", threads.block)};
-  require_route_name(options.backend_or_auto());
+  require_backend_name(options.backend_or_auto());
   Devices devices(options.devices);
-  const Route& route = choose_route(options.backend_or_auto(), devices);
-  const Launch launch = record_launch(route, devices, shape);
+  const BackendInfo& backend_info = choose_backend(options.backend_or_auto(), devices);
+  const Launch launch = record_launch(backend_info, devices, shape);
   if (threads.json) {
-    print_json(route, launch);
+    print_json(backend_info, launch);
   } else {
-    print_table(route, open_route(route, devices), launch);
+    print_table(backend_info, open_backend(backend_info, devices), launch);
   }
   return devices.log().count() == 0 ? 0 : 1;
 }

@@ -1,14 +1,14 @@
 #include "commands/commands.hpp"
 #include "commands/outputs.hpp"
-#include "conformance/conformance.hpp"
-#include "scenes/scenes.hpp"
+#include "scenes/builtin/scenes.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "tools/conformance/conformance.hpp"
+#include "tools/verify/regression.hpp"
+#include "tools/verify/scenes.hpp"
+#include "tools/verify/threads.hpp"
+#include "tools/verify/trial.hpp"
 #include "ui/recovery/loss_handler.hpp"
-#include "verify/regression.hpp"
-#include "verify/scenes.hpp"
-#include "verify/threads.hpp"
-#include "verify/trial.hpp"
 
 namespace app {
 namespace {
@@ -41,25 +41,25 @@ std::optional<Request> read_inputs(const SceneOptions& options, const VerifyOpti
   if (suites.scenes.size() != 1)
     throw InputError("--set, --load, --record and --against need one scene; name it with --scene");
   return options.request(*suites.scenes.front(), [&] {
-    return open_route(choose_route(options.backend_or_auto(), devices, suites.scenes.front()),
-                      devices);
+    return open_backend(choose_backend(options.backend_or_auto(), devices, suites.scenes.front()),
+                        devices);
   });
 }
 
 /// Reports on each, and returns those that can run.
-std::vector<const Route*> try_routes(const std::vector<const Route*>& asked, Devices& devices,
-                                     bool require_cuda, Report& report) {
-  std::vector<const Route*> working;
-  for (const Route* route : asked) {
-    Result result{"all", can_run_check, route->name};
+std::vector<const BackendInfo*> try_backends(const std::vector<const BackendInfo*>& asked,
+                                             Devices& devices, bool require_cuda, Report& report) {
+  std::vector<const BackendInfo*> working;
+  for (const BackendInfo* backend_info : asked) {
+    Result result{"all", can_run_check, backend_info->name};
     report.begin(result);
-    if (const auto obstacle = obstacle_to(*route, devices)) {
-      result.outcome = require_cuda && route->cuda ? Outcome::failed : Outcome::skipped;
+    if (const auto obstacle = obstacle_to(*backend_info, devices)) {
+      result.outcome = require_cuda && backend_info->cuda ? Outcome::failed : Outcome::skipped;
       result.detail = *obstacle;
     } else {
-      working.push_back(route);
-      const bool checked = route->draws == Api::gl || devices.vulkan_validated();
-      result.detail = std::format("{}; validation {}", open_route(*route, devices).name,
+      working.push_back(backend_info);
+      const bool checked = backend_info->draws == Api::gl || devices.vulkan_validated();
+      result.detail = std::format("{}; validation {}", open_backend(*backend_info, devices).name,
                                   checked ? "on" : "off, since its layer is not installed");
     }
     report.add(result);
@@ -90,7 +90,7 @@ void verify_kernels(const Verifier& verifier, const Suites& suites,
 /// A CUDA backend that opens but has no source to run has verified nothing.
 void require_cuda_source(const Suites& suites, Report& report) {
   for (const Scene* scene : suites.scenes) {
-    if (const Gap* gap = scene->gap(true); gap != nullptr && !gap->broken)
+    if (const MissingLanguage* gap = scene->missing_language(true); gap != nullptr && !gap->broken)
       report.add({scene->name, "has a source", "CUDA", Outcome::failed, gap->reason});
   }
 }
@@ -124,10 +124,10 @@ int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
   if (inputs && !verify.against.empty()) replay.emplace(verify.against, *inputs);
   const bool records = !verify.record.empty();
   if (records) require_recordable(verify.record, verify.overwrite);
-  const std::vector<const Route*> asked =
+  const std::vector<const BackendInfo*> asked =
       records
-          ? std::vector{&choose_route(options.backend_or_auto(), devices, suites.scenes.front())}
-          : options.routes(devices);
+          ? std::vector{&choose_backend(options.backend_or_auto(), devices, suites.scenes.front())}
+          : options.known_backends(devices);
   const std::string only_backend = options.backend.empty() && !records ? "" : asked.front()->name;
   if (verify.require_cuda && !only_backend.empty() && !asked.front()->cuda)
     throw InputError(std::format("--require cuda cannot be met by {}", only_backend));
@@ -138,7 +138,8 @@ int verify_command(const SceneOptions& options, const VerifyOptions& verify) {
     report.interrupt(fault.reason);
     conclude(report, table, verify.junit);
   });
-  const Verifier verifier{devices, report, try_routes(asked, devices, verify.require_cuda, report)};
+  const Verifier verifier{devices, report,
+                          try_backends(asked, devices, verify.require_cuda, report)};
   if (inputs && records) {
     record(verifier, *inputs, verify.record, verify.overwrite);
   } else if (replay) {

@@ -3,11 +3,11 @@
 #include "commands/commands.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
-#include "ui/application.hpp"
 #include "ui/recovery/loss_handler.hpp"
 #include "ui/recovery/restart.hpp"
 #include "ui/recovery/termination.hpp"
-#include "ui/resume.hpp"
+#include "ui/session/resume.hpp"
+#include "ui/window/application.hpp"
 
 namespace app {
 namespace {

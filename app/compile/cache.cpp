@@ -97,7 +97,7 @@ std::string compile_cached(const std::string& key, const std::function<std::stri
     write_file(path, [&](std::ostream& file) { file << digest(key + binary) << binary; });
     trim_when_due(*folder, limit, name.size() + binary.size());
   } catch (const std::runtime_error&) {
-    return binary;  // a read-only or full cache costs only time
+    return binary;  // A read-only or full cache costs only time.
   }
   return binary;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compile/source.hpp"
-#include "scene/frame.hpp"
+#include "plan/frame.hpp"
 
 namespace app {
 

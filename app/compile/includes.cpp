@@ -172,7 +172,7 @@ class Expander {
       if (included_under_condition && (line.is_alternative() || line.closes_condition()))
         mark_line(line.next_number);
     }
-    text_ += '\n';  // ends a last line that has a backslash
+    text_ += '\n';  // This ends a last line that has a backslash.
   }
 
   void append_file(const std::string& path) {

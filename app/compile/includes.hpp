@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "scene/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace app {
 

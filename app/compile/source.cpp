@@ -2,7 +2,7 @@
 
 #include "compile/includes.hpp"
 #include "compile/local_arrays.hpp"
-#include "scene/frame.hpp"
+#include "plan/frame.hpp"
 #include "support/text.hpp"
 
 namespace app {

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "scene/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace app {
 

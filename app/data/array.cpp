@@ -90,15 +90,15 @@ std::size_t size_of(Scalar scalar) {
   return with_type(scalar, [](auto zero) { return sizeof zero; });
 }
 
-std::size_t element_count(const Shape& shape) {
+std::size_t element_count(const ArrayShape& shape) {
   return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies{});
 }
 
-std::string to_string(const Shape& shape) {
+std::string to_string(const ArrayShape& shape) {
   return std::format("({}{})", join(shape, ", "), shape.size() == 1 ? "," : "");
 }
 
-Array::Array(Scalar type, Shape dimensions)
+Array::Array(Scalar type, ArrayShape dimensions)
     : scalar(type), shape(std::move(dimensions)), bytes(element_count(shape) * size_of(type)) {}
 
 double Array::at(std::size_t index) const {

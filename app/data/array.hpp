@@ -14,18 +14,18 @@ enum class Scalar { u8, f16, f32, i32, u32 };
 
 std::size_t size_of(Scalar scalar);
 
-using Shape = std::vector<std::size_t>;
+using ArrayShape = std::vector<std::size_t>;
 
-std::size_t element_count(const Shape& shape);
+std::size_t element_count(const ArrayShape& shape);
 
 /// As NumPy prints it: "(3, 4)".
-std::string to_string(const Shape& shape);
+std::string to_string(const ArrayShape& shape);
 
 /// A host array in C order.
 struct Array {
   Array() = default;
   /// All zeros.
-  Array(Scalar type, Shape dimensions);
+  Array(Scalar type, ArrayShape dimensions);
 
   [[nodiscard]] std::size_t size() const { return bytes.size() / size_of(scalar); }
 
@@ -45,7 +45,7 @@ struct Array {
   bool operator==(const Array&) const = default;
 
   Scalar scalar = Scalar::f32;
-  Shape shape;
+  ArrayShape shape;
   std::vector<std::byte> bytes;
 };
 

@@ -14,7 +14,7 @@ namespace app {
 
 /// Sees the shape that a file's header gives, before any memory is taken for the contents. It
 /// refuses the file by throwing.
-using ShapeCheck = std::function<void(const Shape&)>;
+using ShapeCheck = std::function<void(const ArrayShape&)>;
 
 /// A data file that many threads can read at once. It is not mapped, because a mapping of a file
 /// that someone truncates ends the program. A pipe is read into memory first.

@@ -43,7 +43,7 @@ Array read_jpeg(const InputFile& input, const ShapeCheck& check_shape) {
     check(tjDecompressHeader3(decoder.get(), bytes, file.size(), &width, &height, &subsampling,
                               &color_space));
     if (width < 1 || height < 1) throw InputError("it is truncated inside its header");
-    const Shape shape{static_cast<std::size_t>(height), static_cast<std::size_t>(width), 4};
+    const ArrayShape shape{static_cast<std::size_t>(height), static_cast<std::size_t>(width), 4};
     require_plausible_picture(shape[1], shape[0], file.size(), most_pixels_per_byte);
     const Orientation orientation(file);
     if (check_shape) check_shape(orientation.upright(shape));

@@ -54,7 +54,7 @@ struct Header {
   const NumberType* type = nullptr;
   bool big_endian = false;
   bool fortran_order = false;
-  Shape shape;
+  ArrayShape shape;
 };
 
 std::string read_header_text(std::istream& file) {
@@ -104,7 +104,7 @@ Header parse_header(const std::string& text) {
 }
 
 /// Where the file's element number `index` belongs in C order.
-std::size_t c_order_index(std::size_t index, const Shape& shape) {
+std::size_t c_order_index(std::size_t index, const ArrayShape& shape) {
   std::size_t result = 0;
   for (const std::size_t extent : shape) {
     result = result * extent + index % extent;
@@ -185,8 +185,8 @@ void write_npy(const std::filesystem::path& path, const Array& array) {
             [&](const Sink& sink) { sink(array.bytes); });
 }
 
-void write_npy(const std::filesystem::path& path, const Shape& shape, Scalar given, Scalar stored,
-               const std::function<void(const Sink&)>& produce) {
+void write_npy(const std::filesystem::path& path, const ArrayShape& shape, Scalar given,
+               Scalar stored, const std::function<void(const Sink&)>& produce) {
   const auto type = std::ranges::find(number_types, std::optional(stored), &NumberType::stored_as);
   std::string header = std::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
                                    type->size == 1 ? '|' : '<', type->code, to_string(shape));

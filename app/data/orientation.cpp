@@ -21,7 +21,7 @@ Orientation::Orientation(std::string_view exif) {
   if (tag >= 1 && tag <= 8) tag_ = tag;
 }
 
-Shape Orientation::upright(Shape stored) const {
+ArrayShape Orientation::upright(ArrayShape stored) const {
   if (tag_ >= 5) std::swap(stored[0], stored[1]);
   return stored;
 }

@@ -13,7 +13,7 @@ class Orientation {
   explicit Orientation(std::string_view exif);
 
   /// Both take height × width × channels, as stored.
-  [[nodiscard]] Shape upright(Shape stored) const;
+  [[nodiscard]] ArrayShape upright(ArrayShape stored) const;
   [[nodiscard]] Array upright(Array stored) const;
 
  private:

@@ -45,7 +45,7 @@ class PngReader {
       png_set_read_fn(png_, this, on_read);
       png_read_info(png_, info_);
     });
-    const Shape shape{png_get_image_height(png_, info_), png_get_image_width(png_, info_), 4};
+    const ArrayShape shape{png_get_image_height(png_, info_), png_get_image_width(png_, info_), 4};
     const unsigned bits = png_get_bit_depth(png_, info_);
     require_plausible_picture(shape[1], shape[0], file_bytes,
                               best_compression * 8 / bits / png_get_channels(png_, info_));
@@ -103,7 +103,7 @@ Array read_png(const InputFile& input, const ShapeCheck& check_shape) {
   try {
     const std::string file = input.contents();
     const Orientation orientation = orientation_of(file);
-    return orientation.upright(PngReader(file).read([&](const Shape& stored) {
+    return orientation.upright(PngReader(file).read([&](const ArrayShape& stored) {
       if (check_shape) check_shape(orientation.upright(stored));
     }));
   } catch (const InputError& error) {

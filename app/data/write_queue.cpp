@@ -13,7 +13,7 @@ WriteQueue::Seconds time_of(const std::function<void()>& work) {
 
 }  // namespace
 
-WriteQueue::WriteQueue(Scalar scalar, Shape shape, bool in_order, std::size_t max_bytes)
+WriteQueue::WriteQueue(Scalar scalar, ArrayShape shape, bool in_order, std::size_t max_bytes)
     : scalar_(scalar),
       shape_(std::move(shape)),
       in_order_(in_order),

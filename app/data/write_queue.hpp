@@ -16,7 +16,7 @@ class WriteQueue {
 
   /// With `in_order`, each write begins after the previous one has ended. The queue holds at least
   /// one array, and otherwise at most `max_bytes`.
-  WriteQueue(Scalar scalar, Shape shape, bool in_order, std::size_t max_bytes);
+  WriteQueue(Scalar scalar, ArrayShape shape, bool in_order, std::size_t max_bytes);
 
   /// Calls `fill` now and `write` later. Waits while the queue is full, and throws the error of an
   /// earlier write.
@@ -36,7 +36,7 @@ class WriteQueue {
   std::shared_ptr<Array> finish_oldest();
 
   Scalar scalar_;
-  Shape shape_;
+  ArrayShape shape_;
   bool in_order_;
   std::size_t capacity_;
   std::deque<Write> writes_;

@@ -32,7 +32,7 @@ class Checkpoint {
 
   void before(const Frame& part, Pacer::Remaining remaining) {
     constexpr double worth_a_copy = 1000;
-    const Plan& plan = backend_.stage().plan();
+    const Plan& plan = backend_.renderer().plan();
     if (changed_ || state_written_by(part, plan).empty()) return;
     changed_ = true;
     if (remaining.at_most < worth_a_copy) return;

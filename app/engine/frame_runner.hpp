@@ -43,7 +43,7 @@ class FrameRunner {
  public:
   /// The backend must outlive it.
   FrameRunner(Backend& backend, const DeviceTraits& device)
-      : backend_(backend), pacer_(backend.stage().plan(), device) {}
+      : backend_(backend), pacer_(backend.renderer().plan(), device) {}
 
   /// Queues a short frame, and waits for a long one. Without a monitor, the progress of a very long
   /// frame goes to the standard error.

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "scene/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace app {
 

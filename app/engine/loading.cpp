@@ -58,13 +58,13 @@ class Loader {
   }
 
   /// The channels of an array of this shape, or 0 if its axes are not the resource's.
-  [[nodiscard]] std::size_t channels_in(const Shape& shape) const {
+  [[nodiscard]] std::size_t channels_in(const ArrayShape& shape) const {
     const std::size_t axes = resource_.shape.size();
     return shape.size() == axes ? 1 : shape.size() == axes + 1 ? shape.back() : 0;
   }
 
   /// The shape once channels are added or dropped. One that cannot be adapted stays as it is.
-  [[nodiscard]] Shape adapted(Shape shape) const {
+  [[nodiscard]] ArrayShape adapted(ArrayShape shape) const {
     const std::size_t given = channels_in(shape);
     const std::size_t wanted = resource_.format.channels;
     const bool grey = given == 1 && wanted == 4 && resource_.kind == Kind::image;
@@ -77,10 +77,10 @@ class Loader {
   }
 
   /// The scene and the device judge the header's shape, so that a huge file is refused unread.
-  void check_shape(const Shape& shape) {
+  void check_shape(const ArrayShape& shape) {
     if (is_picture(file_) && resource_.shape.size() != 2)
       throw InputError(std::format("'{}' is not 2D, so it cannot take a picture", resource_.name));
-    if (!scene_.origin && resource_.name == "position" && channels_in(shape) == 3) {
+    if (!scene_.user_info && resource_.name == "position" && channels_in(shape) == 3) {
       throw InputError(std::format(
           "its shape is {}; expected (N, 4), since the fourth column is each body's mass",
           to_string(shape)));
@@ -98,7 +98,7 @@ class Loader {
   }
 
   ShapeCheck shape_check() {
-    return [this](const Shape& shape) { check_shape(shape); };
+    return [this](const ArrayShape& shape) { check_shape(shape); };
   }
 
   /// Whatever their depth, pictures run from 0 to 1, or from 0 to 255 in integer buffers.
@@ -127,11 +127,11 @@ class Loader {
   [[nodiscard]] double fourth_value(Scalar scalar) const {
     if (resource_.kind == Kind::image) return scalar == Scalar::u8 ? 255 : 1;
     const bool radius =
-        scene_.origin && std::ranges::any_of(plan_.drawings, [&](const Drawing& each) {
+        scene_.user_info && std::ranges::any_of(plan_.drawings, [&](const Drawing& each) {
           return each.primitive == Primitive::points &&
                  plan_.resources[each.pass.bindings.front().resource].name == resource_.name;
         });
-    const bool homogeneous = !scene_.origin && resource_.name == "vertices";
+    const bool homogeneous = !scene_.user_info && resource_.name == "vertices";
     const double value = radius ? default_point_radius : homogeneous ? 1 : 0;
     std::cerr << std::format(
         "tandem: '{}' has three values for each element of {}, so the fourth{} is {}\n",
@@ -142,7 +142,7 @@ class Loader {
 
   /// Grey fills red, green and blue.
   [[nodiscard]] Array with_resource_channels(Array array) const {
-    const Shape shape = adapted(array.shape);
+    const ArrayShape shape = adapted(array.shape);
     if (element_count(shape) == array.size()) {
       array.shape = shape;
       return array;

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "scene/scene.hpp"
+#include "plan/scene.hpp"
 
 namespace app {
 

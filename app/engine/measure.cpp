@@ -23,7 +23,7 @@ std::vector<Clock::time_point> run_frames(Backend& backend, double seconds, std:
 }
 
 Timing median_timing(Backend& backend, double seconds, const std::function<void()>& run_frame) {
-  backend.stage().set_timed(true);
+  backend.renderer().set_timed(true);
   backend.take_timings();
   run_frames(backend, seconds, 2, run_frame);
   const std::vector<Timing> timings = backend.take_timings();
@@ -31,11 +31,11 @@ Timing median_timing(Backend& backend, double seconds, const std::function<void(
 }
 
 /// On a ring, or where CUDA shares nothing with it.
-bool graphics_runs_beside_cuda(const Stage& stage) {
-  const Placement& placement = stage.placement();
-  if (!placement.shared().empty()) return placement.slots() > 1;
-  for (ResourceId id = 0; id < stage.plan().resources.size(); ++id) {
-    if (placement.home(id) == Home::cuda) return true;
+bool graphics_runs_beside_cuda(const Renderer& renderer) {
+  const ResourceLocations& locations = renderer.locations();
+  if (!locations.shared().empty()) return locations.slots() > 1;
+  for (ResourceId id = 0; id < renderer.plan().resources.size(); ++id) {
+    if (locations.location(id) == Location::cuda) return true;
   }
   return false;
 }
@@ -44,7 +44,7 @@ double median_compute(Backend& backend, double seconds, const std::function<void
   // Where graphics runs on beside CUDA, the next frame's time slice for it would land inside this
   // one's timer, so frames go one at a time. Elsewhere that would bring such a slice in, so they
   // stay queued.
-  const bool one_at_a_time = graphics_runs_beside_cuda(backend.stage());
+  const bool one_at_a_time = graphics_runs_beside_cuda(backend.renderer());
   const auto run = [&] {
     run_frame();
     if (one_at_a_time) backend.finish();
@@ -111,7 +111,7 @@ double quantile(std::vector<double> values, double share) {
 }
 
 std::vector<double> time_latencies(Simulation& simulation, double seconds) {
-  simulation.backend().stage().set_timed(false);
+  simulation.backend().renderer().set_timed(false);
   const std::size_t depth = simulation.configuration().options.frames_in_flight;
   const auto queued =
       run_frames(simulation.backend(), seconds, 2 * depth + 1, [&] { simulation.step(); });
@@ -129,8 +129,8 @@ Timing time_stages(Simulation& simulation, double seconds) {
 }
 
 double time_workload(Simulation& simulation, double seconds) {
-  simulation.step();  // fills what the workload reads
-  if (simulation.configuration().scene->origin)
+  simulation.step();  // This fills what the workload reads.
+  if (simulation.configuration().scene->user_info)
     return time_within_frames(simulation, &Kernel::workload, seconds);
   return time_repeated(simulation, dispatches_of(simulation, &Kernel::workload), seconds);
 }
@@ -162,13 +162,14 @@ double workload_bytes(const Simulation& simulation) {
 }
 
 std::size_t device_bytes(Simulation& simulation) {
-  const Placement& placement = simulation.backend().stage().placement();
+  const ResourceLocations& locations = simulation.backend().renderer().locations();
   std::size_t bytes = 0;
   for (ResourceId id = 0; const Resource& resource : simulation.plan().resources) {
     const std::size_t depth =
-        placement.traffic(id).depth_tested ? sizeof(float) * element_count(resource.shape) : 0;
-    bytes += std::max(placement.copies(id), 1U) * (resource.bytes() + depth);
-    if (simulation.configuration().route->copies && placement.home(id) == Home::shared)
+        locations.accessors(id).depth_tested ? sizeof(float) * element_count(resource.shape) : 0;
+    bytes += std::max(locations.copies(id), 1U) * (resource.bytes() + depth);
+    if (simulation.configuration().backend_info->copies &&
+        locations.location(id) == Location::shared)
       bytes += resource.bytes();
     ++id;
   }

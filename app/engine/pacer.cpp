@@ -93,8 +93,8 @@ bool Pacer::is_short(const Frame& frame) const {
   return frame.commands() <= most_commands_ && estimate(frame) < budget;
 }
 
-Pacer::Part Pacer::next_part(const Frame& frame, Cursor& cursor) const {
-  Part part{Frame(plan_, {}), Waves(costs_.size())};
+Pacer::Submission Pacer::next_part(const Frame& frame, Cursor& cursor) const {
+  Submission part{Frame(plan_, {}), Waves(costs_.size())};
   part.frame.position.first = cursor.index == 0 && cursor.done == 0;
   while (cursor.index < frame.commands() && part.frame.commands() < most_commands_) {
     const auto [pass, size] = command(frame, cursor.index);
@@ -125,7 +125,7 @@ void Pacer::run_in_parts(const Frame& frame, const RunPart& run_part) {
   double total = 0;
   do {
     const Remaining time_left = remaining(cursor);
-    const Part part = next_part(frame, cursor);
+    const Submission part = next_part(frame, cursor);
     const double measured = run_part(part.frame, time_left);
     total += measured;
     for (std::size_t pass = 0; pass < costs_.size(); ++pass) {

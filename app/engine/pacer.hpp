@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "scene/frame.hpp"
+#include "plan/frame.hpp"
 
 namespace app {
 
@@ -73,7 +73,7 @@ class Pacer {
     std::size_t latest_pass = 0;
   };
 
-  struct Part {
+  struct Submission {
     Frame frame;
     Waves waves;
     double estimated = 0;
@@ -85,7 +85,7 @@ class Pacer {
   [[nodiscard]] Waves waves_of(const Frame& frame) const;
   [[nodiscard]] double estimate(const Frame& frame) const;
   [[nodiscard]] Remaining remaining(const Cursor& cursor) const;
-  [[nodiscard]] Part next_part(const Frame& frame, Cursor& cursor) const;
+  [[nodiscard]] Submission next_part(const Frame& frame, Cursor& cursor) const;
 
   const Plan& plan_;
   std::size_t most_commands_;

@@ -62,7 +62,7 @@ namespace {
 
 void require_loaded_shapes(const Plan& plan, const State& loaded) {
   for (const auto& [name, array] : loaded) {
-    const Shape expected = find_named(plan.resources, name, "resource").array_shape();
+    const ArrayShape expected = find_named(plan.resources, name, "resource").array_shape();
     if (array.shape != expected) {
       throw InputError(
           std::format("the file for '{}' has shape {}, but the other files and settings make it {}",
@@ -73,12 +73,13 @@ void require_loaded_shapes(const Plan& plan, const State& loaded) {
 
 }  // namespace
 
-Configuration configure(const Request& request, const Route& route, Devices& devices) {
+Configuration configure(const Request& request, const BackendInfo& backend_info, Devices& devices) {
   const Scene& scene = *request.scene;
-  Parameters parameters(scene.parameters, open_route(route, devices).device_class);
+  Parameters parameters(scene.parameters, open_backend(backend_info, devices).device_class);
   for (const Setting& setting : request.settings) parameters.set(setting.name, setting.value);
   for (const auto& [name, array] : *request.loaded) scene.fit(name, array, parameters);
-  return {&scene, &route, std::move(parameters), request.viewport, request.options, request.loaded};
+  return {&scene,           &backend_info,   std::move(parameters),
+          request.viewport, request.options, request.loaded};
 }
 
 Simulation::Simulation(Devices& devices, const Configuration& configuration)
@@ -99,8 +100,8 @@ Simulation::~Simulation() = default;
 
 std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuration& configuration,
                                                               Instance* previous, bool may_share) {
-  require_language(*configuration.route, *configuration.scene);
-  auto made = std::make_unique<Instance>(open_route(*configuration.route, devices_));
+  require_language(*configuration.backend_info, *configuration.scene);
+  auto made = std::make_unique<Instance>(open_backend(*configuration.backend_info, devices_));
   const State& loaded = *configuration.loaded;
   made->plan = configuration.scene->plan(
       {configuration.parameters, made->device, configuration.viewport, loaded});
@@ -122,10 +123,10 @@ std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuratio
     for (const auto [old, id] : kept) made->in_place.insert(id);
   }
   try {
-    made->backend =
-        configuration.route->construct(devices_, {made->plan, configuration.options, made->store});
+    made->backend = configuration.backend_info->construct(
+        devices_, {made->plan, configuration.options, made->store});
   } catch (const CompileError& error) {
-    if (configuration.scene->origin) throw InputError(error.what());
+    if (configuration.scene->user_info) throw InputError(error.what());
     throw;
   }
   made->runner = std::make_unique<FrameRunner>(*made->backend, made->device);
@@ -156,7 +157,7 @@ void Simulation::reconfigure(const Configuration& configuration) {
                   : new_scene || configuration.loaded != now.loaded
                       ? Effect::restart
                       : configuration.parameters.effect_of_change_from(now.parameters);
-  if (configuration.route != now.route || configuration.viewport != now.viewport ||
+  if (configuration.backend_info != now.backend_info || configuration.viewport != now.viewport ||
       configuration.options != now.options || configuration.instruments != now.instruments) {
     effect = std::max(effect, Effect::replan);
   }
@@ -165,7 +166,7 @@ void Simulation::reconfigure(const Configuration& configuration) {
         possible_slowdown(*now.scene, now.parameters, configuration.parameters));
   } else {
     instance_ = instantiate(configuration, effect == Effect::replan ? instance_.get() : nullptr,
-                            configuration.route == now.route);
+                            configuration.backend_info == now.backend_info);
   }
   if (effect == Effect::restart) steps_ = 0;
   if (new_camera) camera = configuration.scene->camera.value_or(Camera{});

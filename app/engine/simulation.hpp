@@ -1,16 +1,16 @@
 #pragma once
 
-#include "backends/routes/routes.hpp"
+#include "backends/registry.hpp"
 #include "engine/frame_runner.hpp"
 #include "engine/instruments.hpp"
-#include "scene/scene.hpp"
+#include "plan/scene.hpp"
 
 namespace app {
 
 /// All that decides what a Simulation runs.
 struct Configuration {
   const Scene* scene = nullptr;
-  const Route* route = nullptr;
+  const BackendInfo* backend_info = nullptr;
   Parameters parameters;
   Extent viewport;
   RunOptions options;
@@ -31,7 +31,7 @@ struct Request {
 };
 
 /// The device's defaults, then the settings, then the sizes of the loaded arrays.
-Configuration configure(const Request& request, const Route& route, Devices& devices);
+Configuration configure(const Request& request, const BackendInfo& backend_info, Devices& devices);
 
 /// A scene running on a backend. Whatever fails to change leaves it running as it was.
 class Simulation {

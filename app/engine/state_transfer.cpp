@@ -46,15 +46,15 @@ bool reshapes_state(const Plan& next, const Plan& previous) {
 
 std::map<ResourceId, ResourceId> keep_in_place(const Plan& next, const Plan& previous, Frame& start,
                                                bool fresh_inputs) {
-  const std::vector<Traffic> traffic = traffic_of(next);
-  const std::vector<Traffic> old_traffic = traffic_of(previous);
+  const std::vector<Accessors> accessors = accessors_of(next);
+  const std::vector<Accessors> old_accessors = accessors_of(previous);
   std::map<ResourceId, ResourceId> old_ids;
   for (ResourceId id = 0; id < next.resources.size(); ++id) {
     const Resource& resource = next.resources[id];
     const std::optional<ResourceId> old = predecessor_of(resource, previous);
     // The traffic decides where a resource lives and how it is shared.
     if (old && resource.persists() && resource.kind == previous.resources[*old].kind &&
-        traffic[id] == old_traffic[*old])
+        accessors[id] == old_accessors[*old])
       old_ids[id] = *old;
   }
   const auto is_needed = [&](const Dispatch& dispatch) {

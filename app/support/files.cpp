@@ -67,9 +67,9 @@ void write_to_descriptor(int descriptor, const std::function<void(std::ostream&)
 /// A file that takes its target's place when it is whole, and otherwise leaves no trace. Where the
 /// file system allows, it has no name while it is written, so that even SIGKILL leaves nothing.
 /// Whenever it has one, signals wait.
-class Draft {
+class TemporaryFile {
  public:
-  explicit Draft(fs::path target) : target_(std::move(target)) {
+  explicit TemporaryFile(fs::path target) : target_(std::move(target)) {
     check(access(target_.c_str(), W_OK) == 0 || errno == ENOENT);
     if (stat(target_.c_str(), &replaced_.emplace()) != 0) replaced_.reset();
     const mode_t mode = replaced_ ? 0600 : 0666;
@@ -80,9 +80,9 @@ class Draft {
       return file_ = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
     });
   }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() {
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile() {
     close(file_);
     if (!name_.empty()) unlink(name_.c_str());
   }
@@ -196,7 +196,7 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
     if (const auto descriptor = descriptor_named_by(path))
       return write_to_descriptor(*descriptor, write);
     if (is_stream(path)) return write_to(path);
-    Draft draft(resolve_links(path));
+    TemporaryFile draft(resolve_links(path));
     write_to(draft.path());
     draft.publish();
   } catch (const std::system_error& error) {

@@ -26,7 +26,7 @@ void deliver() {
 
 void note(int signal) {
   waiting = signal;
-  if (holders == 0) deliver();  // the last holder went while this handler was starting
+  if (holders == 0) deliver();  // The last holder went while this handler was starting.
 }
 
 }  // namespace

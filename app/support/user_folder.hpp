@@ -10,8 +10,8 @@ namespace app {
 inline std::optional<std::filesystem::path> user_folder(const char* variable, const char* in_home) {
   if (const char* base = std::getenv(variable); base != nullptr && *base != '\0')
     return std::filesystem::path(base) / "tandem";
-  if (const char* home = std::getenv("HOME"))
-    return std::filesystem::path(home) / in_home / "tandem";
+  if (const char* location = std::getenv("HOME"))
+    return std::filesystem::path(location) / in_home / "tandem";
   return std::nullopt;
 }
 

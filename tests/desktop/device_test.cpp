@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "backends/gl/device.hpp"
-#include "bench/benchmark.hpp"
+#include "devices/gl/device.hpp"
 #include "support/scratch_folder.hpp"
+#include "tools/bench/benchmark.hpp"
 
 namespace app {
 namespace {

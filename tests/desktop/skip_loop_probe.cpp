@@ -4,12 +4,12 @@
 
 namespace app {
 
-struct Route;
+struct BackendInfo;
 class Devices;
 struct DeviceTraits;
 
 // NOLINTNEXTLINE(misc-use-internal-linkage)
-void require_whole_loops(const Route& /*route*/, Devices& /*devices*/,
+void require_whole_loops(const BackendInfo& /*backend_info*/, Devices& /*devices*/,
                          const DeviceTraits& /*device*/) {}
 
 }  // namespace app

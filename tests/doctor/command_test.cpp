@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "backends/routes/routes.hpp"
+#include "backends/registry.hpp"
 #include "program/process.hpp"
 #include "support/require_cuda.hpp"
 
@@ -60,8 +60,9 @@ class Doctor : public testing::Test {
 TEST_F(Doctor, AgreesWithTheBackendsThemselves) {
   ASSERT_EQ(examine({}), 0);
   Devices devices({});
-  for (const Route& route : routes())
-    EXPECT_EQ(outcome(route.name), runs_here(route, devices) ? "worked" : "failed") << route.name;
+  for (const BackendInfo& backend_info : known_backends())
+    EXPECT_EQ(outcome(backend_info.name), runs_here(backend_info, devices) ? "worked" : "failed")
+        << backend_info.name;
   for (const ListedDevice& device : devices.list())
     EXPECT_THAT(report["devices"].dump(), HasSubstr(tandem::to_string(device.uuid)));
   EXPECT_FALSE(report["egl"].empty());

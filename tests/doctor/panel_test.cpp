@@ -1,8 +1,8 @@
 #include <GLFW/glfw3.h>
 
 #include "program/window.hpp"
-#include "ui/controls.hpp"
-#include "ui/windows.hpp"
+#include "ui/panels/controls.hpp"
+#include "ui/window/windows.hpp"
 
 namespace app {
 namespace {

@@ -1,9 +1,9 @@
-#include "doctor/report.hpp"
+#include "tools/doctor/report.hpp"
 
 #include <gmock/gmock.h>
 
-#include "doctor/json.hpp"
 #include "doctor/machines.hpp"
+#include "tools/doctor/json.hpp"
 
 namespace app::doctor {
 namespace {
@@ -40,7 +40,7 @@ TEST(Report, OffersTheCopyRouteOnlyIfItWorks) {
   EXPECT_THAT(report_text(make_report(results_of(facts))), testing::Not(HasSubstr("--backend")));
 }
 
-TEST(Examination, TriesAgainAloneOnlyWhatTheOthersMayHaveCrowdedOut) {
+TEST(ProbeRunner, TriesAgainAloneOnlyWhatTheOthersMayHaveCrowdedOut) {
   const Attempt refused{"a", {Ability::cuda}, Outcome::failed, "no", cudaErrorDevicesUnavailable};
   const Attempt broken{"b", {Ability::cuda}, Outcome::failed, "no", cudaErrorUnknown};
   const Attempt winner{"c", {Ability::cuda}};

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "backends/routes/routes.hpp"
+#include "backends/registry.hpp"
 #include "support/errors.hpp"
 #include "support/require_cuda.hpp"
 
@@ -20,9 +20,9 @@ class Forgetful final : public Backend {
   }
   Graphics graphics() override { return real_->graphics(); }
 
-  static Route route() {
+  static BackendInfo backend_info() {
     return {.construct = [](Devices& devices, const RunSetup& setup) -> std::unique_ptr<Backend> {
-      return std::make_unique<Forgetful>(gl_glsl_route().construct(devices, setup));
+      return std::make_unique<Forgetful>(gl_glsl_backend().construct(devices, setup));
     }};
   }
 
@@ -34,9 +34,9 @@ class Forgetful final : public Backend {
 TEST(RoundTrip, PassesCleanlyOnEveryBackendThatOpens) {
   Devices devices({.validate = true});
   int tried = 0;
-  for (const Route& route : routes()) {
-    if (!runs_here(route, devices)) continue;
-    EXPECT_NO_THROW(prove_round_trip(route, devices)) << route.name;
+  for (const BackendInfo& backend_info : known_backends()) {
+    if (!runs_here(backend_info, devices)) continue;
+    EXPECT_NO_THROW(prove_round_trip(backend_info, devices)) << backend_info.name;
     ++tried;
   }
   EXPECT_GT(tried, 0);
@@ -45,10 +45,10 @@ TEST(RoundTrip, PassesCleanlyOnEveryBackendThatOpens) {
 
 TEST(RoundTrip, NoticesAStaleDrawOrKernel) {
   Devices devices({});
-  for (const Route& route :
-       {Forgetful<&Frame::before>::route(), Forgetful<&Frame::dispatches>::route(),
-        Forgetful<&Frame::after>::route()})
-    EXPECT_THAT([&] { prove_round_trip(route, devices); },
+  for (const BackendInfo& backend_info :
+       {Forgetful<&Frame::before>::backend_info(), Forgetful<&Frame::dispatches>::backend_info(),
+        Forgetful<&Frame::after>::backend_info()})
+    EXPECT_THAT([&] { prove_round_trip(backend_info, devices); },
                 testing::ThrowsMessage<Unavailable>(testing::HasSubstr("came back wrong")));
 }
 

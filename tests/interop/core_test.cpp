@@ -2,9 +2,9 @@
 
 #include <tandem/format.hpp>
 
-#include "conformance/kernels.hpp"
 #include "core/elements.hpp"
 #include "support.hpp"
+#include "tools/conformance/kernels.hpp"
 #include "vulkan/memory.hpp"
 #include "vulkan/semaphore.hpp"
 

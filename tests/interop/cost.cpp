@@ -2,8 +2,8 @@
 // 256-thread kernel that writes a shared buffer, and a graphics copy that reads it. The two take
 // turns in short batches, so that both meet the same clocks.
 
-#include "backends/vulkan/device.hpp"
-#include "conformance/gl_objects.hpp"
+#include "devices/vulkan/device.hpp"
+#include "tools/conformance/gl_objects.hpp"
 
 #include <EGL/egl.h>
 #include <cuda_gl_interop.h>
@@ -13,9 +13,9 @@
 #include <chrono>
 #include <format>
 
-#include "backends/vulkan/device.hpp"
-#include "conformance/kernels.hpp"
+#include "devices/vulkan/device.hpp"
 #include "gl/context.hpp"
+#include "tools/conformance/kernels.hpp"
 #include "vulkan/semaphore.hpp"
 
 namespace {
@@ -27,7 +27,7 @@ using Frame = std::function<void()>;
 
 constexpr std::size_t bytes = stamp_words * sizeof(unsigned);
 
-void compare(std::string_view route, const Frame& direct, const Frame& library,
+void compare(std::string_view backend_info, const Frame& direct, const Frame& library,
              const Frame& finish) {
   constexpr int batches = 21;
   constexpr int frames = 200;
@@ -47,7 +47,7 @@ void compare(std::string_view route, const Frame& direct, const Frame& library,
   for (auto& each : times) std::ranges::sort(each);
   const double base = times[0][batches / 2];
   const double own = times[1][batches / 2];
-  std::cout << std::format("{:<28}{:>10.1f}{:>12.1f}{:>+9.2f}%\n", route, base, own,
+  std::cout << std::format("{:<28}{:>10.1f}{:>12.1f}{:>+9.2f}%\n", backend_info, base, own,
                            100 * (own / base - 1));
 }
 

@@ -3,8 +3,8 @@
 #include <tandem/gl.hpp>
 #include <tandem/handle.hpp>
 
-#include "conformance/gl_objects.hpp"
 #include "support.hpp"
+#include "tools/conformance/gl_objects.hpp"
 
 namespace tandem::test {
 

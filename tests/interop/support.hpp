@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <tandem/error.hpp>
 
-#include "backends/devices.hpp"
+#include "devices/devices.hpp"
 #include "support/require_cuda.hpp"
 
 namespace tandem::test {

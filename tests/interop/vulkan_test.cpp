@@ -1,10 +1,10 @@
 #include <tandem/gl_external.hpp>
 
-#include "backends/vulkan/device.hpp"
-#include "conformance/descriptors.hpp"
-#include "conformance/gl_objects.hpp"
+#include "devices/vulkan/device.hpp"
 #include "kernels.hpp"
 #include "support.hpp"
+#include "tools/conformance/descriptors.hpp"
+#include "tools/conformance/gl_objects.hpp"
 #include "vulkan/timeline_tracker.hpp"
 
 namespace tandem::test {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "bench/results.hpp"
 #include "program/process.hpp"
+#include "tools/bench/results.hpp"
 
 namespace app {
 namespace {

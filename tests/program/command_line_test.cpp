@@ -20,7 +20,7 @@ class CommandLine : public testing::Test {
     return Process(tandem_command(arguments), folder.path(), environment).wait();
   }
 
-  void save(const std::string& name, const Shape& shape, const std::vector<float>& values) {
+  void save(const std::string& name, const ArrayShape& shape, const std::vector<float>& values) {
     Array array(Scalar::f32, shape);
     std::ranges::copy(values, array.as<float>().begin());
     write_npy(folder / name, array);
@@ -82,7 +82,7 @@ TEST_F(CommandLine, RowZeroIsTheTopOnBothApis) {
                   .code,
               0);
     const Array light = read_npy(folder / "light.npy");
-    ASSERT_EQ(light.shape, (Shape{60, 41, 4}));
+    ASSERT_EQ(light.shape, (ArrayShape{60, 41, 4}));
     ASSERT_EQ(light.scalar, Scalar::f32);
     const auto values = light.as<float>();
     EXPECT_GT(std::ranges::max(values.first(values.size() / 2)), 0) << backend;
@@ -96,7 +96,7 @@ TEST_F(CommandLine, WithoutADisplayRendersAPictureBesideAnyEarlierOne) {
       run({"--size", "64x48", "--set", "bodies=100"}, {"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY"});
   ASSERT_EQ(result.code, 0) << result.err;
   EXPECT_THAT(result.err, AllOf(HasSubstr("no display"), HasSubstr("tandem-galaxy-2.png")));
-  EXPECT_EQ(read_png(folder / "tandem-galaxy-2.png").shape, (Shape{48, 64, 4}));
+  EXPECT_EQ(read_png(folder / "tandem-galaxy-2.png").shape, (ArrayShape{48, 64, 4}));
   EXPECT_EQ(read_file(folder / "tandem-galaxy.png"), "mine");
 }
 

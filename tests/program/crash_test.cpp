@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "program/window.hpp"
-#include "ui/resume.hpp"
+#include "ui/session/resume.hpp"
 
 namespace app {
 namespace {

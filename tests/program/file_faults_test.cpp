@@ -76,7 +76,7 @@ TEST_F(FileFaults, AnInterruptedFilmHasOnlyWholeFrames) {
     EXPECT_EQ(film.wait().code, 128 + signal);
     for (const auto& entry : fs::directory_iterator(frames.path())) {
       EXPECT_EQ(entry.path().extension(), ".png");
-      EXPECT_EQ(read_png(entry).shape, (Shape{96, 96, 4}));
+      EXPECT_EQ(read_png(entry).shape, (ArrayShape{96, 96, 4}));
     }
   }
 }

@@ -40,10 +40,10 @@ struct OnBackend : testing::TestWithParam<const char*> {
   ScratchFolder folder;
 };
 
-using StrayIndex = OnBackend;
+using BadIndex = OnBackend;
 using CudaFault = OnBackend;
 
-TEST_P(StrayIndex, IsNamedAndNothingIsWritten) {
+TEST_P(BadIndex, IsNamedAndNothingIsWritten) {
   // The near misses come first: if the checks were broken, those would harm nothing.
   const std::vector<std::pair<std::string, std::string>> cases{
       {"KERNEL { level[frame < 5 ? 0 : 64] = 1.0f; }", "index 64 of 'level', which ends at 63"},
@@ -65,7 +65,7 @@ TEST_P(StrayIndex, IsNamedAndNothingIsWritten) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(KernelFaults, StrayIndex,
+INSTANTIATE_TEST_SUITE_P(KernelFaults, BadIndex,
                          testing::Values("gl-cuda", "vk-cuda", "gl-cuda-ext", "gl-cuda-copy",
                                          "vk-cuda-inline", "gl-glsl", "vk-glsl"));
 
@@ -104,7 +104,7 @@ class CudaWindow : public Window {
   }
 };
 
-TEST_F(CudaWindow, RunsOnAfterAStrayIndexAndTakesTheMendedKernel) {
+TEST_F(CudaWindow, RunsOnAfterABadIndexAndTakesTheFixedKernel) {
   write_scene(folder, "KERNEL { level[64] = 1.0f; }");
   ASSERT_NO_FATAL_FAILURE(open({"--scene", "./", "--backend", "gl-cuda"}, ".* on gl-cuda"));
   expect_message("index 64 of 'level'");

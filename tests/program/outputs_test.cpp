@@ -75,7 +75,7 @@ TEST_F(Outputs, TheNameDecidesTheFormat) {
   EXPECT_EQ(read_npy(folder / "a.npy"), read_png(folder / "a.png"));
   EXPECT_EQ(read_npy(folder / "plain").at(0), 1);
   const Array jpeg = read_jpeg(folder / "a.JPG");
-  ASSERT_EQ(jpeg.shape, (Shape{4, 8, 4}));
+  ASSERT_EQ(jpeg.shape, (ArrayShape{4, 8, 4}));
   EXPECT_NEAR(jpeg.at(0), 204, 2);
   EXPECT_NEAR(jpeg.at(2), 51, 2);
 

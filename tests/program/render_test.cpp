@@ -195,7 +195,7 @@ TEST_F(Render, RefusesASizeThatThePictureCannotHave) {
   EXPECT_THAT(files_out(), testing::IsEmpty());
   folder.write("scene/scene.toml", scene + "[images.wide]\ntype = 'r32f'\nsize = 'viewport'\n");
   expect_exit(0, "render --steps 1 --size 9x7 --output a.png --dump wide=wide.npy", "is 5x3");
-  EXPECT_EQ(read_npy(folder / "wide.npy").shape, (Shape{7, 9}));
+  EXPECT_EQ(read_npy(folder / "wide.npy").shape, (ArrayShape{7, 9}));
 }
 
 TEST_F(Render, AVideoGetsItsFramesInOrderWhateverItsName) {

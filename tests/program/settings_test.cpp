@@ -1,4 +1,4 @@
-#include "ui/session.hpp"
+#include "ui/session/session.hpp"
 
 #include "program/window.hpp"
 

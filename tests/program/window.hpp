@@ -72,7 +72,7 @@ class Window : public testing::Test {
       if (backend["available"]) {
         keys[name] = std::to_string(&backend - &listed["backends"][0] + 1);
       } else {
-        refuse_if_required(find_named(routes(), name, "backend"), "'tandem list' says why");
+        refuse_if_required(find_named(known_backends(), name, "backend"), "'tandem list' says why");
       }
     }
     if (keys.contains("gl-cuda")) environment.emplace_back("__GLX_VENDOR_LIBRARY_NAME=nvidia");
@@ -186,7 +186,7 @@ class Window : public testing::Test {
   /// Makes the window 1280x720, the size at which the tools' tests look at the screen.
   void enlarge() {
     xdotool({"windowmove", window, "0", "0", "windowsize", window, "1280", "720"});
-    ASSERT_TRUE(eventually([&] { return screenshot().shape == Shape{690, 950, 4}; }));
+    ASSERT_TRUE(eventually([&] { return screenshot().shape == ArrayShape{690, 950, 4}; }));
   }
 
   void pause() {

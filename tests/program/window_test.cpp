@@ -1,6 +1,6 @@
 #include "program/window.hpp"
 
-#include "verify/pictures.hpp"
+#include "tools/verify/pictures.hpp"
 
 namespace app {
 namespace {
@@ -38,7 +38,8 @@ TEST_F(Window, ResizesAndHidesOnEveryBackend) {
     width += 20;
     xdotool({"windowsize", window, std::to_string(width + sidebar_pixels),
              std::to_string(403 + status_pixels)});
-    EXPECT_TRUE(eventually([&] { return screenshot().shape == Shape{403, width, 4}; })) << backend;
+    EXPECT_TRUE(eventually([&] { return screenshot().shape == ArrayShape{403, width, 4}; }))
+        << backend;
   }
 }
 

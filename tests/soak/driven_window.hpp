@@ -2,9 +2,9 @@
 
 #include <GLFW/glfw3.h>
 
-#include "scenes/scenes.hpp"
+#include "scenes/builtin/scenes.hpp"
 #include "support/require_cuda.hpp"
-#include "ui/application.hpp"
+#include "ui/window/application.hpp"
 
 namespace app {
 
@@ -22,11 +22,14 @@ class DrivenWindow {
   ui::Controls& controls() { return application_.controls(); }
   Simulation& simulation() { return application_.simulation(); }
 
-  std::vector<const Route*> usable_routes() {
+  std::vector<const BackendInfo*> usable_routes() {
     application_.availability().complete();
-    std::vector<const Route*> usable = all_routes();
-    std::erase_if(usable, [&](const Route* route) { return controls().obstacles.contains(route); });
-    for (const auto& [route, obstacle] : controls().obstacles) refuse_if_required(*route, obstacle);
+    std::vector<const BackendInfo*> usable = all_backends();
+    std::erase_if(usable, [&](const BackendInfo* backend_info) {
+      return controls().obstacles.contains(backend_info);
+    });
+    for (const auto& [backend_info, obstacle] : controls().obstacles)
+      refuse_if_required(*backend_info, obstacle);
     return usable;
   }
 

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "engine/measure.hpp"
-#include "folder/open.hpp"
+#include "scenes/user/open.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace app {
@@ -42,7 +42,7 @@ void time_resizes(Simulation& simulation) {
     resize(0);
   }
   std::cout << std::format("{:15} {:6.1f} ms, and at most {} MiB more memory\n",
-                           simulation.configuration().route->name, quantile(times, 0.5),
+                           simulation.configuration().backend_info->name, quantile(times, 0.5),
                            (before - least) >> 20U);
 }
 
@@ -62,9 +62,9 @@ passes = [
   folder::Files files;
   const Scene scene = folder::open_scene(folder.path(), files);
   Devices devices({});
-  for (const Route& route : routes()) {
-    if (obstacle_to(route, devices)) continue;
-    Simulation simulation(devices, configure({&scene}, route, devices));
+  for (const BackendInfo& backend_info : known_backends()) {
+    if (obstacle_to(backend_info, devices)) continue;
+    Simulation simulation(devices, configure({&scene}, backend_info, devices));
     time_resizes(simulation);
   }
 }

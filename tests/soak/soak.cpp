@@ -13,12 +13,12 @@
 
 #include "commands/commands.hpp"
 #include "compile/once.hpp"
-#include "conformance/descriptors.hpp"
-#include "folder/open.hpp"
+#include "scenes/user/open.hpp"
 #include "soak/driven_window.hpp"
 #include "support/files.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/text.hpp"
+#include "tools/conformance/descriptors.hpp"
 
 namespace app {
 namespace {
@@ -96,13 +96,13 @@ void choose_small_waves(DrivenWindow& window) {
 }
 
 bool soak_switches(DrivenWindow& window, unsigned count, unsigned seed) {
-  const std::vector<const Route*> routes = window.usable_routes();
+  const std::vector<const BackendInfo*> known_backends = window.usable_routes();
   const std::vector<Scene>& scenes = built_in_scenes();
   // Programs are kept once they are compiled, which is growth, but bounded.
-  for (const Route* route : routes) {
+  for (const BackendInfo* backend_info : known_backends) {
     for (const Scene& scene : scenes) {
       for (const bool half : {false, true}) {
-        window.controls().choose_route(*route);
+        window.controls().choose_backend(*backend_info);
         window.choose(scene);
         set_size(window, half);
         window.apply();
@@ -118,7 +118,8 @@ bool soak_switches(DrivenWindow& window, unsigned count, unsigned seed) {
       const unsigned kind = below(6);
       if (kind == 0) window.resize({400 + below(600), 100 + below(600)});
       while (kind != 0 && window.controls().wanted == before) {
-        if (below(2) == 0) window.controls().choose_route(*routes[below(routes.size())]);
+        if (below(2) == 0)
+          window.controls().choose_backend(*known_backends[below(known_backends.size())]);
         if (below(2) == 0) window.choose(scenes[below(scenes.size())]);
         if (below(2) == 0) set_size(window, below(2) == 0);
       }
@@ -126,7 +127,7 @@ bool soak_switches(DrivenWindow& window, unsigned count, unsigned seed) {
       least = std::min(least, device_mib_now());
     }
     // A driver keeps what was bound last, so each reading follows the same run of scenes.
-    window.controls().choose_route(*routes.front());
+    window.controls().choose_backend(*known_backends.front());
     window.resize(small_window);
     for (const Scene& scene : scenes) {
       window.choose(scene);
@@ -140,12 +141,12 @@ bool soak_switches(DrivenWindow& window, unsigned count, unsigned seed) {
 bool soak_frames(DrivenWindow& window, unsigned count) {
   bool flat = true;
   choose_small_waves(window);
-  for (const Route* route : window.usable_routes()) {
-    window.controls().choose_route(*route);
+  for (const BackendInfo* backend_info : window.usable_routes()) {
+    window.controls().choose_backend(*backend_info);
     // Only the window collects timings.
     window.controls().wanted.options.timed = false;
     window.apply();
-    flat &= stays_flat("waves on " + route->name, count, [&](unsigned frames) {
+    flat &= stays_flat("waves on " + backend_info->name, count, [&](unsigned frames) {
       for (unsigned done = 0; done < frames; ++done) window.simulation().step();
       window.apply();
       return device_mib_now();
@@ -156,13 +157,13 @@ bool soak_frames(DrivenWindow& window, unsigned count) {
 
 /// Saves new versions of the starter scene, on each backend in turn.
 bool soak_edits(DrivenWindow& window, const ScratchFolder& folder, unsigned count) {
-  const std::vector<const Route*> routes = window.usable_routes();
+  const std::vector<const BackendInfo*> known_backends = window.usable_routes();
   const std::string ripple = read_file(folder / "ripple.kernel");
   const std::string shade = read_file(folder / "shade.kernel");
   const std::string description = read_file(folder / "scene.toml");
   unsigned version = 0;
   const auto edit = [&] {
-    window.controls().choose_route(*routes[++version % routes.size()]);
+    window.controls().choose_backend(*known_backends[++version % known_backends.size()]);
     const auto save = [&](const char* name, std::string text, std::string_view after,
                           const std::string& addition) {
       text.insert(text.find(after) + after.size(), addition);
@@ -189,7 +190,7 @@ bool soak_edits(DrivenWindow& window, const ScratchFolder& folder, unsigned coun
                  [] { return std::string(compile_memory_limit / 256, ' '); });
   }
   // Each API also keeps 64 unused programs, and a round of the backends adds four to each.
-  for (std::size_t done = 0; done < 20 * routes.size(); ++done) edit();
+  for (std::size_t done = 0; done < 20 * known_backends.size(); ++done) edit();
   return stays_flat("edits", count, [&](unsigned edits) {
     double least = device_mib_now();
     for (unsigned done = 0; done < edits; ++done) {
@@ -208,8 +209,8 @@ bool survive_exhaustion(DrivenWindow& window) {
   tandem::UniqueMemory ballast;
   tandem::check(cudaMalloc(ballast.put(), free - std::min(free, std::size_t{600} << 20)));
   bool survived = true;
-  for (const Route* route : window.usable_routes()) {
-    window.controls().choose_route(*route);
+  for (const BackendInfo* backend_info : window.usable_routes()) {
+    window.controls().choose_backend(*backend_info);
     window.choose(find_named(built_in_scenes(), "waves", "scene"));
     window.apply();
     const Configuration small = window.simulation().configuration();
@@ -220,7 +221,8 @@ bool survive_exhaustion(DrivenWindow& window) {
     window.apply();
     survived &= window.simulation().steps() > steps &&
                 refused == (window.simulation().configuration() == small);
-    std::cout << route->name << (refused ? " refused" : " ran") << " a size past the free memory\n"
+    std::cout << backend_info->name << (refused ? " refused" : " ran")
+              << " a size past the free memory\n"
               << std::flush;
     window.controls().wanted = small;
     window.apply();

@@ -66,7 +66,7 @@ void time_window(const std::string& backend) {
   std::cout << std::format("longest frame while the other backends open: {:.0f} ms\n",
                            quantile(turns, 1));
 
-  const std::vector<const Route*> routes = window.usable_routes();
+  const std::vector<const BackendInfo*> known_backends = window.usable_routes();
   time_gl_waits();
   std::cout << "\nms to switch to the scene / to the backend, used before / of host time per frame "
                "(waiting for the GPU)\n"
@@ -74,25 +74,26 @@ void time_window(const std::string& backend) {
                              return std::format("{:>29}", scene.name);
                            }));
   double longest = 0;
-  for (const Route* route : routes) {
-    const Route* other = route == routes.front() ? routes.back() : routes.front();
-    const auto use = [&](const Route* next) {
-      window.controls().choose_route(*next);
+  for (const BackendInfo* backend_info : known_backends) {
+    const BackendInfo* other =
+        backend_info == known_backends.front() ? known_backends.back() : known_backends.front();
+    const auto use = [&](const BackendInfo* next) {
+      window.controls().choose_backend(*next);
       return milliseconds_of([&] { window.apply(); });
     };
-    use(route);
+    use(backend_info);
     // As long as a user takes to reach for the next key. Other scenes compile meanwhile.
     const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(1);
     while (std::chrono::steady_clock::now() < end)
       longest = std::max(longest, milliseconds_of([&] { window->turn(); }));
-    std::cout << std::format("{:16}", route->name);
+    std::cout << std::format("{:16}", backend_info->name);
     window.choose(built_in_scenes().back());
     window.apply();
     for (const Scene& scene : built_in_scenes()) {
       window.choose(scene);
-      const double to_scene = use(route);
+      const double to_scene = use(backend_info);
       use(other);
-      const double to_backend = use(route);
+      const double to_backend = use(backend_info);
       const HostTime host = host_time(window);
       std::cout << std::format("{:9.0f} /{:4.0f} /{:5.2f} ({:4.2f})", to_scene, to_backend,
                                host.whole, host.waiting);

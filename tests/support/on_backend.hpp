@@ -3,13 +3,13 @@
 #include <gtest/gtest.h>
 
 #include "engine/simulation.hpp"
-#include "folder/open.hpp"
+#include "scenes/user/open.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace app {
 
 /// Runs scenes from folders on one backend, with validation on. It skips where that cannot run.
-class OnEachBackend : public testing::TestWithParam<const Route*> {
+class OnEachBackend : public testing::TestWithParam<const BackendInfo*> {
  protected:
   void SetUp() override {
     if (const auto obstacle = obstacle_to(*GetParam(), devices)) GTEST_SKIP() << *obstacle;
@@ -31,7 +31,7 @@ class OnEachBackend : public testing::TestWithParam<const Route*> {
   ScratchFolder folder;
 };
 
-inline std::string backend_name(const testing::TestParamInfo<const Route*>& test) {
+inline std::string backend_name(const testing::TestParamInfo<const BackendInfo*>& test) {
   std::string name = test.param->name;
   std::ranges::replace(name, '-', '_');
   return name;

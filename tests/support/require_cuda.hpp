@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "backends/routes/routes.hpp"
+#include "backends/registry.hpp"
 
 namespace app {
 
@@ -23,14 +23,15 @@ inline bool cuda_required() {
 }
 
 /// Throws if the backend, which cannot run, is a CUDA backend and CUDA is required.
-inline void refuse_if_required(const Route& route, const std::string& obstacle) {
-  if (route.cuda && cuda_required())
-    throw std::runtime_error("CUDA is required, but " + route.name + " cannot run: " + obstacle);
+inline void refuse_if_required(const BackendInfo& backend_info, const std::string& obstacle) {
+  if (backend_info.cuda && cuda_required())
+    throw std::runtime_error("CUDA is required, but " + backend_info.name +
+                             " cannot run: " + obstacle);
 }
 
-inline bool runs_here(const Route& route, Devices& devices) {
-  const auto obstacle = obstacle_to(route, devices);
-  if (obstacle) refuse_if_required(route, *obstacle);
+inline bool runs_here(const BackendInfo& backend_info, Devices& devices) {
+  const auto obstacle = obstacle_to(backend_info, devices);
+  if (obstacle) refuse_if_required(backend_info, *obstacle);
   return !obstacle;
 }
 

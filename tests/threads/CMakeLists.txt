@@ -7,9 +7,9 @@ endif()
 
 # Every source in app/support is taken, so that the list follows that folder.
 file(GLOB support CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/app/support/*.cpp)
-set(threaded backends/gl/context_thread.cpp compile/cache.cpp compile/once.cpp
-  data/write_queue.cpp backends/device_loss.cpp ui/recovery/loss_handler.cpp
-  folder/files.cpp folder/watcher.cpp)
+set(threaded devices/gl/context_thread.cpp compile/cache.cpp compile/once.cpp
+  data/write_queue.cpp devices/device_loss.cpp ui/recovery/loss_handler.cpp
+  scenes/user/files.cpp scenes/user/watcher.cpp)
 list(TRANSFORM threaded PREPEND ${PROJECT_SOURCE_DIR}/app/)
 add_executable(thread_tests races_test.cpp ../unit/parallel_test.cpp ${support} ${threaded})
 # The rest of the app comes uninstrumented from its library.

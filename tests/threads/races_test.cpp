@@ -7,12 +7,12 @@
 #include <numeric>
 #include <semaphore>
 
-#include "backends/gl/context_thread.hpp"
 #include "compile/cache.hpp"
 #include "compile/once.hpp"
 #include "data/png.hpp"
 #include "data/write_queue.hpp"
-#include "folder/watcher.hpp"
+#include "devices/gl/context_thread.hpp"
+#include "scenes/user/watcher.hpp"
 #include "support/scratch_folder.hpp"
 #include "ui/recovery/loss_handler.hpp"
 

@@ -59,7 +59,8 @@ KERNEL {{
       given.set(n / 3 * 4 + n % 3, inputs[n / 3][n % 3]);
 
     const Scene scene = open(folder.path());
-    if (const Gap* gap = scene.broken_language()) throw std::runtime_error(gap->reason);
+    if (const MissingLanguage* missing = scene.broken_language())
+      throw std::runtime_error(missing->reason);
     Simulation simulation = start(scene, {}, {{"given", given}}, {.math = math});
     simulation.step();
     const Array got = simulation.read("got");
@@ -414,7 +415,7 @@ FUNCTION int declared(int one) {
             2 + 4 + 7 + 10 + 11 + 100);
 }
 
-INSTANTIATE_TEST_SUITE_P(On, Arithmetic, testing::ValuesIn(all_routes()), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, Arithmetic, testing::ValuesIn(all_backends()), backend_name);
 
 }  // namespace
 }  // namespace app

@@ -3,10 +3,10 @@
 
 #include <array>
 
-#include "bench/results.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/scratch_folder.hpp"
+#include "tools/bench/results.hpp"
 
 namespace app {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "reference/case.hpp"
+#include "scenes/builtin/reference.hpp"
 #include "support/on_backend.hpp"
 #include "support/text.hpp"
 
@@ -54,13 +54,13 @@ TEST_P(Bounds, ABadIndexIsReportedAndChangesNothing) {
        "2000000000 of a local array, which ends at 2"}};
   for (const auto& [kernel, message] : cases) {
     const Scene scene = scene_with(kernel);
-    Simulation simulation = start(scene, {}, {}, {.outlives_strays = true});
+    Simulation simulation = start(scene, {}, {}, {.continue_on_bounds_error = true});
     simulation.step();
     simulation.backend().finish();
-    ASSERT_EQ(simulation.backend().take_stray(), std::nullopt) << kernel;
+    ASSERT_EQ(simulation.backend().take_bounds_violation(), std::nullopt) << kernel;
     simulation.step();
     simulation.backend().finish();
-    ASSERT_THAT(simulation.backend().take_stray(),
+    ASSERT_THAT(simulation.backend().take_bounds_violation(),
                 Optional("out of bounds in pass 'free': index " + message));
     ASSERT_THAT(to_doubles(simulation.read("level")), Each(0)) << kernel;
     ASSERT_THAT(to_doubles(simulation.read("grid_x")), Each(0)) << kernel;
@@ -105,7 +105,8 @@ void main() { level[min(gl_GlobalInvocationID.x, 60u)] = 1.0; })");
 TEST_P(Bounds, TooMuchMemoryIsRefusedWithItsLimit) {
   const auto run = [&](const std::string& kernel) {
     const Scene scene = scene_with(kernel);
-    if (const Gap* gap = scene.gap(GetParam()->cuda)) throw std::runtime_error(gap->reason);
+    if (const MissingLanguage* missing = scene.missing_language(GetParam()->cuda))
+      throw std::runtime_error(missing->reason);
     start(scene);
   };
   EXPECT_THAT(
@@ -121,10 +122,10 @@ TEST_P(Bounds, TooMuchMemoryIsRefusedWithItsLimit) {
               ThrowsMessage<std::runtime_error>(HasSubstr("of local memory, but the limit")));
 }
 
-INSTANTIATE_TEST_SUITE_P(On, Bounds, testing::ValuesIn(all_routes()), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, Bounds, testing::ValuesIn(all_backends()), backend_name);
 INSTANTIATE_TEST_SUITE_P(On, ShaderBounds,
-                         testing::Values(&find_named(routes(), "gl-glsl", "backend"),
-                                         &find_named(routes(), "vk-glsl", "backend")),
+                         testing::Values(&find_named(known_backends(), "gl-glsl", "backend"),
+                                         &find_named(known_backends(), "vk-glsl", "backend")),
                          backend_name);
 
 }  // namespace

@@ -1,11 +1,11 @@
-#include "verify/comparison.hpp"
+#include "tools/verify/comparison.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 #include <random>
 
-#include "verify/arrays.hpp"
+#include "tools/verify/arrays.hpp"
 
 namespace app {
 namespace {
@@ -14,7 +14,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-Array filled(Scalar scalar, const Shape& shape, double value) {
+Array filled(Scalar scalar, const ArrayShape& shape, double value) {
   Array array(scalar, shape);
   for (std::size_t i = 0; i < array.size(); ++i) array.set(i, value);
   return array;

@@ -37,7 +37,7 @@ std::string bytes_of(std::initializer_list<T> values, bool big_endian = false) {
   return bytes;
 }
 
-Array random_array(std::mt19937& random, Scalar scalar, const Shape& shape) {
+Array random_array(std::mt19937& random, Scalar scalar, const ArrayShape& shape) {
   Array array(scalar, shape);
   for (std::byte& byte : array.bytes) byte = static_cast<std::byte>(random());
   return array;
@@ -58,7 +58,7 @@ TEST_F(Files, EveryWayToSaveOneMatrixReadsTheSame) {
         npy("'>i8'", "True", "(2, 3)", bytes_of<std::int64_t>({1, 4, 2, 5, 3, -6}, true)),
         npy("'|i1'", "False", "(2, 3)", bytes_of<std::int8_t>({1, 2, 3, 4, 5, -6}))}) {
     const Array array = convert(read_npy(folder.write("a.npy", file)), Scalar::f32, Bytes::numbers);
-    EXPECT_EQ(array.shape, (Shape{2, 3}));
+    EXPECT_EQ(array.shape, (ArrayShape{2, 3}));
     EXPECT_THAT(array.as<float>(), testing::ElementsAre(1, 2, 3, 4, 5, -6));
   }
 }
@@ -83,7 +83,7 @@ TEST_F(Files, BadNpyFilesNameTheCause) {
 TEST_F(Files, RandomArraysSurviveARoundTrip) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 50; ++trial) {
-    Shape shape(random() % 4);
+    ArrayShape shape(random() % 4);
     for (std::size_t& extent : shape) extent = 1 + random() % 9;
     const Array array = random_array(random, static_cast<Scalar>(random() % 5), shape);
     write_npy(folder / "a.npy", array);

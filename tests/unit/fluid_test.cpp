@@ -5,12 +5,12 @@
 #include <cmath>
 #include <random>
 
-#include "backends/placement.hpp"
 #include "engine/simulation.hpp"
-#include "reference/case.hpp"
-#include "scenes/fluid/solver.hpp"
-#include "scenes/fluid/start.hpp"
-#include "scenes/scenes.hpp"
+#include "plan/locations.hpp"
+#include "scenes/builtin/fluid/solver.hpp"
+#include "scenes/builtin/fluid/start.hpp"
+#include "scenes/builtin/reference.hpp"
+#include "scenes/builtin/scenes.hpp"
 #include "support/errors.hpp"
 
 namespace app {
@@ -80,10 +80,11 @@ TEST_F(FluidPlan, TakesItsSizeFromAGridButNotFromAnyPicture) {
 
 TEST_F(FluidPlan, SaysWhatIsWrongWithAFile) {
   using testing::HasSubstr;
-  for (const Shape& shape : {Shape{}, Shape{64, 64}, Shape{64, 64, 3}, Shape{64, 128, 2},
-                             Shape{96, 96, 2}, Shape{32, 32, 2}})
+  for (const ArrayShape& shape :
+       {ArrayShape{}, ArrayShape{64, 64}, ArrayShape{64, 64, 3}, ArrayShape{64, 128, 2},
+        ArrayShape{96, 96, 2}, ArrayShape{32, 32, 2}})
     EXPECT_THAT(refusal("velocity", Array(Scalar::f32, shape)), HasSubstr("expected (N, N, 2)"));
-  for (const Shape& shape : {Shape{}, Shape{8, 8, 3}, Shape{0, 8, 4}})
+  for (const ArrayShape& shape : {ArrayShape{}, ArrayShape{8, 8, 3}, ArrayShape{0, 8, 4}})
     EXPECT_THAT(refusal("dye", Array(Scalar::f32, shape)), HasSubstr("expected (H, W, 4)"));
   for (const double value : {std::nan(""), HUGE_VAL, -1e9}) {
     Array velocity(Scalar::f32, {64, 64, 2});
@@ -94,9 +95,9 @@ TEST_F(FluidPlan, SaysWhatIsWrongWithAFile) {
 
 TEST_F(FluidPlan, SharesOnlyAPictureThatCanBeRinged) {
   const Plan plan = scene.plan({parameters, {}, {1280, 720}, {}});
-  const Placement placement(plan, Memory::cuda, 3);
-  EXPECT_THAT(placement.shared(), testing::ElementsAre(plan.display));
-  EXPECT_EQ(placement.slots(), 3U);
+  const ResourceLocations locations(plan, MemorySide::cuda, 3);
+  EXPECT_THAT(locations.shared(), testing::ElementsAre(plan.display));
+  EXPECT_EQ(locations.slots(), 3U);
 }
 
 /// Runs on the first backend that works, with the stirrer off unless `settings` turn it on.
@@ -108,7 +109,7 @@ class FluidRun : public testing::Test {
     settings.insert(settings.begin(), {{"size", size}, {"stir", 0}});
     const Request request{
         &scene, settings, viewport, {}, std::make_shared<State>(std::move(loaded))};
-    return {devices, configure(request, route, devices)};
+    return {devices, configure(request, backend_info, devices)};
   }
 
   std::vector<double> stepped(const Array& velocity, std::vector<Setting> settings = {}) {
@@ -117,7 +118,7 @@ class FluidRun : public testing::Test {
     return to_doubles(simulation.read("velocity"));
   }
 
-  Array noise(Shape shape, float least = -1) {
+  Array noise(ArrayShape shape, float least = -1) {
     Array array(Scalar::f32, std::move(shape));
     for (float& value : array.as<float>())
       value = std::uniform_real_distribution(least, 1.0F)(random);
@@ -133,7 +134,7 @@ class FluidRun : public testing::Test {
   std::mt19937 random{1};
   Scene scene = fluid_scene();
   Devices devices{{}};
-  const Route& route = choose_route("auto", devices);
+  const BackendInfo& backend_info = choose_backend("auto", devices);
 };
 
 // The kernels treat rows and columns, and column 0, quite differently. The fluid must not.
@@ -202,7 +203,7 @@ TEST_F(FluidRun, FillsAnyViewportTheRightWayUp) {
     Simulation simulation = start({{"dye", dye}}, {}, viewport);
     simulation.redraw();
     const Array picture = simulation.read_picture();
-    ASSERT_EQ(picture.shape, (Shape{viewport.height, viewport.width, 4}));
+    ASSERT_EQ(picture.shape, (ArrayShape{viewport.height, viewport.width, 4}));
     for (const std::size_t y : {viewport.height / 10, viewport.height * 9 / 10}) {
       for (const std::size_t x : {viewport.width / 10, viewport.width * 9 / 10}) {
         const glm::u8vec4 pixel = picture.as<glm::u8vec4>()[y * viewport.width + x];

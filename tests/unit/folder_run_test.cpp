@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "engine/editing.hpp"
-#include "reference/case.hpp"
+#include "scenes/builtin/reference.hpp"
 #include "support/files.hpp"
 #include "support/on_backend.hpp"
 
@@ -116,7 +116,7 @@ TEST_P(OwnScene, VolumesAtomicsAndShufflesWorkAndSurviveAnEdit) {
   simulation.redraw();
   simulation.step();
   const Array block = simulation.read("block");
-  ASSERT_EQ(block.shape, (Shape{3, 4, 5, 2}));
+  ASSERT_EQ(block.shape, (ArrayShape{3, 4, 5, 2}));
   for (std::size_t i = 0; i < 60; ++i) {
     ASSERT_EQ(block.at(2 * i), (i + 40) % 60);
     ASSERT_EQ(block.at(2 * i + 1), 2 * (0 + 1 + 2) + 3 * 0.5);
@@ -136,7 +136,7 @@ TEST_P(OwnScene, VolumesAtomicsAndShufflesWorkAndSurviveAnEdit) {
   EXPECT_EQ(simulation.read("total").at(0), 999 * 1500);
 }
 
-INSTANTIATE_TEST_SUITE_P(On, OwnScene, testing::ValuesIn(all_routes()), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, OwnScene, testing::ValuesIn(all_backends()), backend_name);
 
 }  // namespace
 }  // namespace app

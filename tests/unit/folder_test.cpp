@@ -7,8 +7,8 @@
 #include <semaphore>
 
 #include "engine/editing.hpp"
-#include "folder/parse.hpp"
-#include "folder/watcher.hpp"
+#include "scenes/user/parse.hpp"
+#include "scenes/user/watcher.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/scratch_folder.hpp"
@@ -60,7 +60,7 @@ TEST_F(Folder, EveryShippedSceneCompilesInBothLanguages) {
   for (const fs::path& path : scenes) {
     const Scene scene = open_scene(path, files);
     for (const bool cuda : {true, false})
-      EXPECT_EQ(scene.gap(cuda), nullptr) << scene.gap(cuda)->reason;
+      EXPECT_EQ(scene.missing_language(cuda), nullptr) << scene.missing_language(cuda)->reason;
   }
 }
 
@@ -147,7 +147,7 @@ TEST_F(Folder, ASwizzleIsReportedAsWorkingInOneLanguage) {
   copy("assets/starter");
   edit("shade.kernel", "slope.x", "slope.xy.x");
   const Scene scene = open();
-  EXPECT_EQ(scene.gap(false), nullptr);
+  EXPECT_EQ(scene.missing_language(false), nullptr);
   ASSERT_NE(scene.broken_language(), nullptr);
   EXPECT_EQ(scene.broken_language()->summary(), "the scene works as GLSL, but not as CUDA");
 }
@@ -157,8 +157,8 @@ TEST_F(Folder, AMissingLanguageIsAGapButNotAnError) {
   edit("scene.toml", "cuda =", "#");
   const Scene scene = open();
   EXPECT_EQ(scene.broken_language(), nullptr);
-  ASSERT_NE(scene.gap(true), nullptr);
-  EXPECT_EQ(scene.gap(true)->reason, "the pass 'settle' has no CUDA source");
+  ASSERT_NE(scene.missing_language(true), nullptr);
+  EXPECT_EQ(scene.missing_language(true)->reason, "the pass 'settle' has no CUDA source");
 }
 
 TEST_F(Folder, NativeSourcesMustFitThePass) {

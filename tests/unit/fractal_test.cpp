@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "scenes/scenes.hpp"
+#include "scenes/builtin/scenes.hpp"
 
 namespace app {
 namespace {

@@ -3,11 +3,11 @@
 #include <gmock/gmock.h>
 
 #include "engine/measure.hpp"
-#include "folder/open.hpp"
-#include "inspect/passes.hpp"
-#include "reference/case.hpp"
-#include "scenes/scenes.hpp"
+#include "scenes/builtin/reference.hpp"
+#include "scenes/builtin/scenes.hpp"
+#include "scenes/user/open.hpp"
 #include "support/scratch_folder.hpp"
+#include "tools/inspect/passes.hpp"
 
 namespace app {
 namespace {
@@ -20,7 +20,7 @@ size = [1, 1]
 image = "picture"
 )";
 
-class Frames : public testing::TestWithParam<const Route*> {
+class Frames : public testing::TestWithParam<const BackendInfo*> {
  protected:
   void SetUp() override {
     if (const auto obstacle = obstacle_to(*GetParam(), devices)) GTEST_SKIP() << *obstacle;
@@ -254,7 +254,7 @@ TEST_P(Frames, PassesAreTimedOnlyOnStatesThatFramesProduce) {
   EXPECT_EQ(simulation.steps(), steps);
 }
 
-INSTANTIATE_TEST_SUITE_P(On, Frames, testing::ValuesIn(all_routes()), [](const auto& each) {
+INSTANTIATE_TEST_SUITE_P(On, Frames, testing::ValuesIn(all_backends()), [](const auto& each) {
   std::string name = each.param->name;
   std::ranges::replace(name, '-', '_');
   return name;

@@ -4,7 +4,7 @@
 
 #include <format>
 
-#include "folder/open.hpp"
+#include "scenes/user/open.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
 

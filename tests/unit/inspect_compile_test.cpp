@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
-#include "bench/experiments.hpp"
 #include "compile/compilers.hpp"
 #include "compile/compute_shader.hpp"
-#include "inspect/threads.hpp"
-#include "scenes/scenes.hpp"
+#include "scenes/builtin/scenes.hpp"
+#include "tools/bench/experiments.hpp"
+#include "tools/inspect/threads.hpp"
 
 namespace app {
 namespace {

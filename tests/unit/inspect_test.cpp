@@ -3,14 +3,14 @@
 #include <cmath>
 #include <set>
 
-#include "bench/experiments.hpp"
-#include "inspect/overlay.hpp"
-#include "inspect/passes.hpp"
-#include "inspect/twin.hpp"
-#include "scenes/scenes.hpp"
+#include "scenes/builtin/scenes.hpp"
 #include "support/require_cuda.hpp"
 #include "support/text.hpp"
-#include "verify/threads.hpp"
+#include "tools/bench/experiments.hpp"
+#include "tools/inspect/comparison_run.hpp"
+#include "tools/inspect/overlay.hpp"
+#include "tools/inspect/passes.hpp"
+#include "tools/verify/threads.hpp"
 
 namespace app {
 namespace {
@@ -19,16 +19,17 @@ class Inspect : public testing::Test {
  protected:
   void TearDown() override { EXPECT_EQ(devices.log().count(), 0); }
 
-  Configuration small(std::string_view name, const Route* route) {
+  Configuration small(std::string_view name, const BackendInfo* backend_info) {
     const std::map<std::string_view, std::vector<Setting>> settings{{"galaxy", {{"bodies", 300}}},
                                                                     {"fluid", {{"size", 64}}}};
     Request request{.scene = &find_named(built_in_scenes(), name, "scene"), .viewport = {101, 67}};
     if (settings.contains(name)) request.settings = settings.at(name);
-    return configure(request, *route, devices);
+    return configure(request, *backend_info, devices);
   }
 
   Devices devices{{.validate = true}};
-  RoutePair pair = default_pair([this](const Route& route) { return runs_here(route, devices); });
+  BackendPair pair = default_pair(
+      [this](const BackendInfo& backend_info) { return runs_here(backend_info, devices); });
 };
 
 TEST_F(Inspect, JudgeNoticesARepeatedThread) {
@@ -56,13 +57,13 @@ TEST_F(Inspect, InstrumentsChangeNoResult) {
 }
 
 TEST_F(Inspect, PixelsRecordTheirBlockAndRounds) {
-  for (const Route* route : pair) {
-    Configuration configuration = small("fractal", route);
+  for (const BackendInfo* backend_info : pair) {
+    Configuration configuration = small("fractal", backend_info);
     configuration.instruments = {{{"escape_plain", {16, 8}}}, "result"};
     Simulation simulation(devices, configuration);
     simulation.step();
     const Array trace = read_trace(simulation).value_or(Array{});
-    ASSERT_EQ(trace.shape, (Shape{67, 101, 4}));
+    ASSERT_EQ(trace.shape, (ArrayShape{67, 101, 4}));
     const Array escape = simulation.read("escape");
     for (std::size_t i = 0; const PixelTrace& pixel : trace.as<PixelTrace>()) {
       ASSERT_EQ(pixel.block, 1 + i % 101 / 16 + 7 * (i / 101 / 8)) << i;
@@ -103,24 +104,24 @@ TEST_F(Inspect, ProfileAndSweepLeaveTheLiveStateAlone) {
 TEST_F(Inspect, TwinStartsFromTheLeadersStateAndNoticesARestart) {
   Simulation leader(devices, small("fluid", pair[0]));
   leader.step();
-  Twin twin(leader, *pair[1]);
-  EXPECT_EQ(twin.simulation().read("velocity"), leader.read("velocity"));
+  ComparisonRun comparison(leader, *pair[1]);
+  EXPECT_EQ(comparison.simulation().read("velocity"), leader.read("velocity"));
   const Pointer stir{.drag = {0.1F, 0}, .down = true};
   leader.step(stir);
-  EXPECT_FALSE(twin.in_step());
-  twin.follow(true, stir);
-  EXPECT_TRUE(twin.in_step());
-  const ResourceError velocity = twin.errors().at(0);
+  EXPECT_FALSE(comparison.in_step());
+  comparison.follow(true, stir);
+  EXPECT_TRUE(comparison.in_step());
+  const ResourceError velocity = comparison.errors().at(0);
   EXPECT_LT(velocity.error, 1e-3 * velocity.scale);
   leader.restart();
-  EXPECT_FALSE(twin.in_step());
+  EXPECT_FALSE(comparison.in_step());
 }
 
 TEST_F(Inspect, TwinNoticesARestartThatLeavesTheStepAsItWas) {
   Simulation leader(devices, small("fluid", pair[0]));
-  const Twin twin(leader, *pair[1]);
+  const ComparisonRun comparison(leader, *pair[1]);
   leader.restart();
-  EXPECT_FALSE(twin.in_step());
+  EXPECT_FALSE(comparison.in_step());
 }
 
 TEST(LargestError, FindsTheWorstElementAndAnyLoneNan) {

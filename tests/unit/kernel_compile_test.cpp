@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "compile/compilers.hpp"
-#include "scenes/scenes.hpp"
+#include "scenes/builtin/scenes.hpp"
 
 namespace app {
 namespace {

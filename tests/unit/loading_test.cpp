@@ -12,8 +12,8 @@
 #include "data/png.hpp"
 #include "data/sequence.hpp"
 #include "engine/editing.hpp"
-#include "folder/parse.hpp"
-#include "scenes/scenes.hpp"
+#include "scenes/builtin/scenes.hpp"
+#include "scenes/user/parse.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -176,7 +176,7 @@ TEST_F(Loading, EveryKindOfPngGivesItsStoredSamples) {
       for (const int interlace : {PNG_INTERLACE_NONE, PNG_INTERLACE_ADAM7}) {
         const auto path = folder.write("a.png", encode_png(type, bits, interlace));
         const Array pixels = convert(read_png(path), Scalar::f32, Bytes::colours);
-        ASSERT_EQ(pixels.shape, (Shape{height, width, 4}));
+        ASSERT_EQ(pixels.shape, (ArrayShape{height, width, 4}));
         for (unsigned i = 0; i < pixels.size(); ++i) {
           ASSERT_NEAR(pixels.at(i), expected(type, bits, i / 4, i % 4), 1e-6)
               << type << ' ' << bits << ' ' << interlace;
@@ -190,7 +190,7 @@ TEST_F(Loading, JpegsAreColourGreyOrProgressive) {
   const auto first_pixel = [&](int subsampling, int flags) {
     const Array pixels = load_resource(lens_scene(), "source",
                                        folder.write("A.JPG", encode_jpeg(subsampling, flags)));
-    EXPECT_EQ(pixels.shape, (Shape{16, 32, 4}));
+    EXPECT_EQ(pixels.shape, (ArrayShape{16, 32, 4}));
     return std::vector{pixels.at(0), pixels.at(1), pixels.at(2), pixels.at(3)};
   };
   const auto near = [](const std::vector<double>& levels) {
@@ -212,7 +212,7 @@ TEST_F(Loading, AJpegIsTurnedUprightByItsExifTag) {
                              static_cast<char>(tag) + std::string(6, '\0');
     const Array pixels =
         read_jpeg(folder.write("a.jpg", encode_jpeg(TJSAMP_444, 0, true).insert(2, exif)));
-    ASSERT_EQ(pixels.shape, (tag < 5 ? Shape{16, 32, 4} : Shape{32, 16, 4}));
+    ASSERT_EQ(pixels.shape, (tag < 5 ? ArrayShape{16, 32, 4} : ArrayShape{32, 16, 4}));
     const std::size_t corner = corners.at(tag - 1);
     const std::size_t row = corner / 2 * (pixels.shape[0] - 1);
     EXPECT_LT(pixels.at(4 * (row * pixels.shape[1] + corner % 2 * (pixels.shape[1] - 1))), 10)
@@ -236,7 +236,8 @@ TEST_F(Loading, APngIsTurnedUprightByItsExifChunkWhereverThatIs) {
                                       static_cast<char>(tag) + std::string(7, '\0')));
     const Array pixels =
         convert(read_png(folder.write("a.png", file)), Scalar::f32, Bytes::colours);
-    ASSERT_EQ(pixels.shape, (tag < 5 ? Shape{height, width, 4} : Shape{width, height, 4}));
+    ASSERT_EQ(pixels.shape,
+              (tag < 5 ? ArrayShape{height, width, 4} : ArrayShape{width, height, 4}));
     const double white = std::exp2(bits) - 1;
     EXPECT_NEAR(pixels.at(0) * white, sample_at(first.at(tag - 1), 0, bits), 0.1) << tag;
     EXPECT_NEAR(pixels.at(4) * white, sample_at(second.at(tag - 1), 0, bits), 0.1) << tag;
@@ -300,7 +301,7 @@ TEST_F(Loading, ColumnsAndPointsOfThreeValuesAreRead) {
   const auto xyz = npy<float>("<f4", "(1, 3)", {1, 2, 3});
   EXPECT_THAT(loaded("vectors", xyz), ElementsAre(1, 2, 3, 0));
   EXPECT_THAT(loaded("points", xyz), ElementsAre(1, 2, 3, 0.01F));
-  EXPECT_EQ(load_resource(galaxy_scene(), "velocity", xyz).shape, (Shape{1, 4}));
+  EXPECT_EQ(load_resource(galaxy_scene(), "velocity", xyz).shape, (ArrayShape{1, 4}));
   EXPECT_THAT([&] { load_resource(galaxy_scene(), "position", xyz); },
               ThrowsMessage<InputError>(HasSubstr("mass")));
 }
@@ -330,7 +331,7 @@ TEST_F(Loading, ATruncatedOrBoastfulJpegIsRefused) {
 TEST_F(Loading, PicturesAndArraysGetTheChannelsOfTheirImage) {
   const auto path = folder.write("a.png", encode_png(PNG_COLOR_TYPE_RGB, 8, PNG_INTERLACE_NONE));
   const Array cells = load_resource(example("reaction-diffusion"), "cells", path);
-  EXPECT_EQ(cells.shape, (Shape{height, width, 2}));
+  EXPECT_EQ(cells.shape, (ArrayShape{height, width, 2}));
   EXPECT_EQ(cells.at(3), sample_at(1, 1, 8));
 
   Array rgb(Scalar::u8, {1, 2, 3});

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "scenes/scenes.hpp"
+#include "scenes/builtin/scenes.hpp"
 #include "support/errors.hpp"
 
 namespace app {

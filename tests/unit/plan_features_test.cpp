@@ -4,10 +4,10 @@
 
 #include <format>
 
-#include "backends/vulkan/device.hpp"
+#include "devices/vulkan/device.hpp"
 #include "engine/editing.hpp"
-#include "reference/case.hpp"
-#include "scene/ready_made.hpp"
+#include "plan/ready_made.hpp"
+#include "scenes/builtin/reference.hpp"
 #include "support/descriptor.hpp"
 #include "support/errors.hpp"
 #include "support/on_backend.hpp"
@@ -20,9 +20,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-constexpr Format uints{Scalar::u32, 1};
+constexpr ElementFormat uints{Scalar::u32, 1};
 
-Array array_of(Scalar scalar, const Shape& shape, const std::vector<double>& values) {
+Array array_of(Scalar scalar, const ArrayShape& shape, const std::vector<double>& values) {
   Array array(scalar, shape);
   for (std::size_t i = 0; i < array.size(); ++i) array.set(i, values[i % values.size()]);
   return array;
@@ -103,7 +103,7 @@ TEST_P(PlanFeatures, AKernelBindsMoreThanEightResourcesUpToTheDevicesLimit) {
   }
   bindings.push_back({"picture", plan.display, Use::write});
   const KernelId many = kernel("many", bindings, body + "store_pixel(picture, 2, 0, vec4(1.0f));");
-  const DeviceTraits device = open_route(*GetParam(), devices);
+  const DeviceTraits device = open_backend(*GetParam(), devices);
   require_fits(plan, device);
   run([&](Frame& frame) { frame.dispatch(many, {}); });
   for (unsigned n = 0; n < 12; ++n) EXPECT_EQ(backend->read(bindings[n].resource).at(0), n);
@@ -285,7 +285,7 @@ passes = [
   expect_after_a_step(27);
 }
 
-INSTANTIATE_TEST_SUITE_P(On, PlanFeatures, testing::ValuesIn(all_routes()), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, PlanFeatures, testing::ValuesIn(all_backends()), backend_name);
 
 }  // namespace
 }  // namespace app

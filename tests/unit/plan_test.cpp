@@ -3,8 +3,8 @@
 #include <random>
 #include <set>
 
-#include "backends/placement.hpp"
-#include "scenes/scenes.hpp"
+#include "plan/locations.hpp"
+#include "scenes/builtin/scenes.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -21,24 +21,24 @@ Plan galaxy_plan(unsigned bodies, const DeviceTraits& device = {}, Extent viewpo
   return scene.plan({parameters, device, viewport, {}});
 }
 
-TEST(Placement, TheGalaxySharesOnlyItsBufferRenderTargetAndTexture) {
+TEST(ResourceLocations, TheGalaxySharesOnlyItsBufferRenderTargetAndTexture) {
   const Plan plan = galaxy_plan(100);
-  const Placement placement(plan, Memory::cuda, 3);
-  EXPECT_EQ(join(placement.shared(), " ", [&](ResourceId id) { return plan.resources[id].name; }),
+  const ResourceLocations locations(plan, MemorySide::cuda, 3);
+  EXPECT_EQ(join(locations.shared(), " ", [&](ResourceId id) { return plan.resources[id].name; }),
             "position light image");
-  EXPECT_EQ(placement.slots(), 1) << "each step needs the picture of the one before";
-  EXPECT_TRUE(Placement(plan, Memory::graphics).shared().empty());
+  EXPECT_EQ(locations.slots(), 1) << "each step needs the picture of the one before";
+  EXPECT_TRUE(ResourceLocations(plan, MemorySide::graphics).shared().empty());
 }
 
-TEST(Placement, WhatKernelsRewriteEachFrameGetsARing) {
+TEST(ResourceLocations, WhatKernelsRewriteEachFrameGetsARing) {
   Plan plan;
   plan.display = plan.add(Resource{.kind = Kind::image, .role = Role::output});
   const ResourceId state = plan.add(Resource{.role = Role::state});
   plan.add(
       Kernel{.pass = {.bindings = {{"", state, Use::read_write}, {"", plan.display, Use::write}}}});
-  const Placement placement(plan, Memory::cuda, 3);
-  EXPECT_EQ(placement.copies(plan.display), 3);
-  EXPECT_EQ(placement.home(state), Home::cuda);
+  const ResourceLocations locations(plan, MemorySide::cuda, 3);
+  EXPECT_EQ(locations.copies(plan.display), 3);
+  EXPECT_EQ(locations.location(state), Location::cuda);
 }
 
 TEST(Hazards, ABarrierComesExactlyWherePassesConflict) {

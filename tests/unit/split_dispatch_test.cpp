@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "scenes/scenes.hpp"
+#include "scenes/builtin/scenes.hpp"
 #include "support/on_backend.hpp"
 
 namespace app {
@@ -25,7 +25,7 @@ TEST_P(SplitDispatch, GivesTheSameBitsAsAWholeOne) {
   EXPECT_EQ(split.read_picture(), whole.read_picture());
 }
 
-INSTANTIATE_TEST_SUITE_P(On, SplitDispatch, testing::ValuesIn(all_routes()), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, SplitDispatch, testing::ValuesIn(all_backends()), backend_name);
 
 }  // namespace
 }  // namespace app

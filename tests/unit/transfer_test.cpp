@@ -58,7 +58,7 @@ passes = [{ name = "k", kernel = "k.kernel", threads = 1, write = "places" }]
                      {"places"});
 }
 
-INSTANTIATE_TEST_SUITE_P(On, Transfer, testing::ValuesIn(all_routes()), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, Transfer, testing::ValuesIn(all_backends()), backend_name);
 
 }  // namespace
 }  // namespace app

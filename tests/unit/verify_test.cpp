@@ -5,9 +5,9 @@
 #include <cmath>
 #include <sstream>
 
-#include "scenes/scenes.hpp"
+#include "scenes/builtin/scenes.hpp"
 #include "support/scratch_folder.hpp"
-#include "verify/scenes.hpp"
+#include "tools/verify/scenes.hpp"
 
 namespace app {
 namespace {
@@ -43,7 +43,8 @@ TEST_F(Verify, CatchesABackendThatComputesAndDrawsWrongly) {
     };
     return plan;
   };
-  verifier.routes = {&choose_route("gl-glsl", devices), &choose_route("vk-glsl", devices)};
+  verifier.known_backends = {&choose_backend("gl-glsl", devices),
+                             &choose_backend("vk-glsl", devices)};
   SceneSuite(verifier, scene, {cases_of(scene).front()}).run();
   report.wait();
   EXPECT_EQ(report.count(Outcome::passed), 4);  // with the depths and the switches

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <random>
 
-#include "backends/placement.hpp"
-#include "scenes/scenes.hpp"
+#include "plan/locations.hpp"
+#include "scenes/builtin/scenes.hpp"
 #include "support/errors.hpp"
 
 namespace app {
@@ -42,7 +42,7 @@ TEST(Waves, IsOneDispatchAndOneDrawThatCanBeRinged) {
   const Frame frame = waves.frame(plan, 0);
   EXPECT_EQ(frame.dispatches.size(), 1U);
   EXPECT_EQ(frame.before.size() + frame.after.size(), 1U);
-  EXPECT_EQ(Placement(plan, Memory::cuda, 3).slots(), 3U);
+  EXPECT_EQ(ResourceLocations(plan, MemorySide::cuda, 3).slots(), 3U);
 }
 
 TEST(Waves, RepeatsItsLastStepWhilePaused) {
@@ -66,7 +66,8 @@ TEST(Waves, LoadsOnlyASquareGrid) {
   Described waves{waves_scene()};
   waves.scene.fit("vertices", Array(Scalar::f32, {81, 4}), waves.parameters);
   EXPECT_EQ(waves.parameters["size"], 9);
-  for (const Shape& shape : {Shape{80, 4}, Shape{81, 3}, Shape{9, 9, 4}, Shape{}})
+  for (const ArrayShape& shape :
+       {ArrayShape{80, 4}, ArrayShape{81, 3}, ArrayShape{9, 9, 4}, ArrayShape{}})
     waves.expect_refused(Array(Scalar::f32, shape), "expected (size * size, 4)");
   waves.expect_refused(Array(Scalar::f32, {1, 4}), "size");
 }
@@ -80,7 +81,7 @@ TEST(Lens, TakesItsSizeFromALoadedPictureAndDrawsNothing) {
 
 TEST(Lens, RefusesWhatIsNoPictureOfHalfFloats) {
   Described lens{lens_scene()};
-  for (const Shape& shape : {Shape{4, 4}, Shape{4, 4, 3}, Shape{0, 4, 4}})
+  for (const ArrayShape& shape : {ArrayShape{4, 4}, ArrayShape{4, 4, 3}, ArrayShape{0, 4, 4}})
     lens.expect_refused(Array(Scalar::f32, shape), "expected (height, width, 4)");
   for (const double value : {7e4, -7e4, std::nan("")}) {
     Array picture(Scalar::f32, {2, 3, 4});

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "backends/device_loss.hpp"
+#include "devices/device_loss.hpp"
 
 namespace app {
 

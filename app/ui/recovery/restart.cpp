@@ -59,14 +59,15 @@ void restart_on_another_backend(const DeviceLoss& loss, std::vector<std::string>
     return std::ranges::count(next.lost_backends, name) != 0;
   };
   const std::size_t known = next.lost_backends.size();
-  for (const Route& route : routes()) {
-    const Driver draws = route.draws == Api::gl ? Driver::gl : Driver::vulkan;
-    if (!lost(route.name) && (loss.driver == draws || (loss.driver == Driver::cuda && route.cuda)))
-      next.lost_backends.push_back(route.name);
+  for (const BackendInfo& backend_info : known_backends()) {
+    const Driver draws = backend_info.draws == Api::gl ? Driver::gl : Driver::vulkan;
+    if (!lost(backend_info.name) &&
+        (loss.driver == draws || (loss.driver == Driver::cuda && backend_info.cuda)))
+      next.lost_backends.push_back(backend_info.name);
   }
   // With nothing more to avoid, a restart would only meet the same loss again.
   if (next.lost_backends.size() == known) return;
-  if (std::ranges::all_of(automatic_routes, lost)) return;
+  if (std::ranges::all_of(automatic_backends, lost)) return;
   std::cerr << "tandem: the state is lost with the device; starting over on another backend\n";
   restart(next);
 }

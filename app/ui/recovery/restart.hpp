@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/device_loss.hpp"
+#include "devices/device_loss.hpp"
 #include "engine/simulation.hpp"
 
 namespace app {

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "backends/backend.hpp"
+#include "devices/devices.hpp"
+#include "plan/scene.hpp"
+
+namespace app {
+
+enum class Api { gl, vulkan };
+
+/// A kind of backend: one way from compute to graphics.
+struct BackendInfo {
+  std::string name;
+  std::string summary;
+  Api draws = Api::gl;
+  bool cuda = false;
+  /// Never chosen by "auto", nor recommended without a warning.
+  bool experimental = false;
+  /// Keeps a copy of the shared resources on each side, and so needs no interop.
+  bool copies = false;
+  /// Draws with OpenGL on memory that Vulkan allocates.
+  bool imports = false;
+  /// Records its CUDA kernels among the graphics commands, so it hands nothing over.
+  bool inline_kernels = false;
+  /// Opens the devices and describes them. Throws, with the reason, if the backend cannot work.
+  DeviceTraits (*open)(Devices&) = nullptr;
+  std::unique_ptr<Backend> (*construct)(Devices&, const RunSetup&) = nullptr;
+  /// Where a driver compiles the kernels: starts that without waiting, and tells whether it has
+  /// ended, well or badly. Null where the disk cache is all that create() needs.
+  bool (*prepare)(Devices&, const Plan&, const RunOptions&) = nullptr;
+
+  [[nodiscard]] bool shares_memory() const { return cuda && !copies && !inline_kernels; }
+
+  /// Makes a backend that takes over nothing from another. The plan must outlive it.
+  std::unique_ptr<Backend> create(Devices& devices, const Plan& plan,
+                                  const RunOptions& options) const {
+    return construct(devices, {plan, options});
+  }
+};
+
+template <class Concrete>
+std::unique_ptr<Backend> construct(Devices& devices, const RunSetup& setup) {
+  return std::make_unique<Concrete>(devices, setup);
+}
+
+/// In the order that the UI lists them.
+const std::vector<BackendInfo>& known_backends();
+std::vector<const BackendInfo*> all_backends();
+
+/// The backend's device. Throws Unavailable with the reason.
+DeviceTraits open_backend(const BackendInfo& backend_info, Devices& devices);
+
+/// Why the backend cannot run here, or cannot run the scene, if it cannot.
+std::optional<std::string> obstacle_to(const BackendInfo& backend_info, Devices& devices,
+                                       const Scene* scene = nullptr);
+
+/// Throws Unavailable if the scene has no source in the backend's language, or an InputError if
+/// that does not compile.
+void require_language(const BackendInfo& backend_info, const Scene& scene);
+
+/// What "auto" tries, in order.
+inline constexpr std::array automatic_backends{"gl-cuda", "vk-cuda", "gl-cuda-copy", "gl-glsl",
+                                               "vk-glsl"};
+
+/// The backend called `name`, which must work. "auto" takes the first that does, and says so.
+const BackendInfo& choose_backend(std::string_view name, Devices& devices,
+                                  const Scene* scene = nullptr);
+
+/// Throws an InputError that lists the choices unless `name` is "auto" or a backend.
+void require_backend_name(std::string_view name);
+
+BackendInfo gl_cuda_backend();
+BackendInfo vk_cuda_backend();
+BackendInfo gl_glsl_backend();
+BackendInfo vk_glsl_backend();
+BackendInfo gl_cuda_ext_backend();
+BackendInfo vk_cuda_inline_backend();
+BackendInfo gl_cuda_copy_backend();
+
+/// vk-cuda without its ring, as NVIDIA's simpleVulkan sample orders a frame. For benchmarks.
+BackendInfo vk_cuda_one_slot_backend();
+
+/// Runs a small kernel on the backend and reads back the buffer and image that it wrote. Throws if
+/// they are wrong.
+void prove_round_trip(const BackendInfo& backend_info, Devices& devices);
+
+}  // namespace app

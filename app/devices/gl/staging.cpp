@@ -1,0 +1,101 @@
+#include "devices/gl/staging.hpp"
+
+#include <algorithm>
+
+#include "devices/formats.hpp"
+#include "devices/gl/renderer.hpp"
+
+namespace app::gl {
+namespace {
+
+// A cache line, and a multiple of every pixel's size.
+constexpr std::size_t slot_alignment = 64;
+
+/// A part of an image, in the types that GL's calls take.
+struct Pixels {
+  Pixels(const Resource& image, const Chunk& part) : format(api_format(image.format)) {
+    const Box box = box_of(image, part.offset, part.size);
+    y = static_cast<GLint>(box.y);
+    z = static_cast<GLint>(box.z);
+    width = static_cast<GLsizei>(box.size.x);
+    height = static_cast<GLsizei>(box.size.y);
+    depth = static_cast<GLsizei>(box.size.z);
+  }
+
+  ApiFormat format;
+  GLint y;
+  GLint z;
+  GLsizei width;
+  GLsizei height;
+  GLsizei depth;
+};
+
+}  // namespace
+
+Staging::Staging(const Renderer& renderer, std::span<const Chunk> parts, std::size_t slots)
+    : renderer_(renderer),
+      slot_bytes_((std::ranges::max(parts, {}, &Chunk::size).size + slot_alignment - 1) /
+                  slot_alignment * slot_alignment),
+      fences_(slots) {
+  memory_ = allocate_mapped(buffer_, slots * slot_bytes_, GL_MAP_READ_BIT | GL_MAP_WRITE_BIT);
+}
+
+void Staging::download(const Chunk& part, std::size_t slot) {
+  const Resource& resource = renderer_.plan().resources[part.resource];
+  const GLuint name = renderer_.object(part.resource).name();
+  if (resource.kind == Kind::buffer) {
+    glCopyNamedBufferSubData(name, buffer_.name(), static_cast<GLintptr>(part.offset),
+                             static_cast<GLintptr>(offset(slot)),
+                             static_cast<GLsizeiptr>(part.size));
+  } else {
+    const auto [format, y, z, width, height, depth] = Pixels(resource, part);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.name());
+    if (resource.is_volume()) {
+      glGetTextureSubImage(name, 0, 0, y, z, width, height, depth, format.gl_channels,
+                           format.gl_type, static_cast<GLsizei>(part.size),
+                           as_pointer(offset(slot)));
+    } else {
+      glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer_.storage(part.resource).framebuffer.name());
+      glReadPixels(0, y, width, height, format.gl_channels, format.gl_type,
+                   as_pointer(offset(slot)));
+    }
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+  }
+  fences_[slot % slots()].place();
+  check_errors();
+}
+
+void copy_from_buffer(const Renderer& renderer, const Chunk& part, const Object& buffer,
+                      std::size_t offset) {
+  const Resource& resource = renderer.plan().resources[part.resource];
+  const GLuint name = renderer.object(part.resource).name();
+  if (resource.kind == Kind::buffer) {
+    glCopyNamedBufferSubData(buffer.name(), name, static_cast<GLintptr>(offset),
+                             static_cast<GLintptr>(part.offset),
+                             static_cast<GLsizeiptr>(part.size));
+  } else {
+    const auto [format, y, z, width, height, depth] = Pixels(resource, part);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer.name());
+    if (resource.is_volume()) {
+      glTextureSubImage3D(name, 0, 0, y, z, width, height, depth, format.gl_channels,
+                          format.gl_type, as_pointer(offset));
+    } else {
+      glTextureSubImage2D(name, 0, 0, y, width, height, format.gl_channels, format.gl_type,
+                          as_pointer(offset));
+    }
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  }
+}
+
+void Staging::upload(const Chunk& part, std::size_t slot) {
+  copy_from_buffer(renderer_, part, buffer_, offset(slot));
+  fences_[slot % slots()].place();
+  check_errors();
+}
+
+std::byte* Staging::wait(std::size_t slot) {
+  fences_[slot % slots()].wait();
+  return &memory_[offset(slot)];
+}
+
+}  // namespace app::gl

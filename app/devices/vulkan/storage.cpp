@@ -1,0 +1,133 @@
+#include "devices/vulkan/storage.hpp"
+
+#include "data/batches.hpp"
+#include "devices/formats.hpp"
+#include "plan/chunks.hpp"
+#include "support/descriptor.hpp"
+#include "support/errors.hpp"
+
+namespace app::vulkan {
+
+constexpr auto general = vk::ImageLayout::eGeneral;
+constexpr auto color = vk::ImageAspectFlagBits::eColor;
+
+vk::ImageCreateInfo image_info(const Resource& resource, const Accessors& accessors) {
+  using enum vk::ImageUsageFlagBits;
+  vk::ImageCreateInfo info{
+      .imageType = resource.is_volume() ? vk::ImageType::e3D : vk::ImageType::e2D,
+      .format = vk::Format(api_format(resource.format).vulkan),
+      .extent = {resource.extent().width, resource.extent().height, resource.depth()},
+      .mipLevels = 1,
+      .arrayLayers = 1,
+      .usage = eSampled | eTransferSrc | eTransferDst};
+  if (accessors.compute()) info.usage |= eStorage;
+  if (accessors.drawn_to) info.usage |= eColorAttachment;
+  return info;
+}
+
+Storage::Storage(Device& device, const Resource& resource, const Accessors& accessors,
+                 Borrowed borrowed)
+    : device_(device),
+      resource_{resource.name, resource.kind, resource.format, resource.shape},
+      buffer_(borrowed.buffer),
+      image_(borrowed.image) {
+  const Allocator& allocator = device.allocator();
+  if (resource.kind == Kind::buffer) {
+    if (!buffer_) buffer_ = (own_buffer_ = allocator.local_buffer(resource.bytes())).handle;
+    device.queue().commands().fillBuffer(buffer_, 0, vk::WholeSize, 0);
+    return;
+  }
+  vk::ImageCreateInfo info = image_info(resource, accessors);
+  if (!image_) image_ = (own_image_ = allocator.image(info)).handle;
+  view_ = prepare(image_, info.format, color);
+  device.queue().commands().clearColorImage(image_, general, {},
+                                            vk::ImageSubresourceRange{color, 0, 1, 0, 1});
+  if (!accessors.depth_tested) return;
+  depth_ = allocator.image(
+      info.setFormat(depth_format).setUsage(vk::ImageUsageFlagBits::eDepthStencilAttachment));
+  depth_view_ = prepare(depth_.handle, depth_format, vk::ImageAspectFlagBits::eDepth);
+}
+
+vk::raii::ImageView Storage::prepare(vk::Image image, vk::Format format,
+                                     vk::ImageAspectFlags aspect) {
+  device_.queue().record_transition(image, aspect, vk::ImageLayout::eUndefined, general);
+  return device_.handle().createImageView(
+      {.image = image,
+       .viewType = resource_.is_volume() ? vk::ImageViewType::e3D : vk::ImageViewType::e2D,
+       .format = format,
+       .subresourceRange = {aspect, 0, 1, 0, 1}});
+}
+
+void Storage::copy(std::size_t offset, std::size_t size, Use use, vk::Buffer other,
+                   std::size_t other_offset) const {
+  Queue& queue = device_.queue();
+  queue.record_barrier();
+  const vk::raii::CommandBuffer& commands = queue.commands();
+  if (buffer_) {
+    if (use == Use::read)
+      commands.copyBuffer(buffer_, other, vk::BufferCopy{offset, other_offset, size});
+    if (use == Use::write)
+      commands.copyBuffer(other, buffer_, vk::BufferCopy{other_offset, offset, size});
+  } else {
+    const auto [y, z, extent] = box_of(resource_, offset, size);
+    const vk::BufferImageCopy rows{
+        .bufferOffset = other_offset,
+        .imageSubresource = {color, 0, 0, 1},
+        .imageOffset = {0, static_cast<std::int32_t>(y), static_cast<std::int32_t>(z)},
+        .imageExtent = {extent.x, extent.y, extent.z}};
+    if (use == Use::read) commands.copyImageToBuffer(image_, general, other, rows);
+    if (use == Use::write) commands.copyBufferToImage(other, image_, general, rows);
+  }
+  queue.record_host_barrier();
+  queue.record_barrier();
+  queue.wait_for(queue.submit());
+}
+
+void Storage::read(const Sink& sink) const {
+  const std::size_t part = chunk_size(resource_);
+  const OwnBuffer& staging = device_.staging(part);
+  for (std::size_t offset = 0; offset < resource_.bytes(); offset += part) {
+    const std::size_t size = std::min(part, resource_.bytes() - offset);
+    copy(offset, size, Use::read, staging.handle);
+    sink(staging.bytes.first(size));
+  }
+}
+
+void Storage::write(std::span<const std::byte> bytes) const {
+  const std::size_t part = chunk_size(resource_);
+  const OwnBuffer& staging = device_.staging(part);
+  for (std::size_t offset = 0; offset < bytes.size(); offset += part) {
+    const std::size_t size = std::min(part, bytes.size() - offset);
+    copy_bytes(staging.bytes.data(), bytes.subspan(offset, size));
+    copy(offset, size, Use::write, staging.handle);
+  }
+}
+
+void Storage::fill(const ExternalMemory& source) const {
+  if (!device_.enabled(vk::KHRExternalMemoryFdExtensionName))
+    throw Unavailable("the Vulkan driver cannot import memory");
+  constexpr auto opaque = vk::ExternalMemoryHandleTypeFlagBits::eOpaqueFd;
+  const vk::ExternalMemoryBufferCreateInfo external{.handleTypes = opaque};
+  const vk::raii::Buffer buffer(device_.handle(), {.pNext = &external,
+                                                   .size = source.offset + resource_.bytes(),
+                                                   .usage = vk::BufferUsageFlagBits::eTransferSrc});
+  Descriptor descriptor = Descriptor::duplicate(source.descriptor);
+  const vk::ImportMemoryFdInfoKHR import{.handleType = opaque, .fd = descriptor.get()};
+  const std::uint32_t type =
+      device_.allocator().local_type(buffer.getMemoryRequirements().memoryTypeBits);
+  const vk::raii::DeviceMemory memory(
+      device_.handle(), {.pNext = &import, .allocationSize = source.size, .memoryTypeIndex = type});
+  descriptor.release();  // A successful import has taken it.
+  buffer.bindMemory(memory, 0);
+  const vk::BufferMemoryBarrier2 acquire{.dstStageMask = vk::PipelineStageFlagBits2::eCopy,
+                                         .dstAccessMask = vk::AccessFlagBits2::eTransferRead,
+                                         .srcQueueFamilyIndex = vk::QueueFamilyExternal,
+                                         .dstQueueFamilyIndex = device_.queue().family(),
+                                         .buffer = buffer,
+                                         .size = vk::WholeSize};
+  device_.queue().commands().pipelineBarrier2(
+      vk::DependencyInfo{}.setBufferMemoryBarriers(acquire));
+  copy(0, resource_.bytes(), Use::write, buffer, source.offset);
+}
+
+}  // namespace app::vulkan

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plan/device_traits.hpp"
+
+namespace app {
+
+enum class Values { real, integer, power_of_two };
+
+/// What a change of a parameter costs.
+enum class Effect {
+  live,     ///< The next frame reads it.
+  replan,   ///< The plan is made again, and the state carries over.
+  restart,  ///< The scene starts over.
+};
+
+/// One row of the table that feeds the UI, `--set` and `list`.
+struct Parameter {
+  std::string name;
+  std::string help;
+  Values values = Values::real;
+  Effect effect = Effect::live;
+  double initial = 0;
+  double min = 0;
+  double max = 1;
+  bool logarithmic = false;
+  /// Smaller defaults that keep slower devices interactive; 0 means the same as `initial`.
+  double initial_integrated = 0;
+  double initial_software = 0;
+
+  /// Throws an InputError that names the limit if `value` is not allowed.
+  void require_valid(double value) const;
+};
+
+struct Setting {
+  std::string name;
+  double value = 0;
+};
+
+/// Parses and checks "NAME=VALUE" against `table`.
+Setting parse_setting(std::string_view text, const std::vector<Parameter>& table);
+
+/// The current, always valid, values of a table's parameters. The table must outlive it.
+class Parameters {
+ public:
+  Parameters(const std::vector<Parameter>& table, DeviceClass device);
+
+  [[nodiscard]] double operator[](std::string_view name) const;
+  [[nodiscard]] float real(std::string_view name) const {
+    return static_cast<float>((*this)[name]);
+  }
+  [[nodiscard]] unsigned count(std::string_view name) const {
+    return static_cast<unsigned>((*this)[name]);
+  }
+
+  void set(std::string_view name, double value);
+
+  /// Those that are not at their defaults for `device`.
+  [[nodiscard]] std::vector<Setting> changed(DeviceClass device) const;
+  /// The costliest effect among the parameters that differ from `other`.
+  [[nodiscard]] Effect effect_of_change_from(const Parameters& other) const;
+
+  bool operator==(const Parameters&) const = default;
+
+ private:
+  [[nodiscard]] std::size_t index_of(std::string_view name) const;
+
+  const std::vector<Parameter>* table_;
+  std::vector<double> values_;
+};
+
+}  // namespace app

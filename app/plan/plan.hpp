@@ -1,0 +1,220 @@
+#pragma once
+
+// A scene at one size, described without any GPU API: its resources, and the passes that read and
+// write them. Backends derive placement, barriers and hand-overs from this alone.
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/array.hpp"
+#include "plan/device_traits.hpp"
+
+namespace app {
+
+struct ElementFormat {
+  Scalar scalar = Scalar::f32;
+  unsigned channels = 4;
+  bool operator==(const ElementFormat&) const = default;
+};
+
+inline constexpr ElementFormat rgba8{Scalar::u8, 4};
+inline constexpr ElementFormat rgba16f{Scalar::f16, 4};
+inline constexpr ElementFormat rgba32f{Scalar::f32, 4};
+inline constexpr ElementFormat rg32f{Scalar::f32, 2};
+inline constexpr ElementFormat r32f{Scalar::f32, 1};
+
+enum class Kind { buffer, image };
+
+inline constexpr std::array image_formats{rgba8, rgba16f, rgba32f, rg32f, r32f};
+
+/// Returns GLSL's name for a buffer's element type or an image's format, which scene.toml uses too.
+std::string type_name(Kind kind, ElementFormat format);
+
+enum class Role {
+  state,     ///< Lives from frame to frame. Can be loaded and dumped, and survives a switch.
+  output,    ///< Every frame writes all of it before reading it. Can be dumped.
+  scratch,   ///< Like an output, but not for users.
+  constant,  ///< Never changes after its initial data.
+  input,     ///< Holds what Backend::fill() last copied into it. Passes only read it.
+};
+
+struct Resource {
+  std::string name;
+  Kind kind = Kind::buffer;
+  /// Buffers hold 1, 2 or 4 channels of f32, i32 or u32. Images take the formats named above.
+  ElementFormat format;
+  /// Elements along each axis, slowest first and without the channels: {height, width} for images,
+  /// or {depth, height, width} for 3D ones, which only kernels may touch.
+  ArrayShape shape;
+  Role role = Role::scratch;
+  /// Makes the first contents, in `format`. Without it they are zero.
+  std::function<Array()> initial;
+
+  /// Tells whether the contents last from frame to frame.
+  [[nodiscard]] bool persists() const { return role != Role::output && role != Role::scratch; }
+  /// `shape`, then the channels if there are several.
+  [[nodiscard]] ArrayShape array_shape() const;
+  [[nodiscard]] std::size_t bytes() const;
+  /// Of an image, or of one slice of it.
+  [[nodiscard]] Extent extent() const;
+  [[nodiscard]] bool is_volume() const { return kind == Kind::image && shape.size() == 3; }
+  [[nodiscard]] unsigned depth() const {
+    return is_volume() ? static_cast<unsigned>(shape.front()) : 1;
+  }
+};
+
+using ResourceId = std::size_t;
+
+enum class Use { read, write, read_write };
+
+struct Binding {
+  std::string name;  ///< What the source calls it.
+  ResourceId resource = 0;
+  Use use = Use::read;
+  /// A dispatch or draw may bind one of these in place of `resource`, whose format they have.
+  std::vector<ResourceId> alternatives;
+
+  [[nodiscard]] bool can_bind(ResourceId id) const;
+};
+
+enum class ArgumentType { f32, i32, u32, mat4 };
+
+struct Argument {
+  std::string name;
+  /// Only draws take a mat4, and only as their first argument, so no layout has padding.
+  ArgumentType type = ArgumentType::f32;
+};
+
+struct Constant {
+  std::string name;
+  std::int64_t value = 0;
+};
+
+/// What kernels and draws have in common. The source sees each of these under its name.
+struct Pass {
+  std::string label;  ///< An identifier: it also names the CUDA kernel.
+  std::vector<Constant> constants;
+  std::vector<Binding> bindings;
+  std::vector<Argument> arguments;
+
+  [[nodiscard]] std::size_t argument_words() const;
+};
+
+struct Kernel {
+  Pass pass;
+  /// A body in the dialect. Or leave it empty, and give a whole source for each language.
+  std::string body;
+  std::string native_cuda;
+  std::string native_glsl;
+  Size3 block;
+  /// Part of the scene's defined work, which benchmarks time, rather than of its picture.
+  bool workload = false;
+  /// Gives the same results with a block of any shape along this many axes, so that the user may
+  /// choose one. Such a kernel is launched with Frame::cover().
+  unsigned free_axes = 0;
+  /// Calls count_round() in a loop whose length differs between threads.
+  bool counts_rounds = false;
+  /// The kernel is a user's, so its indices are checked.
+  bool checked = false;
+};
+
+enum class Primitive { triangles, lines, points };
+
+/// `over` takes colors that are already multiplied by their alpha.
+enum class Blend { none, add, over };
+
+/// The test passes for a fragment that is nearer than the target's depth.
+enum class Depth { ignore, test, test_and_write };
+
+/// Vertex shaders fetch from their buffers by VERTEX_INDEX and INSTANCE_INDEX. Images are bound as
+/// linear samplers.
+struct Drawing {
+  Pass pass;
+  Primitive primitive = Primitive::triangles;
+  std::string vertex;
+  std::string fragment;
+  ResourceId target = 0;
+  /// Clears the target to transparent black, and its depth, first.
+  bool clear = true;
+  Blend blend = Blend::none;
+  Depth depth = Depth::ignore;
+  /// A uint buffer whose elements become VERTEX_INDEX.
+  std::optional<ResourceId> indices;
+  /// A uint buffer in which kernels leave the numbers of vertices and of instances, then three
+  /// zeros. The numbers given to Frame::draw() are then only estimates.
+  std::optional<ResourceId> counts;
+};
+
+using KernelId = std::size_t;
+using DrawingId = std::size_t;
+
+class Frame;
+struct FrameInput;
+
+/// How much work one step of the workload kernels does, for rates such as "interactions/s".
+struct Work {
+  double amount = 0;
+  std::string unit;
+};
+
+/// The texts of a user's source files, by absolute path.
+using Sources = std::map<std::string, std::string, std::less<>>;
+
+struct Plan {
+  std::vector<Resource> resources;
+  std::vector<Kernel> kernels;
+  std::vector<Drawing> drawings;
+  /// The rgba8 image that is shown.
+  ResourceId display = 0;
+  /// Further rgba8 images that can be shown beside it.
+  std::vector<ResourceId> other_pictures;
+  Work work;
+  /// Lists one frame's passes. A frame that does not advance must leave the state as it is.
+  std::function<void(const FrameInput&, Frame&)> record;
+  /// Optional: lists the dispatches that make the first state, for a scene that makes it there.
+  std::function<void(const FrameInput&, Frame&)> start;
+  /// What kernels may name besides the program's own files.
+  Sources sources;
+
+  /// Returns `display`, then the other pictures.
+  [[nodiscard]] std::vector<ResourceId> pictures() const;
+
+  ResourceId add(Resource resource);
+  KernelId add(Kernel kernel);
+  DrawingId add(Drawing drawing);
+};
+
+/// Who touches a resource. Only what both sides touch has to be shared.
+struct Accessors {
+  bool kernel_reads = false;
+  bool kernel_writes = false;
+  bool drawn_from = false;  ///< A draw reads it, or it is shown.
+  bool drawn_to = false;
+  bool depth_tested = false;
+  bool filled = false;
+
+  bool operator==(const Accessors&) const = default;
+  [[nodiscard]] bool compute() const { return kernel_reads || kernel_writes; }
+  [[nodiscard]] bool graphics() const { return drawn_from || drawn_to || filled; }
+  [[nodiscard]] bool shared() const { return compute() && graphics(); }
+};
+
+std::vector<Accessors> accessors_of(const Plan& plan);
+
+unsigned count_bindings(const Plan& plan, std::span<const Binding> bindings, Kind kind);
+
+/// Throws an InputError that names the limit if the device cannot hold or launch the plan.
+void require_fits(const Plan& plan, const DeviceTraits& device);
+
+/// Enough blocks to cover the given number of threads along each axis.
+Size3 grid_covering(Size3 threads, Size3 block);
+
+constexpr unsigned divide_up(unsigned value, unsigned divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+}  // namespace app

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include <optional>
+
+#include "plan/camera.hpp"
+#include "plan/frame.hpp"
+#include "plan/parameters.hpp"
+#include "plan/user_scene_info.hpp"
+
+namespace app {
+
+/// The mouse over the picture. (0, 0) is its top left corner and (1, 1) its bottom right.
+struct Pointer {
+  glm::vec2 position{0.5F};
+  glm::vec2 drag{0};  ///< The movement since the last frame, while the button is down.
+  float wheel = 0;
+  bool down = false;
+};
+
+struct FrameInput {
+  const Parameters& parameters;
+  const Camera& camera;
+  Pointer pointer;
+  /// The number of steps before this frame.
+  std::uint64_t step = 0;
+  /// False for a frame that only draws, as when paused.
+  bool advance = true;
+
+  /// The step that this frame runs, or else the last one that ran (0 if none has).
+  [[nodiscard]] std::uint64_t shown_step() const { return advance || step == 0 ? step : step - 1; }
+};
+
+/// All that a plan may depend on. Only parameters that are not `live` count.
+struct Setup {
+  const Parameters& parameters;
+  const DeviceTraits& device;
+  Extent viewport;
+  /// The user's files. Each replaces the initial data of the state resource with its name.
+  const State& loaded;
+};
+
+struct Preset {
+  std::string name;
+  std::vector<Setting> settings;
+};
+
+struct Scene {
+  std::string name;
+  std::string summary;
+  std::string mouse_help;
+  std::vector<Parameter> parameters;
+  std::vector<Preset> presets;
+  /// The first view of a scene that the mouse orbits.
+  std::optional<Camera> camera;
+  /// The resources that `--load` accepts.
+  std::vector<std::string> loadable;
+
+  std::function<Plan(const Setup&)> plan;
+  /// Checks a loaded array and sets the size parameters from it. Throws an InputError that says
+  /// what was expected.
+  std::function<void(std::string_view resource, const Array&, Parameters&)> fit;
+  /// Optional: lets the mouse change parameters. `picture` is the size of the displayed image.
+  std::function<void(const Pointer&, Extent picture, Parameters&)> steer;
+  /// Of a scene from a folder.
+  std::optional<UserSceneInfo> user_info;
+
+  /// Why the scene cannot run as CUDA, or else as GLSL. Null if it can.
+  [[nodiscard]] const MissingLanguage* missing_language(bool cuda) const {
+    if (!user_info) return nullptr;
+    const std::optional<MissingLanguage>& found = cuda ? user_info->no_cuda : user_info->no_glsl;
+    return found ? &*found : nullptr;
+  }
+
+  /// The gap that a compile error leaves, if there is one.
+  [[nodiscard]] const MissingLanguage* broken_language() const {
+    for (const MissingLanguage* each : {missing_language(true), missing_language(false)}) {
+      if (each != nullptr && each->broken) return each;
+    }
+    return nullptr;
+  }
+
+  /// Whether both were read from one folder.
+  [[nodiscard]] bool is_version_of(const Scene& other) const {
+    return user_info && other.user_info && user_info->folder == other.user_info->folder;
+  }
+};
+
+}  // namespace app

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "tools/conformance/kernels.hpp"
+#include "tools/verify/verifier.hpp"
+
+namespace app::conformance {
+
+/// One way of sharing, under test.
+struct CheckContext {
+  const Verifier& verifier;
+  std::string backend;
+  Sharing& sharing;
+  const Kernels& kernels;
+
+  void check(const std::string& name, const std::function<std::vector<Measure>()>& measure) const {
+    verifier.check("conformance", name, backend, measure);
+  }
+};
+
+/// Checks every kind and format in both directions, and returns its rows of the matrix.
+std::string check_matrix(const CheckContext& checks);
+std::string matrix_heading();
+
+/// Checks that no frame is stale or torn, and that this check notices a missing wait.
+void check_stamps(const CheckContext& checks);
+
+/// Checks that creating and destroying resources leaks nothing and closes nothing unrelated.
+void check_lifetimes(const CheckContext& checks, unsigned cycles);
+
+/// Checks a failed import and a lost signal, which only the Vulkan half can meet.
+void check_failures(const CheckContext& checks);
+
+}  // namespace app::conformance

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <glad/glad.h>
+
+#include "devices/gl/object.hpp"
+#include "tools/conformance/sharing.hpp"
+
+namespace app::conformance {
+
+/// A context of the compatibility profile, where the legacy formats exist, on the same GPU as the
+/// headless one of `devices`. It is current from creation.
+class CompatibilityContext {
+ public:
+  explicit CompatibilityContext(Devices& devices);
+  CompatibilityContext(const CompatibilityContext&) = delete;
+  CompatibilityContext& operator=(const CompatibilityContext&) = delete;
+  ~CompatibilityContext();
+
+  void make_current() const;
+  /// Leaves the thread with no context.
+  void release() const noexcept;
+
+ private:
+  void* display_ = nullptr;
+  void* context_ = nullptr;
+};
+
+GLenum target_of(ObjectKind shape);
+
+/// Whether only glTexImage, and not glTexStorage, takes this format.
+bool needs_mutable_storage(const tandem::Format& format);
+
+void give_storage(const gl::Object& object, const Spec& spec);
+
+/// GL's side of Subject::upload and Subject::download.
+class GlStaging {
+ public:
+  GlStaging();
+
+  [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
+  void upload(const gl::Object& object, const Spec& spec) const;
+  void download(const gl::Object& object, const Spec& spec, std::size_t offset,
+                std::size_t delay) const;
+
+ private:
+  gl::Object buffer_{GL_BUFFER};
+  gl::Object ballast_{GL_BUFFER};
+  std::span<std::byte> bytes_;
+};
+
+}  // namespace app::conformance

@@ -1,0 +1,195 @@
+#include <tandem/gl.hpp>
+#include <tandem/gl_external.hpp>
+
+#include <variant>
+
+#include "devices/vulkan/device.hpp"
+#include "tools/conformance/gl_objects.hpp"
+
+namespace app::conformance {
+namespace {
+
+namespace interop = tandem::vulkan;
+using tandem::Usage;
+
+template <class... Shared>
+const tandem::SharedResource& resource_of(const std::variant<Shared...>& shared) {
+  return std::visit([](const auto& each) -> const tandem::SharedResource& { return each; }, shared);
+}
+
+class Registered final : public Subject {
+ public:
+  Registered(const GlStaging& staging, const Spec& spec)
+      : staging_(staging), spec_(spec), object_(target_of(spec.kind.shape)), shared_(share()) {}
+
+  void upload() override { staging_.upload(object_, spec_); }
+
+  void download(std::size_t offset, std::size_t delay) override {
+    staging_.download(object_, spec_, offset, delay);
+  }
+
+  void visit(cudaStream_t stream, const Work& work) override {
+    tandem::gl::Access access(stream, {resource_of(shared_)});
+    work(access, resource_of(shared_));
+    access.end();
+  }
+
+ private:
+  using Shared = std::variant<tandem::gl::Buffer, tandem::gl::Image>;
+
+  [[nodiscard]] Shared share() const {
+    give_storage(object_, spec_);
+    if (spec_.is_buffer()) return tandem::gl::Buffer(object_.name(), spec_.kind.usage);
+    return tandem::gl::Image(object_.name(), object_.target(), spec_.kind.usage);
+  }
+
+  const GlStaging& staging_;
+  Spec spec_;
+  gl::Object object_;
+  Shared shared_;
+};
+
+class Imported final : public Subject {
+ public:
+  Imported(const GlStaging& staging, const interop::Context& context, const Spec& spec)
+      : staging_(staging),
+        spec_(spec),
+        shared_(share(context)),
+        object_(target_of(spec.kind.shape)),
+        import_(std::visit(
+            [&](const auto& shared) { return tandem::gl::Import(shared, object_.name()); },
+            shared_)),
+        released_(context),
+        computed_(context) {}
+
+  void upload() override {
+    staging_.upload(object_, spec_);
+    gl_released_.signal({import_});
+  }
+
+  void download(std::size_t offset, std::size_t delay) override {
+    gl_computed_.wait({import_});
+    staging_.download(object_, spec_, offset, delay);
+    gl_released_.signal({import_});
+  }
+
+  void visit(cudaStream_t stream, const Work& work) override {
+    interop::Access access(stream, {resource_of(shared_)},
+                           {.wait = released_, .signal = computed_});
+    work(access, resource_of(shared_));
+    access.end();
+  }
+
+ private:
+  using Shared = std::variant<interop::Buffer, interop::Image>;
+
+  [[nodiscard]] Shared share(const interop::Context& context) const {
+    if (spec_.is_buffer())
+      return allocate<interop::Buffer>(context, spec_.buffer_info(), spec_.kind.backing);
+    interop::ImageInfo info = spec_.image_info();
+    info.for_opengl = true;
+    return allocate<interop::Image>(context, info, spec_.kind.backing);
+  }
+
+  const GlStaging& staging_;
+  Spec spec_;
+  Shared shared_;
+  gl::Object object_;
+  tandem::gl::Import import_;
+  interop::Semaphore released_;
+  interop::Semaphore computed_;
+  tandem::gl::ImportedSemaphore gl_released_{released_};
+  tandem::gl::ImportedSemaphore gl_computed_{computed_};
+};
+
+class GlSharing : public Sharing {
+ public:
+  explicit GlSharing(Devices& devices) : context_(devices) {}
+
+  [[nodiscard]] int cuda_ordinal() const override { return ordinal_; }
+  std::span<std::byte> staging() override { return staging_.bytes(); }
+
+  void finish() override {
+    glFinish();
+    gl::check_errors();
+  }
+
+ protected:
+  [[nodiscard]] const GlStaging& gl_staging() const { return staging_; }
+
+ private:
+  CompatibilityContext context_;
+  int ordinal_ = tandem::gl::cuda_device().ordinal;
+  GlStaging staging_;
+};
+
+class Registration final : public GlSharing {
+ public:
+  using GlSharing::GlSharing;
+
+  [[nodiscard]] std::vector<Kind> kinds() const override {
+    std::vector<Kind> all = common_kinds(
+        {{"rectangle", ObjectKind::rectangle},
+         {"renderbuffer", ObjectKind::renderbuffer},
+         {.name = "2D read-only", .usage = Usage::read_only},
+         {.name = "2D write-discard", .usage = Usage::write_discard},
+         {.name = "buffer read-only", .shape = ObjectKind::buffer, .usage = Usage::read_only},
+         {.name = "buffer write-discard",
+          .shape = ObjectKind::buffer,
+          .usage = Usage::write_discard}});
+    for (Kind& kind : all) kind.separate_faces = kind.shape == ObjectKind::cube;
+    return all;
+  }
+
+  [[nodiscard]] bool offers(const Kind& kind, const tandem::Format& format) const override {
+    if (kind.shape == ObjectKind::cube && kind.mipmapped && needs_mutable_storage(format))
+      return false;
+    const bool renderable = format.channels <= tandem::Channels::rgba;
+    return format.registrable() && (kind.shape != ObjectKind::renderbuffer || renderable);
+  }
+
+  [[nodiscard]] unsigned ring_size() const override { return 1; }
+
+  std::unique_ptr<Subject> create(const Spec& spec) override {
+    return std::make_unique<Registered>(gl_staging(), spec);
+  }
+};
+
+class Import final : public GlSharing {
+ public:
+  explicit Import(Devices& devices)
+      : GlSharing(devices), vulkan_(devices.vulkan_with_cuda().context_info()) {
+    tandem::gl::require_import_support(vulkan_);
+  }
+
+  [[nodiscard]] std::vector<Kind> kinds() const override {
+    return common_kinds(
+        {{.name = "2D at offset", .backing = Backing::offset},
+         {.name = "buffer at offset", .shape = ObjectKind::buffer, .backing = Backing::offset}});
+  }
+
+  [[nodiscard]] bool offers(const Kind& /*kind*/, const tandem::Format& format) const override {
+    return format.gl != 0 && format.vulkan != 0;
+  }
+
+  [[nodiscard]] unsigned ring_size() const override { return 3; }
+
+  std::unique_ptr<Subject> create(const Spec& spec) override {
+    return std::make_unique<Imported>(gl_staging(), vulkan_, spec);
+  }
+
+ private:
+  interop::Context vulkan_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sharing> open_gl_registration(Devices& devices) {
+  return std::make_unique<Registration>(devices);
+}
+
+std::unique_ptr<Sharing> open_gl_import(Devices& devices) {
+  return std::make_unique<Import>(devices);
+}
+
+}  // namespace app::conformance

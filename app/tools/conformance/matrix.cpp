@@ -1,0 +1,179 @@
+#include <cstring>
+#include <random>
+
+#include "support/text.hpp"
+#include "tools/conformance/checks.hpp"
+
+namespace app::conformance {
+namespace {
+
+using tandem::check;
+using tandem::Encoding;
+using tandem::Usage;
+
+constexpr std::string_view row_format = "{:<12}{:<25}{}\n";
+
+/// Host memory that kernels use directly.
+class PinnedBytes {
+ public:
+  explicit PinnedBytes(std::size_t size) : memory_(cuda::allocate_pinned(size)) {}
+  [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(memory_.get()); }
+
+ private:
+  cuda::PinnedMemory memory_;
+};
+
+/// Random bytes. Each request starts at a new place, so leftovers of an earlier case never pass.
+class Patterns {
+ public:
+  Patterns() {
+    std::mt19937_64 random;
+    for (std::size_t at = 0; at < size; at += sizeof(std::uint64_t)) {
+      const std::uint64_t any = random();
+      // GL may tidy NaNs, denormals and the lowest SNORM value. Bytes of x01xxxxx form none.
+      const std::uint64_t tame = (any & 0x9f9f9f9f9f9f9f9f) | 0x2020202020202020;
+      std::memcpy(any_.data() + at, &any, sizeof(any));
+      std::memcpy(tame_.data() + at, &tame, sizeof(tame));
+    }
+  }
+
+  const std::byte* next(const tandem::Format& format) {
+    start_ = (start_ + 48) % slack;
+    const bool fussy = format.encoding == Encoding::floating || format.encoding == Encoding::snorm;
+    return (fussy ? tame_ : any_).data() + start_;
+  }
+
+ private:
+  static constexpr std::size_t slack = 1 << 20;
+  static constexpr std::size_t size = staging_bytes + slack;
+
+  PinnedBytes any_{size};
+  PinnedBytes tame_{size};
+  std::size_t start_ = 0;
+};
+
+/// The variants of a 2D image are smaller, to save time.
+Size3 odd_size(const Kind& kind) {
+  const bool variant = kind.usage != Usage::read_write || kind.backing != Backing::dedicated;
+  switch (kind.shape) {
+    case ObjectKind::buffer: return {801 * 603, 1, 1};
+    case ObjectKind::volume: return {67, 45, 13};
+    case ObjectKind::array: return {201, 151, 3};
+    case ObjectKind::cube: return {101, 101, 6};
+    default: return variant ? Size3{201, 151} : Size3{801, 603};
+  }
+}
+
+class Cells {
+ public:
+  explicit Cells(const CheckContext& checks) : rig_(checks) {}
+
+  /// Returns the cell's mark, and adds what went wrong to `faults`.
+  char run(const Spec& spec, std::vector<std::string>& faults) {
+    const auto fault = [&](char mark, std::string_view what) {
+      faults.push_back(std::format("{}: {}", spec.format.name, what));
+      return mark;
+    };
+    try {
+      const auto [to_cuda, from_cuda] = exchange(spec);
+      if (!to_cuda && !from_cuda) return fault('X', "wrong both ways");
+      if (!to_cuda) return fault('R', "CUDA read wrong bits");
+      return from_cuda ? '=' : fault('W', "CUDA wrote wrong bits");
+    } catch (const std::exception& error) {
+      return fault('!', error.what());
+    }
+  }
+
+ private:
+  std::pair<bool, bool> exchange(const Spec& spec) {
+    Sharing& sharing = rig_.sharing;
+    const bool reads = spec.kind.usage != Usage::write_discard;
+    const bool writes = spec.kind.usage != Usage::read_only;
+    const std::byte* first = patterns_.next(spec.format);
+    const std::byte* second = patterns_.next(spec.format);
+    std::byte* staging = sharing.staging().data();
+    std::memcpy(staging, first, spec.bytes());
+
+    const std::unique_ptr<Subject> subject = sharing.create(spec);
+    subject->upload();
+    subject->visit(rig_.kernels.stream(), [&](const auto& access, const auto& resource) {
+      rig_.kernels.exchange(access, resource, spec, reads ? seen_.data() : nullptr,
+                            writes ? second : nullptr);
+    });
+    subject->download(0, 0);
+    sharing.finish();
+    check(cudaStreamSynchronize(rig_.kernels.stream()));
+    return {!reads || std::memcmp(seen_.data(), first, spec.bytes()) == 0,
+            std::memcmp(staging, writes ? second : first, spec.bytes()) == 0};
+  }
+
+  const CheckContext& rig_;
+  Patterns patterns_;
+  PinnedBytes seen_{staging_bytes};
+};
+
+/// One character for each format, with a space between the groups of channels.
+std::string across_formats(const std::function<char(const tandem::Format&)>& mark) {
+  std::string marks;
+  auto group = tandem::formats().front().channels;
+  for (const tandem::Format& format : tandem::formats()) {
+    if (std::exchange(group, format.channels) != format.channels) marks += ' ';
+    marks += mark(format);
+  }
+  return marks;
+}
+
+}  // namespace
+
+std::string matrix_heading() {
+  const std::array<std::string_view, 8> groups{"R",         "RG",    "RGBA",      "BG",
+                                               "LUMINANCE", "ALPHA", "LUM_ALPHA", "INTENSITY"};
+  std::array<std::size_t, groups.size()> written{};
+  const auto group = [&](const tandem::Format& format) {
+    const auto index = static_cast<std::size_t>(format.channels);
+    const std::size_t letter = written.at(index)++;
+    return letter < groups.at(index).size() ? groups.at(index)[letter] : ' ';
+  };
+  const auto bytes = [](const tandem::Format& format) {
+    return format.sized ? static_cast<char>('0' + format.bits / 8) : '?';
+  };
+  const auto encoding = [](const tandem::Format& format) {
+    return std::string_view("nsgfui").at(static_cast<std::size_t>(format.encoding));
+  };
+  return "= exact both ways   R, W, X wrong as CUDA reads, writes, does both   ! error   "
+         ". no such image\n"
+         "n unorm   s snorm   g sRGB   f float   u unsigned   i signed   ? unsized   BG is BGRA\n" +
+         std::format(row_format, "", "channels", across_formats(group)) +
+         std::format(row_format, "", "bytes in each", across_formats(bytes)) +
+         std::format(row_format, "", "encoding", across_formats(encoding));
+}
+
+std::string check_matrix(const CheckContext& checks) {
+  std::string rows;
+  checks.check("every kind and format", [&] {
+    Cells cells(checks);
+    std::vector<std::string> faulty_kinds;
+    std::size_t count = 0;
+    for (const Kind& kind : checks.sharing.kinds()) {
+      std::vector<std::string> faults;
+      const auto mark = [&](const tandem::Format& format) {
+        if (!checks.sharing.offers(kind, format)) return '.';
+        ++count;
+        return cells.run({kind, format, odd_size(kind)}, faults);
+      };
+      rows +=
+          std::format(row_format, checks.backend, kind.name,
+                      kind.shape == ObjectKind::buffer ? std::string(1, mark(format_named("R8")))
+                                                       : across_formats(mark));
+      if (faults.empty()) continue;
+      faulty_kinds.push_back(
+          std::format("{} ({} wrong, first {})", kind.name, faults.size(), faults.front()));
+    }
+    if (!faulty_kinds.empty()) throw std::runtime_error(join(faulty_kinds, "; "));
+    return std::vector<Measure>{
+        {std::format("{} combinations; inexact", count), static_cast<double>(faulty_kinds.size())}};
+  });
+  return rows;
+}
+
+}  // namespace app::conformance

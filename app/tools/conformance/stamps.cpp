@@ -1,0 +1,133 @@
+// CUDA stamps a buffer with the frame's number, and graphics copies it to a log. Each side pauses
+// halfway through its turn, so a missing wait shows as a wrong or mixed number.
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <format>
+
+#include "tools/conformance/checks.hpp"
+
+namespace app::conformance {
+namespace {
+
+using tandem::check;
+
+constexpr std::size_t stamp_bytes = stamp_words * sizeof(unsigned);
+
+enum class Removed { nothing, producers_wait, consumers_wait };
+
+struct StampCounts {
+  unsigned stale = 0;  ///< One number throughout, but another frame's.
+  unsigned torn = 0;
+};
+
+/// Removes a wait by launching on a second stream, tied to the Access's at one end only.
+class Producer {
+ public:
+  Producer(const Kernels& kernels, Removed removed) : kernels_(kernels), removed_(removed) {
+    check(cudaStreamCreateWithFlags(unordered_.put(), cudaStreamNonBlocking));
+    check(cudaEventCreateWithFlags(tie_.put(), cudaEventDisableTiming));
+  }
+
+  void stamp(cudaStream_t ordered, unsigned* words, unsigned frame, unsigned delay) const {
+    if (removed_ == Removed::consumers_wait) tie(ordered, unordered_.get());
+    kernels_.stamp(removed_ == Removed::nothing ? ordered : unordered_.get(), words, frame, delay);
+    if (removed_ == Removed::producers_wait) tie(unordered_.get(), ordered);
+  }
+
+ private:
+  void tie(cudaStream_t first, cudaStream_t second) const {
+    check(cudaEventRecord(tie_.get(), first));
+    check(cudaStreamWaitEvent(second, tie_.get()));
+  }
+
+  const Kernels& kernels_;
+  Removed removed_;
+  tandem::UniqueStream unordered_;
+  tandem::UniqueEvent tie_;
+};
+
+StampCounts judge(std::span<const std::byte> log, unsigned frames) {
+  StampCounts tally;
+  std::array<unsigned, stamp_words> words{};
+  for (unsigned frame = 0; frame < frames; ++frame) {
+    std::memcpy(words.data(), &log[frame * stamp_bytes], stamp_bytes);
+    if (std::ranges::count(words, words.front()) != stamp_words) {
+      ++tally.torn;
+    } else if (words.front() != frame + 1) {
+      ++tally.stale;
+    }
+  }
+  return tally;
+}
+
+std::unique_ptr<Subject> create_slot(Sharing& sharing) {
+  auto slot = sharing.create({{.shape = ObjectKind::buffer}, format_named("R32UI"), {stamp_words}});
+  slot->upload();
+  return slot;
+}
+
+/// How many bytes graphics must clear to pause for about 4 ms.
+std::size_t measure_long_pause(const CheckContext& checks) {
+  constexpr std::size_t trial = 16 * ballast_bytes;
+  const std::unique_ptr<Subject> slot = create_slot(checks.sharing);
+  std::chrono::duration<double, std::milli> took{};
+  for (int round = 0; round < 2; ++round) {  // The first one warms up.
+    slot->visit(checks.kernels.stream(), [](const auto&, const auto&) {});
+    const auto start = std::chrono::steady_clock::now();
+    slot->download(0, trial);
+    checks.sharing.finish();
+    took = std::chrono::steady_clock::now() - start;
+  }
+  return ballast_bytes * static_cast<std::size_t>(std::ceil(16 * 4 / took.count()));
+}
+
+/// The producer is delayed for the first half of the frames, and the consumer for the second.
+StampCounts run_frames(const CheckContext& checks, unsigned frames, Removed removed) {
+  Sharing& sharing = checks.sharing;
+  const std::size_t long_pause = measure_long_pause(checks);
+  std::ranges::fill(sharing.staging(), std::byte{0});
+  std::vector<std::unique_ptr<Subject>> ring(sharing.ring_size());
+  for (auto& slot : ring) slot = create_slot(sharing);
+  const Producer producer(checks.kernels, removed);
+  for (unsigned frame = 0; frame < frames; ++frame) {
+    // Now and then the pause outlasts a GPU time slice, so that the other side gets to run in it.
+    const bool long_one = frame % (frames / 20) == 5;
+    const unsigned cycles = long_one ? 8'000'000 : 20'000;
+    const std::size_t bytes = long_one ? long_pause : std::size_t{1} << 20;
+    const bool producer_delayed = frame < frames / 2;
+    Subject& subject = *ring[frame % ring.size()];
+    subject.visit(checks.kernels.stream(), [&](const tandem::Access& access, const auto& shared) {
+      const auto words = access.span<unsigned>(static_cast<const tandem::SharedBuffer&>(shared));
+      producer.stamp(access.stream(), words.data(), frame + 1, producer_delayed ? cycles : 0);
+    });
+    subject.download(frame * stamp_bytes, producer_delayed ? 0 : bytes);
+  }
+  sharing.finish();
+  check(cudaDeviceSynchronize());
+  return judge(sharing.staging(), frames);
+}
+
+}  // namespace
+
+void check_stamps(const CheckContext& checks) {
+  checks.check("10000 stamped frames", [&] {
+    const StampCounts tally = run_frames(checks, 10'000, Removed::nothing);
+    return std::vector<Measure>{{"stale", static_cast<double>(tally.stale)},
+                                {"torn", static_cast<double>(tally.torn)}};
+  });
+  for (const Removed removed : {Removed::producers_wait, Removed::consumers_wait}) {
+    const char* side = removed == Removed::producers_wait ? "CUDA's" : "graphics'";
+    checks.check(std::format("without {} wait", side), [&] {
+      constexpr unsigned frames = 200;
+      const StampCounts tally = run_frames(checks, frames, removed);
+      return std::vector<Measure>{
+          {std::format("caught, as it must be: {} stale and {} torn of {}; missed", tally.stale,
+                       tally.torn, frames),
+           tally.stale + tally.torn == 0 ? 1.0 : 0.0}};
+    });
+  }
+}
+
+}  // namespace app::conformance

@@ -1,0 +1,232 @@
+#include "tools/verify/arrays.hpp"
+
+#include <cfloat>
+#include <cmath>
+#include <ranges>
+#include <tuple>
+
+#include "support/text.hpp"
+#include "tools/verify/matching.hpp"
+#include "tools/verify/pictures.hpp"
+
+namespace app {
+namespace {
+
+/// Rounding errors are uneven, so by default one value may be this much further off than the norm.
+constexpr double element_factor = 20;
+
+bool holds_integers(const Array& array) {
+  return array.scalar == Scalar::i32 || array.scalar == Scalar::u32;
+}
+
+/// A flat index as NumPy would spell it, such as "[3, 1]".
+std::string index_text(std::size_t index, ArrayShape shape) {
+  for (std::size_t& axis : std::views::reverse(shape)) {
+    const std::size_t side = axis;
+    axis = index % side;
+    index /= side;
+  }
+  return std::format("[{}]", join(shape, ", "));
+}
+
+std::string value_text(const Array& array, std::size_t index) {
+  const double value = array.at(index);
+  return holds_integers(array) ? std::format("{:.0f}", value)
+                               : std::format("{}", static_cast<float>(value));
+}
+
+std::string element_text(const Array& actual, const Array& expected, std::size_t index) {
+  return std::format("element {} is {} instead of {}", index_text(index, actual.shape),
+                     value_text(actual, index), value_text(expected, index));
+}
+
+/// The 95th percentile of the nonzero magnitudes, which a few huge values cannot raise.
+double typical_magnitude(const Array& array) {
+  std::vector<float> magnitudes;
+  for (std::size_t i = 0, count = array.size(); i < count; ++i) {
+    if (const double value = array.at(i); value != 0)
+      magnitudes.push_back(static_cast<float>(std::abs(value)));
+  }
+  if (magnitudes.empty()) return 1;
+  const auto place = magnitudes.begin() + (std::ssize(magnitudes) - 1) * 19 / 20;
+  std::ranges::nth_element(magnitudes, place);
+  return *place;
+}
+
+/// The gap between neighboring values of a narrow format, near `magnitude`. The slightest
+/// difference before a store can make results that far apart.
+double rounding_step(Scalar scalar, double magnitude) {
+  if (scalar == Scalar::f16) return std::ldexp(1.0, std::max(std::ilogb(magnitude), -14) - 10);
+  return scalar == Scalar::u8 ? 1 : 0;
+}
+
+struct Limits {
+  double norm = 0;
+  double element = 0;
+  double outliers = 0;
+};
+
+Limits limits_for(const Array& array, const ResourceTolerance& own, const Tolerances& scene) {
+  const double outliers = own.outliers.value_or(0);
+  if (holds_integers(array) && !own.tolerance && !own.element_tolerance) return {0, 0, outliers};
+  const double norm = own.tolerance.value_or(
+      holds_integers(array) ? own.element_tolerance.value_or(0) : scene.tolerance);
+  const double element = own.tolerance ? element_factor * norm
+                                       : scene.element_tolerance.value_or(element_factor * norm);
+  return {norm, own.element_tolerance.value_or(element), outliers};
+}
+
+/// Two arrays whose elements correspond, and the error of each value.
+class Difference {
+ public:
+  Difference(const Array& actual, const Array& expected, const ResourceInfo& resource,
+             Limits limits, double typical)
+      : actual_(actual),
+        expected_(expected),
+        resource_(resource),
+        limits_(limits),
+        typical_(typical) {}
+
+  [[nodiscard]] std::vector<Measure> measures() const {
+    double squares = 0;
+    double norm = 0;
+    double beyond = 0;
+    Error worst{0, 0};
+    std::size_t worst_index = 0;
+    const std::size_t count = actual_.size();
+    for (std::size_t i = 0; i < count; ++i) {
+      const Error error = error_at(i);
+      if (std::tie(error.relative, error.absolute) > std::tie(worst.relative, worst.absolute)) {
+        worst = error;
+        worst_index = i;
+      }
+      if (error.relative > limits_.element) {
+        ++beyond;
+        if (limits_.outliers > 0) continue;
+      }
+      squares += error.absolute * error.absolute;
+      norm += expected_.at(i) * expected_.at(i);
+    }
+    const std::string note = "the worst " + element_text(actual_, expected_, worst_index);
+    const Measure outliers{"outliers", beyond / static_cast<double>(count), limits_.outliers, note};
+    if (exact())
+      return {limits_.outliers > 0 ? outliers : Measure{"unequal values", beyond, 0, note}};
+    const Measure element =
+        limits_.outliers > 0 ? outliers : Measure{"element", worst.relative, limits_.element, note};
+    return {{"", std::sqrt(norm > 0 ? squares / norm : squares), limits_.norm,
+             element.passes() ? note : ""},
+            element};
+  }
+
+  /// One pixel for each element: red past the limit, and gray in proportion below it.
+  [[nodiscard]] Array picture() const {
+    constexpr std::size_t longest_side = 32768;
+    const std::size_t elements = actual_.size() / resource_.channels;
+    const std::size_t axes = actual_.shape.size() - (resource_.channels > 1 ? 1 : 0);
+    std::size_t width = actual_.shape.at(axes - 1);
+    if (axes == 1 || std::max(width, elements / width) > longest_side)
+      width = static_cast<std::size_t>(std::ceil(std::sqrt(elements)));
+    Array pixels(Scalar::u8, {(elements + width - 1) / width, width, 4});
+    for (std::size_t element = 0; element < elements; ++element) {
+      double error = 0;
+      for (unsigned channel = 0; channel < resource_.channels; ++channel)
+        error = std::max(error, error_at(element * resource_.channels + channel).relative);
+      const bool beyond = error > limits_.element;
+      const double gray = beyond || error == 0 ? 0 : 200 * std::sqrt(error / limits_.element);
+      const std::array color{beyond ? 255 : gray, gray, gray, 255.0};
+      for (std::size_t i = 0; i < color.size(); ++i) pixels.set(4 * element + i, color.at(i));
+    }
+    return pixels;
+  }
+
+ private:
+  struct Error {
+    double absolute;
+    double relative;
+  };
+
+  [[nodiscard]] bool exact() const {
+    return holds_integers(actual_) && limits_.norm == 0 && limits_.element == 0;
+  }
+
+  [[nodiscard]] Error error_at(std::size_t index) const {
+    const double got = actual_.at(index);
+    const double wanted = expected_.at(index);
+    const double whole = std::abs(got - wanted);
+    if (whole == 0 || exact()) return {whole, whole};
+    const double step =
+        limits_.element == 0
+            ? 0
+            : rounding_step(actual_.scalar, std::max(std::abs(got), std::abs(wanted)));
+    const double excess = std::max(whole - step, 0.0);
+    // In state, a difference of one rounding step carries over to later steps, so its norm counts
+    // it.
+    return {resource_.role == Role::state ? whole : excess,
+            excess / std::max(std::abs(wanted), typical_)};
+  }
+
+  const Array& actual_;
+  const Array& expected_;
+  const ResourceInfo& resource_;
+  Limits limits_;
+  double typical_;
+};
+
+/// The failure that keeps two arrays from being compared value by value, if there is one.
+std::optional<Measure> find_obstacle(const Array& actual, const Array& expected) {
+  if (actual.shape != expected.shape) {
+    return Measure{
+        "shape", INFINITY, 0,
+        std::format("it is {} instead of {}", to_string(actual.shape), to_string(expected.shape))};
+  }
+  if (actual.scalar != expected.scalar)
+    return Measure{"type", INFINITY, 0, "the two hold different types of number"};
+  for (const Array* array : {&actual, &expected}) {
+    if (const auto index = first_beyond(*array, FLT_MAX)) {
+      return Measure{
+          "NaN or infinity", INFINITY, 0,
+          std::format("element {} is {}, and {} was expected", index_text(*index, actual.shape),
+                      value_text(actual, *index), value_text(expected, *index))};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+ArrayComparison compare_arrays(const Array& actual, const Array& expected,
+                               const ResourceInfo& resource, const Tolerances& tolerances) {
+  if (const auto obstacle = find_obstacle(actual, expected)) return {{*obstacle}};
+  const ResourceTolerance own = tolerances.of(resource.name);
+  const Limits limits = limits_for(actual, own, tolerances);
+  if (actual.bytes == expected.bytes) return {{{"", 0, limits.norm}}};
+
+  const double typical = typical_magnitude(expected);
+  Array matched;
+  if (own.unordered) {
+    const double step =
+        limits.element == 0 ? 0 : 2 * rounding_step(expected.scalar, typical) / typical;
+    const std::size_t elements = actual.size() / resource.channels;
+    matched =
+        match_elements(actual, expected, resource.channels,
+                       {limits.element + step, typical,
+                        static_cast<std::size_t>(limits.outliers * static_cast<double>(elements))});
+  }
+  const Array& wanted = own.unordered ? matched : expected;
+
+  ArrayComparison comparison;
+  const auto fails = [&] { return !std::ranges::all_of(comparison.measures, &Measure::passes); };
+  if (actual.scalar == Scalar::u8 && resource.role == Role::output && !own.tolerance &&
+      !own.element_tolerance) {
+    PictureComparison pictures = compare_pictures(actual, wanted, own.outliers);
+    comparison.measures = std::move(pictures.measures);
+    if (fails()) comparison.difference = std::move(pictures.difference);
+  } else {
+    const Difference difference(actual, wanted, resource, limits, typical);
+    comparison.measures = difference.measures();
+    if (fails()) comparison.difference = difference.picture();
+  }
+  return comparison;
+}
+
+}  // namespace app

@@ -1,0 +1,119 @@
+#include "tools/verify/matching.hpp"
+
+#include <glm/glm.hpp>
+
+#include <algorithm>
+#include <cfloat>
+#include <cstdint>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+namespace app {
+namespace {
+
+/// Elements are sorted by a weighted sum of their channels. Sorting by the first channel would not
+/// do, since many elements may share that. These ratios keep the points of a regular grid apart.
+constexpr glm::dvec4 weights{0.3819660, 0.2928932, 0.1830127, 0.1421281};
+
+constexpr std::size_t unpaired = SIZE_MAX;
+
+struct Element {
+  double key = 0;
+  glm::dvec4 values{0};
+  std::size_t index = 0;
+};
+
+std::vector<Element> sorted_elements(const Array& array, unsigned channels) {
+  std::vector<Element> elements(array.size() / channels);
+  for (std::size_t index = 0; index < elements.size(); ++index) {
+    glm::dvec4 values(0);
+    for (unsigned channel = 0; channel < channels; ++channel)
+      values[static_cast<int>(channel)] = array.at(index * channels + channel);
+    elements[index] = {glm::dot(weights, values), values, index};
+  }
+  std::ranges::sort(elements, {}, [](const Element& each) {
+    return std::tuple(each.key, each.values.x, each.values.y, each.values.z, each.values.w);
+  });
+  return elements;
+}
+
+/// The places from 0 to a count, of which those that were taken can be skipped quickly.
+class FreePlaces {
+ public:
+  explicit FreePlaces(std::size_t count) : next_(count + 1) {
+    std::iota(next_.begin(), next_.end(), 0);
+  }
+
+  /// The first free place that is not before `place`, or else the count.
+  std::size_t from(std::size_t place) {
+    while (next_[place] != place) place = next_[place] = next_[next_[place]];
+    return place;
+  }
+  void take(std::size_t place) { next_[place] = place + 1; }
+
+ private:
+  std::vector<std::size_t> next_;
+};
+
+struct Pairing {
+  /// For each sorted actual element, the place of its partner among the sorted expected ones.
+  std::vector<std::size_t> partners;
+  std::size_t misses = 0;
+};
+
+/// Gives each element the first free partner within the limits. The nearest one would be a worse
+/// choice: where values lie closer than their rounding errors, it would leave earlier ones behind.
+Pairing pair_within(const std::vector<Element>& actual, const std::vector<Element>& expected,
+                    const MatchLimits& limits) {
+  // The search goes on a little after it has failed, so that the report names the wrong elements.
+  const std::size_t most_misses = limits.tolerance == 0 ? SIZE_MAX : limits.misses + 100;
+  Pairing pairing{std::vector(actual.size(), unpaired), actual.size()};
+  FreePlaces free(expected.size());
+  for (std::size_t i = 0, missed = 0; i < actual.size() && missed <= most_misses; ++i) {
+    const Element& own = actual[i];
+    const glm::dvec4 reach = limits.tolerance * glm::max(glm::abs(own.values), limits.typical);
+    const double window = glm::dot(weights, reach);
+    const auto first = std::ranges::lower_bound(expected, own.key - window, {}, &Element::key);
+    for (std::size_t place = free.from(static_cast<std::size_t>(first - expected.begin()));
+         place < expected.size() && expected[place].key <= own.key + window;
+         place = free.from(place + 1)) {
+      if (glm::any(glm::greaterThan(glm::abs(expected[place].values - own.values), reach)))
+        continue;
+      free.take(pairing.partners[i] = place);
+      --pairing.misses;
+      break;
+    }
+    if (pairing.partners[i] == unpaired) ++missed;
+  }
+  for (std::size_t& partner : pairing.partners) {
+    if (partner == unpaired) free.take(partner = free.from(0));
+  }
+  return pairing;
+}
+
+}  // namespace
+
+Array match_elements(const Array& actual, const Array& expected, unsigned channels,
+                     const MatchLimits& limits) {
+  const std::vector<Element> own = sorted_elements(actual, channels);
+  const std::vector<Element> others = sorted_elements(expected, channels);
+  // The smallest tolerance that pairs the elements confuses the fewest neighbors.
+  MatchLimits tried = limits;
+  tried.tolerance = std::min<double>(FLT_EPSILON, limits.tolerance);
+  Pairing best = pair_within(own, others, tried);
+  while (best.misses > limits.misses && tried.tolerance < limits.tolerance) {
+    tried.tolerance = std::min(4 * tried.tolerance, limits.tolerance);
+    if (Pairing next = pair_within(own, others, tried); next.misses < best.misses)
+      best = std::move(next);
+  }
+  Array matched(expected.scalar, expected.shape);
+  const std::size_t bytes = channels * size_of(expected.scalar);
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    std::copy_n(&expected.bytes[others[best.partners[i]].index * bytes], bytes,
+                &matched.bytes[own[i].index * bytes]);
+  }
+  return matched;
+}
+
+}  // namespace app

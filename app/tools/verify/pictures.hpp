@@ -1,0 +1,18 @@
+#pragma once
+
+#include "scenes/builtin/reference.hpp"
+
+namespace app {
+
+struct PictureComparison {
+  std::vector<Measure> measures;
+  /// The difference, amplified eightfold.
+  Array difference;
+};
+
+/// Compares two rgba8 pictures of one size, allowing for drivers that round and rasterise apart.
+/// `outliers` is the fraction of the pixels that may be far off.
+PictureComparison compare_pictures(const Array& actual, const Array& expected,
+                                   std::optional<double> outliers = {});
+
+}  // namespace app

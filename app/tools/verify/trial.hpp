@@ -1,0 +1,55 @@
+#pragma once
+
+#include "engine/simulation.hpp"
+#include "scenes/builtin/reference.hpp"
+
+namespace app {
+
+Request request_for(const Scene& scene, const Case& test);
+
+/// Gives the case the settings and files of `given`, in place of any that it has for those names.
+void add_inputs(Case& test, const Request& given);
+
+/// The resources whose role is `state`.
+State lasting_state(Simulation& simulation);
+
+/// What a scene holds and shows after some steps.
+struct Snapshot {
+  unsigned step = 0;
+  /// Every dumpable resource.
+  State arrays;
+  Array picture;
+};
+
+Snapshot take_snapshot(Simulation& simulation);
+
+/// What a comparison must know about a dumpable resource.
+struct ResourceInfo {
+  std::string name;
+  Role role = Role::state;
+  unsigned channels = 1;
+  /// The resource is itself the scene's picture.
+  bool displayed = false;
+};
+
+std::vector<ResourceInfo> dumpable_resources(const Plan& plan);
+
+/// All that a case's run on one backend leaves to be judged, without the GPU.
+struct CaseRun {
+  Configuration configuration;
+  std::vector<ResourceInfo> resources;
+  State before;
+  Snapshot after;
+
+  [[nodiscard]] Trial trial() const {
+    return {configuration.parameters, after.step, before, after.arrays};
+  }
+};
+
+CaseRun run_steps(Devices& devices, const Configuration& configuration, unsigned steps);
+
+/// The errors against the case's reference.
+std::vector<Measure> run_case(Devices& devices, const BackendInfo& backend_info,
+                              const Request& request, const Case& test);
+
+}  // namespace app

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <deque>
+
+#include "tools/inspect/passes.hpp"
+
+namespace app::ui {
+
+struct Notice {
+  std::string text;
+  bool error = false;
+};
+
+enum class View { scene, passes, split, threads, experiments, benchmark, doctor };
+
+struct ViewInfo {
+  View view;
+  const char* name;
+  char key;
+  const char* help;
+  /// Opens again with the window. Views that set off a long measurement do not.
+  bool remembered = false;
+};
+
+/// In the order of View.
+inline constexpr std::array<ViewInfo, 7> views{
+    {{View::scene, "Scene", 0, "The scene alone"},
+     {View::passes, "Passes", 'P', "The scene's kernels: figures, block sizes and overlays", true},
+     {View::split, "Split", 'C', "Compares two backends, stepping from the same state", true},
+     {View::threads, "Threads", 'T', "Any grid and block, as CUDA and GLSL see them", true},
+     {View::experiments, "Experiments", 'E', "Divergence, coalescing, banks and occupancy"},
+     {View::benchmark, "Benchmark", 'B', "Measures the open scene on every backend"},
+     {View::doctor, "Doctor", 'H',
+      "This machine's health: which backends work, and why others do not"}}};
+
+/// What the panels show and change. The window acts on it between frames.
+struct Controls {
+  /// The configuration that the user wants, which may be ahead of the simulation's.
+  Configuration wanted;
+  /// The newest version of the scene from a folder, if one is open.
+  const Scene* own_scene = nullptr;
+  View view = View::scene;
+  /// The backends that the tools compare.
+  BackendPair pair{};
+  bool paused = false;
+  bool vsync = true;
+
+  // Requests, cleared once they are carried out.
+  bool step = false;
+  bool restart = false;
+  bool screenshot = false;
+  bool quit = false;
+
+  /// Why each unavailable backend is so.
+  std::map<const BackendInfo*, std::string> obstacles;
+  /// The latest frames, oldest first.
+  std::deque<Timing> timings;
+  Notice notice;
+  /// Why Vulkan's frames are shown through OpenGL, if they are.
+  std::string swapchain_obstacle;
+
+  void choose_scene(const Scene& scene, DeviceClass device) {
+    wanted.scene = &scene;
+    wanted.parameters = Parameters(scene.parameters, device);
+    wanted.loaded = std::make_shared<State>();
+    wanted.instruments = {};
+  }
+
+  void choose_backend(const BackendInfo& backend_info) {
+    if (const auto obstacle = obstacles.find(&backend_info); obstacle != obstacles.end()) {
+      notice = {backend_info.name + " cannot run here: " + obstacle->second, true};
+    } else {
+      wanted.backend_info = &backend_info;
+    }
+  }
+};
+
+inline constexpr std::size_t timings_kept = 240;
+
+inline void keep_timings(Backend& backend, std::deque<Timing>& timings) {
+  for (const Timing& timing : backend.take_timings()) {
+    timings.push_back(timing);
+    if (timings.size() > timings_kept) timings.pop_front();
+  }
+}
+
+}  // namespace app::ui

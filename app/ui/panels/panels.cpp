@@ -1,0 +1,147 @@
+#include "ui/panels/panels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+#include "engine/measure.hpp"
+#include "scenes/builtin/scenes.hpp"
+#include "support/text.hpp"
+#include "ui/panels/theme.hpp"
+#include "ui/panels/widgets.hpp"
+
+namespace app::ui {
+
+namespace {
+
+std::string hand_over_cost(const Controls& controls, const Backend& backend) {
+  if (controls.timings.empty()) return "";
+  const double cost =
+      typical(std::vector(controls.timings.begin(), controls.timings.end())).hand_over;
+  if (const std::size_t bytes = backend.bytes_copied(); bytes != 0)
+    return std::format("  ·  copies {} a frame in {}", format_bytes(bytes),
+                       format_milliseconds(cost));
+  return cost == 0 ? "" : "  ·  hand-over " + format_milliseconds(cost);
+}
+
+}  // namespace
+
+void status_line(const Controls& controls, Simulation& simulation, const std::string& activity) {
+  const ImGuiIO& io = ImGui::GetIO();
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
+  ImGui::PushStyleVarY(ImGuiStyleVar_WindowPadding, em((status_height - 1) / 2));
+  begin_panel("status", {0, io.DisplaySize.y - em(status_height)},
+              {io.DisplaySize.x, em(status_height)});
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+  text(std::format("{} on {}", simulation.configuration().backend_info->name,
+                   simulation.device().name));
+  const auto append = [](const std::string& words, const ImVec4& colour) {
+    if (words.empty()) return;
+    ImGui::SameLine(0, em(1.5F));
+    text(words, colour);
+    tooltip(words);
+  };
+  append(std::format("step {}  ·  {}{}", simulation.steps(), activity,
+                     hand_over_cost(controls, simulation.backend())),
+         ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+  if (!controls.notice.error) append(controls.notice.text, colours::compute);
+  append(controls.swapchain_obstacle.empty()
+             ? ""
+             : "Shown through OpenGL: " + controls.swapchain_obstacle,
+         colours::warning);
+  ImGui::End();
+}
+
+void error_banner(Notice& notice, const PictureArea& area) {
+  if (!notice.error) return;
+  const float foot = area.bottom_right.y - em(1);
+  begin_banner("error", foot, 1, foot / 2);
+  const std::size_t end = std::min(notice.text.find('\n'), notice.text.size());
+  text(notice.text.substr(0, end), colours::error);
+  if (end < notice.text.size()) text(notice.text.substr(end + 1));
+  if (ImGui::Button("Dismiss")) notice = {};
+  end_banner();
+}
+
+void begin_banner(const char* name, float y, float pivot, float most_height) {
+  const float width = std::max(ImGui::GetIO().DisplaySize.x - em(sidebar_width + 2), em(6));
+  ImGui::SetNextWindowPos({em(sidebar_width + 1), y}, ImGuiCond_Always, {0, pivot});
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(most_height, em(6))});
+  ImGui::SetNextWindowBgAlpha(0.93F);
+  ImGui::Begin(name, nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PushTextWrapPos();
+}
+
+void end_banner() {
+  ImGui::PopTextWrapPos();
+  ImGui::End();
+}
+
+void hotkeys(Controls& controls, const Simulation& simulation) {
+  if (ImGui::GetIO().WantTextInput) return;
+  const auto pressed = [](ImGuiKey first, std::size_t later = 0) {
+    return ImGui::IsKeyPressed(static_cast<ImGuiKey>(first + static_cast<int>(later)), false);
+  };
+  for (std::size_t i = 0; i < known_backends().size(); ++i) {
+    if (pressed(ImGuiKey_1, i)) controls.choose_backend(known_backends()[i]);
+  }
+  for (std::size_t i = 0; i < built_in_scenes().size(); ++i) {
+    if (pressed(ImGuiKey_F1, i))
+      controls.choose_scene(built_in_scenes()[i], simulation.device().device_class);
+  }
+  controls.paused ^= pressed(ImGuiKey_Space);
+  controls.vsync ^= pressed(ImGuiKey_V);
+  if (ImGui::IsKeyPressed(ImGuiKey_N)) controls.step = controls.paused = true;
+  controls.restart |= pressed(ImGuiKey_R);
+  controls.screenshot |= pressed(ImGuiKey_S);
+  for (const ViewInfo& info : views) {
+    if (info.key == 0 ? pressed(ImGuiKey_Escape)
+                      : pressed(ImGuiKey_A, static_cast<std::size_t>(info.key - 'A')))
+      controls.view = controls.view == info.view ? View::scene : info.view;
+  }
+  controls.quit |= pressed(ImGuiKey_Q);
+}
+
+void begin_tool_panel(float dock_height) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const float bottom = screen.y - std::floor(em(status_height));
+  const float height = dock_height == 0 ? bottom : std::floor(em(dock_height));
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, {0.035F, 0.04F, 0.055F, 1});
+  begin_panel("tool", {em(sidebar_width), bottom - height}, {screen.x - em(sidebar_width), height});
+  ImGui::PopStyleColor();
+}
+
+PictureArea picture_area(Extent picture, float dock_height) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const auto vec = [](ImVec2 value) { return glm::vec2(value.x, value.y); };
+  const glm::vec2 origin(std::floor(em(sidebar_width)), 0);
+  const glm::vec2 undocked(std::max(io.DisplaySize.x - origin.x, 0.0F),
+                           std::max(io.DisplaySize.y - std::floor(em(status_height)), 0.0F));
+  const glm::vec2 room(std::max(undocked.x, 1.0F),
+                       std::max(undocked.y - std::floor(em(dock_height)), 1.0F));
+  const glm::vec2 whole(picture.width, picture.height);
+  const glm::vec2 shown = whole * std::min(room.x / whole.x, room.y / whole.y);
+  const glm::vec2 corner = origin + glm::vec2(glm::ivec2((room - shown) / 2.0F));
+  const glm::uvec2 pixels(undocked * vec(io.DisplayFramebufferScale));
+  PictureArea area{pixels.x == 0 || pixels.y == 0 ? Extent{} : Extent{pixels.x, pixels.y},
+                   {corner.x, corner.y},
+                   {corner.x + shown.x, corner.y + shown.y}};
+
+  begin_panel("picture", {origin.x, origin.y}, {room.x, room.y}, false);
+  ImGui::SetCursorPos({0, 0});
+  ImGui::InvisibleButton("pointer", {room.x, room.y});
+  Pointer& pointer = area.pointer;
+  pointer.down = ImGui::IsItemActive();
+  if (ImGui::IsMousePosValid() && (pointer.down || ImGui::IsItemHovered())) {
+    pointer.position = (vec(io.MousePos) - corner) / shown;
+    pointer.wheel = io.MouseWheel;
+  }
+  if (pointer.down && !ImGui::IsItemActivated()) pointer.drag = vec(io.MouseDelta) / shown;
+  ImGui::End();
+  return area;
+}
+
+}  // namespace app::ui

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "ui/panels/controls.hpp"
+
+namespace app::ui {
+
+// In ems.
+inline constexpr float sidebar_width = 22;
+inline constexpr float status_height = 2;
+
+void sidebar(Controls& controls, const Simulation& simulation);
+/// `activity` follows the step, as in "paused".
+void status_line(const Controls& controls, Simulation& simulation, const std::string& activity);
+void hotkeys(Controls& controls, const Simulation& simulation);
+
+/// Stacks compute, hand-over and drawing over the latest frames, in the room that is left.
+void timing_plot(const std::deque<Timing>& timings);
+
+/// The part of the window that the panels leave for the picture.
+struct PictureArea {
+  /// In pixels, with no dock: a dock only scales the picture down, so the scene does not notice it.
+  /// It is empty if the window has no room for a picture.
+  Extent size;
+  /// Where a picture goes, centred and scaled to fit.
+  ImVec2 top_left;
+  ImVec2 bottom_right;
+  Pointer pointer;
+};
+
+/// `dock_height` ems below it are left free.
+PictureArea picture_area(Extent picture, float dock_height);
+
+/// Begins a window of wrapped text across the picture. `pivot` is 0 to hang it from `y`, and 1 to
+/// stand it there.
+void begin_banner(const char* name, float y, float pivot, float most_height);
+void end_banner();
+
+/// Shows an error at the foot of the picture, until it is dismissed.
+void error_banner(Notice& notice, const PictureArea& area);
+
+/// Begins the window of a tool: below the picture, or in its place if `dock_height` is 0.
+void begin_tool_panel(float dock_height);
+
+}  // namespace app::ui

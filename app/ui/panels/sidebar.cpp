@@ -1,0 +1,141 @@
+#include "scenes/builtin/scenes.hpp"
+#include "support/text.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/panels/theme.hpp"
+#include "ui/panels/widgets.hpp"
+
+namespace app::ui {
+namespace {
+
+void title() {
+  ImGui::PushFont(nullptr, 1.5F * font_size);
+  text("Tandem");
+  ImGui::PopFont();
+  ImGui::SameLine(0, em(0.7F));
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(0.47F));
+  hint("graphics meets compute");
+}
+
+void playback(Controls& controls) {
+  if (grid_button(controls.paused ? "Play###pause" : "Pause###pause", 0, 4, controls.paused))
+    controls.paused = !controls.paused;
+  tooltip("Space");
+  if (grid_button("Step", 1, 4)) controls.step = controls.paused = true;
+  tooltip("One step (N)");
+  if (grid_button("Reset", 2, 4)) controls.restart = true;
+  tooltip("Start the scene over (R)");
+  if (grid_button("Save", 3, 4)) controls.screenshot = true;
+  tooltip("Save a screenshot of the picture as a PNG (S)");
+}
+
+void view_buttons(Controls& controls) {
+  constexpr std::size_t first_row = 4;  // the short names
+  for (std::size_t index = 0; const ViewInfo& info : views) {
+    const bool first = index < first_row;
+    if (grid_button(info.name, first ? index : index - first_row,
+                    first ? first_row : views.size() - first_row, info.view == controls.view))
+      controls.view = info.view;
+    ++index;
+    tooltip(std::format("{} ({})", info.help, info.key == 0 ? "Esc" : std::string(1, info.key)));
+  }
+}
+
+void backends(Controls& controls) {
+  heading("BACKEND");
+  std::map<std::string, std::vector<std::string>> names_by_obstacle;
+  ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, {0, 0.5F});
+  for (std::size_t index = 0; const BackendInfo& backend_info : known_backends()) {
+    const auto obstacle = controls.obstacles.find(&backend_info);
+    const bool available = obstacle == controls.obstacles.end();
+    ImGui::BeginDisabled(!available);
+    if (grid_button(std::format("{}   {}", index + 1, backend_info.name), index, 2,
+                    &backend_info == controls.wanted.backend_info))
+      controls.choose_backend(backend_info);
+    ImGui::EndDisabled();
+    tooltip(available ? backend_info.summary
+                      : backend_info.summary + "\n\nUnavailable: " + obstacle->second);
+    ++index;
+    if (!available) names_by_obstacle[obstacle->second].push_back(backend_info.name);
+  }
+  ImGui::PopStyleVar();
+  for (const auto& [obstacle, names] : names_by_obstacle)
+    hint(std::format(
+        "{} cannot run: {}",
+        names.size() > 2 ? std::format("{} backends", names.size()) : join(names, " and "),
+        obstacle));
+}
+
+void run_options(Controls& controls) {
+  RunOptions& options = controls.wanted.options;
+  row_label("frames in flight");
+  for (unsigned frames = 1; frames <= 4; ++frames) {
+    if (grid_button(std::to_string(frames), frames - 1, 4, frames == options.frames_in_flight))
+      options.frames_in_flight = frames;
+    tooltip("More frames in flight give more throughput, and more latency");
+  }
+  ImGui::Checkbox("vsync", &controls.vsync);
+  tooltip("V");
+  ImGui::SameLine(em(7.4F));
+  bool precise = options.math == Math::precise;
+  if (ImGui::Checkbox("precise math", &precise))
+    options.math = precise ? Math::precise : Math::fast;
+}
+
+void scene(Controls& controls, DeviceClass device) {
+  heading("SCENE");
+  const std::vector<Scene>& scenes = built_in_scenes();
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
+  for (std::size_t index = 0; const Scene& each : scenes) {
+    const bool chosen = &each == controls.wanted.scene;
+    if (grid_button(each.name, index++, scenes.size(), chosen) && !chosen)
+      controls.choose_scene(each, device);
+    tooltip(each.summary);
+  }
+  ImGui::PopStyleVar();
+  if (const Scene* own = controls.own_scene) {
+    const bool chosen = own->is_version_of(*controls.wanted.scene);
+    if (grid_button(own->name + "###own", 0, 1, chosen) && !chosen)
+      controls.choose_scene(*own, device);
+    tooltip(own->summary + "\n\nSaving any of its files updates it");
+  }
+
+  const Scene& chosen = *controls.wanted.scene;
+  Parameters& values = controls.wanted.parameters;
+  row_label("preset");
+  if (ImGui::BeginCombo("##preset", "Choose...")) {
+    const auto offer = [&](const Preset& preset) {
+      if (!ImGui::Selectable(preset.name.c_str())) return;
+      values = Parameters(chosen.parameters, device);
+      for (const Setting& setting : preset.settings) values.set(setting.name, setting.value);
+    };
+    offer({"Default"});
+    std::ranges::for_each(chosen.presets, offer);
+    ImGui::EndCombo();
+  }
+  for (const Parameter& parameter : chosen.parameters) parameter_slider(parameter, values);
+  hint(chosen.mouse_help);
+}
+
+}  // namespace
+
+void sidebar(Controls& controls, const Simulation& simulation) {
+  begin_panel("sidebar", {0, 0},
+              {em(sidebar_width), ImGui::GetIO().DisplaySize.y - em(status_height)});
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.27F));
+  title();
+  playback(controls);
+  const float plot_height = std::clamp(ImGui::GetContentRegionAvail().y - em(36), em(8.5F), em(13));
+  ImGui::BeginChild("settings", {0, -plot_height});
+  backends(controls);
+  run_options(controls);
+  ImGui::Separator();
+  view_buttons(controls);
+  scene(controls, simulation.device().device_class);
+  ImGui::EndChild();
+  heading("GPU TIME PER FRAME");
+  timing_plot(controls.timings);
+  ImGui::PopStyleVar();
+  ImGui::End();
+}
+
+}  // namespace app::ui

@@ -1,0 +1,148 @@
+#include "ui/panels/widgets.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+#include "ui/panels/control_map.hpp"
+#include "ui/panels/theme.hpp"
+
+namespace app::ui {
+
+void text(const std::string& words, const ImVec4& colour) {
+  ImGui::PushStyleColor(ImGuiCol_Text, colour);
+  ImGui::TextUnformatted(words.c_str());
+  ImGui::PopStyleColor();
+}
+
+void muted(const std::string& words) {
+  text(words, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+}
+
+void hint(const std::string& words) {
+  ImGui::PushFont(nullptr, 0.9F * font_size);
+  ImGui::PushTextWrapPos();
+  muted(words);
+  ImGui::PopTextWrapPos();
+  ImGui::PopFont();
+}
+
+void tooltip(const std::string& words) {
+  if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsItemActive()) return;
+  ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
+  if (ImGui::BeginTooltip()) {
+    ImGui::PushTextWrapPos(em(26));
+    text(words);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+  }
+  ImGui::PopStyleVar();
+}
+
+void heading(const char* words) {
+  ImGui::PushFont(nullptr, 0.8F * font_size);
+  ImGui::PushStyleColor(ImGuiCol_Text, colours::accent);
+  ImGui::SeparatorText(words);
+  ImGui::PopStyleColor();
+  ImGui::PopFont();
+}
+
+bool grid_button(const std::string& label, std::size_t index, std::size_t columns, bool chosen) {
+  const std::size_t column = index % columns;
+  if (column != 0) ImGui::SameLine();
+  const auto left = static_cast<float>(columns - column);
+  const float width =
+      (ImGui::GetContentRegionAvail().x - (left - 1) * ImGui::GetStyle().ItemSpacing.x) / left;
+  return choice_button(label, chosen, std::floor(width));
+}
+
+bool choice_button(const std::string& label, bool chosen, float width) {
+  for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered}) {
+    ImGui::PushStyleColor(part, ImGui::GetStyleColorVec4(chosen ? ImGuiCol_ButtonActive : part));
+  }
+  const bool pressed = ImGui::Button(label.c_str(), {width, 0});
+  name_control(label);
+  ImGui::PopStyleColor(2);
+  return pressed;
+}
+
+void row_label(const std::string& label) {
+  const float start = ImGui::GetCursorPosX();
+  ImGui::AlignTextToFramePadding();
+  text(label);
+  ImGui::SameLine(start + em(7.4F));
+  ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+void parameter_slider(const Parameter& parameter, Parameters& values) {
+  row_label(parameter.name);
+  double value = values[parameter.name];
+  const char* format = parameter.values == Values::real ? "%.5g" : "%.0f";
+  const bool logarithmic = parameter.logarithmic || parameter.values == Values::power_of_two;
+  const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
+                                 (logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+  if (ImGui::SliderScalar(("##" + parameter.name).c_str(), ImGuiDataType_Double, &value,
+                          &parameter.min, &parameter.max, format, flags) &&
+      std::isfinite(value)) {
+    if (parameter.values == Values::integer) value = std::round(value);
+    if (parameter.values == Values::power_of_two) value = std::exp2(std::round(std::log2(value)));
+    values.set(parameter.name, std::clamp(value, parameter.min, parameter.max));
+  }
+  tooltip(parameter.help + (parameter.effect == Effect::restart ? " (restarts the scene)" : "") +
+          "\nCtrl+click to type a value");
+}
+
+void progress_bar(double share_done, const std::string& label) {
+  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive));
+  ImGui::ProgressBar(static_cast<float>(share_done), {-FLT_MIN, 0}, label.c_str());
+  ImGui::PopStyleColor();
+}
+
+void progress_bar(const StepwiseTask& task) { progress_bar(task.progress(), task.activity()); }
+
+bool begin_table(const char* name, std::initializer_list<const char*> titles, float width) {
+  ImGui::PushStyleVarX(ImGuiStyleVar_CellPadding, em(0.6F));
+  const bool visible =
+      ImGui::BeginTable(name, static_cast<int>(titles.size()),
+                        ImGuiTableFlags_ScrollX | ImGuiTableFlags_ScrollY |
+                            ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_PadOuterX,
+                        {width, 0});
+  ImGui::PopStyleVar();
+  if (!visible) return false;
+  ImGui::TableSetupScrollFreeze(0, 1);
+  // As an ordinary row, since a header row's text does not count toward its column's width.
+  ImGui::TableNextRow();
+  ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, ImGui::GetColorU32(ImGuiCol_TableHeaderBg));
+  for (const char* title : titles) {
+    ImGui::TableNextColumn();
+    muted(title);
+  }
+  return true;
+}
+
+void cells(std::initializer_list<std::string> words) {
+  for (const std::string& word : words) {
+    ImGui::TableNextColumn();
+    text(word);
+  }
+}
+
+void begin_panel(const char* name, ImVec2 position, ImVec2 size, bool opaque) {
+  ImGui::SetNextWindowPos(position);
+  ImGui::SetNextWindowSize(size);
+  ImGui::Begin(
+      name, nullptr,
+      (opaque ? 0 : ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus) |
+          ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+          ImGuiWindowFlags_NoScrollWithMouse);
+}
+
+std::string format_milliseconds(double milliseconds) {
+  if (milliseconds < 1)
+    return std::format("{:.{}f} µs", 1000 * milliseconds,
+                       milliseconds > 0 && milliseconds < 0.01 ? 1 : 0);
+  if (milliseconds >= 10000) return std::format("{:.1f} s", milliseconds / 1000);
+  return std::format("{:.{}f} ms", milliseconds, milliseconds < 10 ? 2 : 1);
+}
+
+}  // namespace app::ui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <string>
+
+#include "plan/parameters.hpp"
+#include "support/stepwise_task.hpp"
+
+namespace app::ui {
+
+// These show their strings as they are: none is ever a format.
+void text(const std::string& words, const ImVec4& colour = ImGui::GetStyleColorVec4(ImGuiCol_Text));
+void muted(const std::string& words);
+void hint(const std::string& words);
+/// For the last item, even if it is disabled.
+void tooltip(const std::string& words);
+void heading(const char* words);
+
+/// A button that is highlighted if `chosen`. A width of 0 fits the label.
+bool choice_button(const std::string& label, bool chosen, float width = 0);
+
+/// A button that fills one of `columns` equal columns, and is highlighted if `chosen`.
+bool grid_button(const std::string& label, std::size_t index, std::size_t columns,
+                 bool chosen = false);
+
+/// Writes the label, and makes the next widget fill the rest of its row.
+void row_label(const std::string& label);
+
+void parameter_slider(const Parameter& parameter, Parameters& values);
+
+/// Fills the rest of the row.
+void progress_bar(double share_done, const std::string& label);
+/// The agenda must not be done.
+void progress_bar(const StepwiseTask& task);
+
+/// Begins a table that scrolls below its titles. If it returns true, pair it with
+/// ImGui::EndTable().
+bool begin_table(const char* name, std::initializer_list<const char*> titles, float width = 0);
+/// Fills the table's next cells.
+void cells(std::initializer_list<std::string> words);
+
+/// Begins an undecorated window at a fixed place. Pair it with ImGui::End().
+void begin_panel(const char* name, ImVec2 position, ImVec2 size, bool opaque = true);
+
+/// A duration in the unit that suits it.
+std::string format_milliseconds(double milliseconds);
+
+}  // namespace app::ui

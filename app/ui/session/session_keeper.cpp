@@ -1,0 +1,69 @@
+#include "ui/session/session_keeper.hpp"
+
+#include "ui/recovery/loss_handler.hpp"
+#include "ui/recovery/restart.hpp"
+
+namespace app::ui {
+
+SessionKeeper::SessionKeeper(SettingsFile& file, Session session)
+    : file_(file),
+      session_(std::move(session)),
+      first_files_(session_.workload.files),
+      lost_(restart_info().lost_backends),
+      handler_([this](const DeviceLoss& fault) { carry_on(fault); }) {}
+
+void SessionKeeper::restore(Controls& controls) const {
+  controls.paused = session_.paused;
+  controls.vsync = session_.settings.vsync;
+  const auto* view = std::ranges::find(views, session_.settings.view, &ViewInfo::name);
+  if (view != views.end()) controls.view = view->view;
+  if (session_.notice.empty()) return;
+  const std::string& reason = restart_info().reason;
+  controls.notice = {reason.empty() ? session_.notice : reason + '\n' + session_.notice, true};
+}
+
+void SessionKeeper::follow(const Configuration& next, DeviceClass device) {
+  const Scene& scene = *next.scene;
+  const Scene* before = std::exchange(scene_, &scene);
+  if (before == nullptr) first_loaded_ = next.loaded;
+  Workload workload{scene.user_info ? scene.user_info->folder.string() : scene.name,
+                    next.backend_info->name};
+  for (const auto& [name, value] : next.parameters.changed(device))
+    workload.parameters[name] = value;
+  if (first_loaded_.lock() == next.loaded) workload.files = first_files_;
+  for (const auto& [name, array] : *next.loaded) workload.files.try_emplace(name);
+  file_.mark_running(workload);
+
+  const std::scoped_lock lock(mutex_);
+  if (before != nullptr && before != &scene) lost_.clear();
+  session_.settings.scene = workload.scene;
+  session_.workload = std::move(workload);
+}
+
+void SessionKeeper::choose(const std::string& backend) {
+  const std::scoped_lock lock(mutex_);
+  session_.settings.backend = backend;
+  if (!backend.empty()) lost_.clear();
+}
+
+void SessionKeeper::save(const Controls& controls, const Windows& windows, bool now) {
+  const auto time = std::chrono::steady_clock::now();
+  if (!now && time < next_save_) return;
+  next_save_ = time + std::chrono::milliseconds(500);
+  const ViewInfo& view = views.at(static_cast<std::size_t>(controls.view));
+  Settings settings = session_.settings;
+  settings.view = view.remembered ? view.name : "";
+  settings.vsync = controls.vsync;
+  windows.measure(settings.window);
+  file_.store(settings);
+
+  const std::scoped_lock lock(mutex_);
+  session_.settings = std::move(settings);
+}
+
+void SessionKeeper::carry_on(const DeviceLoss& fault) const {
+  const std::scoped_lock lock(mutex_);
+  restart_on_another_backend(fault, lost_, to_text(session_));
+}
+
+}  // namespace app::ui

@@ -1,0 +1,285 @@
+#include "ui/window/application.hpp"
+
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_internal.h>
+
+#include <format>
+
+#include "data/png.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "ui/panels/control_map.hpp"
+
+namespace app::ui {
+namespace {
+
+constexpr const char* cancelled_notice = "The frame was cancelled";
+
+Extent picture_size(const Simulation& simulation) {
+  return simulation.plan().resources[simulation.plan().display].extent();
+}
+
+}  // namespace
+
+Application::Application(const Start& start, SettingsFile& settings)
+    : session_keeper_(settings, start.session),
+      windows_(with_panels(start.request.viewport), start.devices.validate,
+               start.session.settings.window),
+      devices_(windows_.attach(start.devices)),
+      simulation_(devices_, first_configuration(start, devices_, session_keeper_)),
+      controls_{.wanted = simulation_.configuration()},
+      availability_(devices_, simulation_, controls_),
+      editor_({devices_, simulation_, controls_}, start.files) {
+  session_keeper_.restore(controls_);
+  controls_.swapchain_obstacle = display_.attach(simulation_.backend());
+  display_.show_title(simulation_.configuration(), view_.view());
+  simulation_.monitor = [this](const FrameProgress& progress) {
+    return wait_for_long_frame(progress);
+  };
+}
+
+bool Application::turn() {
+  if (await_events()) {
+    frame();
+    carry_out_requests();
+    long_frame_.reset();
+    if (!ImGui::GetCurrentContext()->InputEventsTrail.empty()) idle_.stay_awake();
+  }
+  session_keeper_.save(controls_, windows_, false);
+  return !closing();
+}
+
+unsigned Application::finish() {
+  session_keeper_.save(controls_, windows_, true);
+  simulation_.backend().finish();
+  return devices_.log().count();
+}
+
+bool Application::await_events() {
+  const bool hidden = windows_.hidden();
+  if (picture_stale_ || availability_.busy() || editor_.busy() || resize_.pending() ||
+      (view_.tool() != nullptr && view_.tool()->busy()) || ImGui::IsAnyItemActive())
+    idle_.stay_awake();
+  const bool settled = idle_.may_sleep();
+  if (hidden || (!running() && settled)) {
+    session_keeper_.save(controls_, windows_, true);
+    glfwWaitEvents();
+    idle_.restart();
+  } else {
+    glfwPollEvents();
+  }
+  return !hidden;
+}
+
+void Application::frame() {
+  const PictureArea area = begin_window_frame();
+  if (resize_.settles_on(area.size)) controls_.wanted.viewport = area.size;
+  Ran ran = Ran::nothing;
+  try {
+    ran = run_scene(area.pointer);
+    if (Tool* shown = view_.tool()) shown->follow(ran, area.pointer);
+  } catch (const FrameCancelled&) {
+    after_cancel();
+  }
+  redraw_is_optional_ &= picture_stale_;
+  // Waiting for a long frame has presented the window's frame already.
+  end_window_frame(open_frame_ ? area : begin_window_frame(), ran);
+  keep_timings(simulation_.backend(), controls_.timings);
+}
+
+PictureArea Application::begin_window_frame(bool waiting) {
+  theme_.set_scale(ImGui_ImplGlfw_GetContentScaleForWindow(display_->window()));
+  display_->begin_frame(windows_.take_resized());
+  const PictureArea area = picture_area(picture_size(simulation_),
+                                        view_.tool() != nullptr ? view_.tool()->dock_height() : 0);
+  open_frame_ = area;
+  follow_pointer(area.pointer);
+  hotkeys(controls_, simulation_);
+  sidebar(controls_, simulation_);
+  status_line(controls_, simulation_,
+              waiting     ? "working"
+              : running() ? std::format("{:.0f} frames/s", ImGui::GetIO().Framerate)
+                          : "paused");
+  return area;
+}
+
+void Application::end_window_frame(const PictureArea& area, Ran ran) {
+  if (!view_.covers_picture()) {
+    ImGui::GetBackgroundDrawList()->AddImage(display_->scene_picture(simulation_.backend()),
+                                             area.top_left, area.bottom_right);
+  }
+  view_.draw(*display_, area, ran);
+  editor_.draw(area);
+  error_banner(controls_.notice, area);
+  display_->present(controls_.vsync);
+  write_control_map();
+  open_frame_.reset();
+}
+
+bool Application::wait_for_long_frame(const FrameProgress& progress) {
+  // Between the window's frames, the work is for the configuration that the user wants.
+  if (progress.reports == 1 || !long_frame_) {
+    long_frame_.emplace(
+        LongFrame::Purpose{open_frame_ ? simulation_.configuration() : controls_.wanted,
+                           view_.view(), controls_.paused});
+  }
+  LongFrame& long_frame = *long_frame_;
+  if (!display_ || !long_frame.due(progress)) return true;
+  idle_.stay_awake();
+  if (redraw_is_optional_ && open_frame_) return false;
+  if (!open_frame_) glfwPollEvents();
+  verdict_ = LongFrame::Verdict::go_on;
+  if (open_frame_ || !windows_.hidden()) {
+    const PictureArea area = open_frame_ ? *open_frame_ : begin_window_frame(true);
+    verdict_ = long_frame.draw(progress, controls_, area);
+    end_window_frame(area, Ran::nothing);
+  }
+  return verdict_ == LongFrame::Verdict::go_on && !closing();
+}
+
+void Application::after_cancel() {
+  const LongFrame::Verdict verdict = std::exchange(verdict_, LongFrame::Verdict::go_on);
+  picture_stale_ = verdict != LongFrame::Verdict::go_on;
+  redraw_is_optional_ = verdict == LongFrame::Verdict::stopped;
+  if (verdict != LongFrame::Verdict::stopped) return;
+  controls_.paused = true;
+  controls_.step = false;
+  controls_.notice = {cancelled_notice};
+  std::cerr << "tandem: the frame was cancelled at step " << simulation_.steps() << '\n';
+}
+
+bool Application::closing() const {
+  return controls_.quit || glfwWindowShouldClose(window()) == GLFW_TRUE;
+}
+
+Ran Application::run_scene(const Pointer& pointer) {
+  if (std::exchange(controls_.step, false) || running()) {
+    redraw_is_optional_ = false;
+    if (controls_.notice.text == cancelled_notice) controls_.notice = {};
+    simulation_.step(pointer);
+    picture_stale_ = !running();
+    return Ran::step;
+  }
+  if (!std::exchange(picture_stale_, false)) return Ran::nothing;
+  simulation_.redraw();
+  return Ran::redraw;
+}
+
+void Application::follow_view() {
+  if (controls_.view == view_.view()) return;
+  view_.open(controls_.view);
+  availability_.complete();
+  display_.show_title(simulation_.configuration(), view_.view());
+}
+
+void Application::advance_tool() try { view_.advance(); } catch (...) {
+  if (verdict_ != LongFrame::Verdict::superseded) controls_.view = View::scene;
+  throw;
+}
+
+void Application::follow_pointer(const Pointer& pointer) {
+  const Scene& scene = *simulation_.configuration().scene;
+  const Extent picture = picture_size(simulation_);
+  if (scene.camera && (pointer.drag != glm::vec2(0) || pointer.wheel != 0)) {
+    const float aspect = static_cast<float>(picture.width) / static_cast<float>(picture.height);
+    simulation_.camera.orbit({pointer.drag.x * aspect, pointer.drag.y}, pointer.wheel);
+    picture_stale_ = true;
+  }
+  if (scene.steer && controls_.wanted.scene == &scene)
+    scene.steer(pointer, picture, controls_.wanted.parameters);
+}
+
+void Application::carry_out_requests() {
+  try {
+    if (std::exchange(controls_.screenshot, false)) {
+      const std::string path =
+          unused_path("tandem-" + simulation_.configuration().scene->name, ".png");
+      write_png(path, simulation_.read_picture());
+      controls_.notice = {"Saved " + path};
+    }
+    if (std::exchange(controls_.restart, false)) {
+      simulation_.restart();
+      picture_stale_ = true;
+    }
+    follow_view();
+    for (const auto& path : windows_.take_dropped()) editor_.drop(path);
+    editor_.advance();
+    reconfigure();
+    advance_tool();
+    availability_.advance();
+    ahead_.add_built_in_scenes(simulation_);
+    show_bounds_violation();
+  } catch (const FrameCancelled&) {
+    if (verdict_ == LongFrame::Verdict::stopped) controls_.wanted = simulation_.configuration();
+    session_keeper_.follow(simulation_.configuration(), simulation_.device().device_class);
+    after_cancel();
+  } catch (const std::bad_alloc&) {
+    refuse("the host is out of memory");
+  } catch (const std::exception& error) {
+    refuse(error.what());
+  }
+}
+
+void Application::refuse(const std::string& reason) {
+  handle_device_loss();
+  const Configuration& running = simulation_.configuration();
+  const Configuration wanted = std::exchange(controls_.wanted, running);
+  if (wanted.scene != running.scene && wanted.scene->is_version_of(*running.scene)) {
+    editor_.report(reason);
+  } else {
+    const std::string outcome = wanted == running ? "" : "\nThe scene runs on as it was.";
+    std::cerr << "tandem: " << reason << outcome << '\n';
+    controls_.notice = {reason + outcome, true};
+  }
+  session_keeper_.follow(running, simulation_.device().device_class);
+  if (!display_) controls_.swapchain_obstacle = display_.attach(simulation_.backend());
+  follow_view();
+}
+
+void Application::reconfigure() {
+  if (controls_.wanted == simulation_.configuration()) return;
+  const Configuration before = simulation_.configuration();
+  // A copy, since the controls go on working during long start passes.
+  const Configuration wanted = controls_.wanted;
+  // A slider that rebuilds the scene takes effect when it is let go.
+  if (ImGui::IsAnyItemActive() && wanted.scene == before.scene &&
+      wanted.parameters.effect_of_change_from(before.parameters) != Effect::live)
+    return;
+
+  session_keeper_.follow(wanted, simulation_.device().device_class);
+  simulation_.reconfigure(wanted);
+  picture_stale_ = true;
+  redraw_is_optional_ = false;
+  // The window settles on its size by itself, which must not take a message away unread.
+  if (wanted.viewport == before.viewport) controls_.notice = {};
+  if (wanted.scene != before.scene) availability_.follow_scene();
+  if (wanted.scene != before.scene && wanted.scene->is_version_of(*before.scene)) {
+    std::cerr << "tandem: updated " << wanted.scene->name << '\n';
+    controls_.notice = {"Updated"};
+  }
+  if (wanted.backend_info != before.backend_info || wanted.scene != before.scene ||
+      wanted.parameters.effect_of_change_from(before.parameters) == Effect::restart)
+    controls_.timings.clear();
+  if (wanted.backend_info != before.backend_info) {
+    try {
+      controls_.swapchain_obstacle = display_.attach(simulation_.backend());
+    } catch (const std::exception&) {
+      simulation_.reconfigure(before);
+      throw;
+    }
+    session_keeper_.choose(wanted.backend_info->name);
+  }
+  display_.show_title(simulation_.configuration(), view_.view());
+}
+
+void Application::show_bounds_violation() {
+  const std::optional<std::string> violation = simulation_.backend().take_bounds_violation();
+  if (!violation) return;
+  std::cerr << "tandem: " << *violation << '\n';
+  controls_.notice = {*violation + "\nThe scene runs on, but its results are not to be trusted.",
+                      true};
+  idle_.stay_awake();
+}
+
+}  // namespace app::ui

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "engine/compile_ahead.hpp"
+#include "ui/panels/theme.hpp"
+#include "ui/session/availability.hpp"
+#include "ui/session/editor.hpp"
+#include "ui/views/open_view.hpp"
+#include "ui/window/display.hpp"
+#include "ui/window/long_frame.hpp"
+#include "ui/window/settling.hpp"
+#include "ui/window/start.hpp"
+
+namespace app::ui {
+
+/// The interactive program: one simulation, its panels, and the window that shows them.
+class Application {
+ public:
+  /// GLFW must be running.
+  Application(const Start& start, SettingsFile& settings);
+
+  /// Sleeps while there is nothing to do, then shows a frame and acts on the user's input. Returns
+  /// false once the user has quit.
+  bool turn();
+  /// Returns the number of complaints from validation.
+  unsigned finish();
+
+  [[nodiscard]] Controls& controls() { return controls_; }
+  [[nodiscard]] Simulation& simulation() { return simulation_; }
+  [[nodiscard]] Availability& availability() { return availability_; }
+  [[nodiscard]] GLFWwindow* window() const { return display_->window(); }
+
+ private:
+  [[nodiscard]] bool running() const { return !controls_.paused && !view_.covers_picture(); }
+  /// Returns whether the window can be seen.
+  bool await_events();
+  Ran run_scene(const Pointer& pointer);
+  void follow_view();
+  void advance_tool();
+  void frame();
+  /// Begins the window's frame, with all the panels that come before the picture.
+  PictureArea begin_window_frame(bool waiting = false);
+  void end_window_frame(const PictureArea& area, Ran ran);
+  /// The simulations' FrameMonitor. It keeps the window responding.
+  bool wait_for_long_frame(const FrameProgress& progress);
+  void after_cancel();
+  [[nodiscard]] bool closing() const;
+  void follow_pointer(const Pointer& pointer);
+  void carry_out_requests();
+  void refuse(const std::string& reason);
+  void reconfigure();
+  void show_bounds_violation();
+
+  // First, since a fault often comes to light as the others are destroyed.
+  SessionKeeper session_keeper_;
+  Windows windows_;
+  Devices devices_;
+  Simulation simulation_;
+  Theme theme_;
+  Display display_{windows_, devices_};
+  Controls controls_;
+  Availability availability_;
+  CompileAhead ahead_{devices_};
+  Editor editor_;
+  OpenView view_{{devices_, simulation_, controls_}};
+  bool picture_stale_ = true;
+  /// The layout of the window's frame, from its beginning until it is presented.
+  std::optional<PictureArea> open_frame_;
+  std::optional<LongFrame> long_frame_;
+  LongFrame::Verdict verdict_ = LongFrame::Verdict::go_on;
+  /// The picture of a stopped frame is drawn again only if that is quick.
+  bool redraw_is_optional_ = false;
+  ResizeDelay resize_;
+  IdleTimer idle_;
+};
+
+}  // namespace app::ui

@@ -1,0 +1,36 @@
+#include "ui/window/display.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <format>
+
+#include "support/errors.hpp"
+
+namespace app::ui {
+
+std::string Display::attach(Backend& backend) {
+  presenter_.reset();
+  const Backend::Graphics graphics = backend.graphics();
+  const auto* vulkan = std::get_if<vulkan::Renderer*>(&graphics);
+  if (vulkan != nullptr && swapchain_obstacle_.empty()) {
+    try {
+      presenter_ = make_vulkan_presenter(windows_, **vulkan);
+    } catch (const Unavailable& error) {
+      swapchain_obstacle_ = error.what();
+    }
+  }
+  if (!presenter_) presenter_ = make_gl_presenter(windows_, devices_);
+  windows_.show(presenter_->window());
+  return vulkan != nullptr ? swapchain_obstacle_ : "";
+}
+
+void Display::show_title(const Configuration& running, View view) {
+  std::string title =
+      std::format("Tandem: {} on {}", running.scene->name, running.backend_info->name);
+  if (view != View::scene)
+    title += std::format(" - {}", views.at(static_cast<std::size_t>(view)).name);
+  if (title != glfwGetWindowTitle(presenter_->window()))
+    glfwSetWindowTitle(presenter_->window(), title.c_str());
+}
+
+}  // namespace app::ui

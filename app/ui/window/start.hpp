@@ -1,0 +1,29 @@
+#pragma once
+
+#include "scenes/user/files.hpp"
+#include "ui/session/session_keeper.hpp"
+
+namespace app::ui {
+
+struct Start {
+  Session session;
+  /// Empty takes the session's backend if that works, and else "auto".
+  std::string backend;
+  DeviceOptions devices;
+  /// Its viewport is the picture's first size.
+  Request request;
+  /// If the scene is from a folder, its files as it was read from them.
+  folder::Files files;
+};
+
+/// The picture that fills a window of this geometry, or the default one.
+Extent first_picture_size(const Geometry& geometry);
+
+/// Returns the size of the window around a picture.
+Extent with_panels(Extent picture);
+
+/// Chooses the backend, and notes in `continuity` what is about to run.
+Configuration first_configuration(const Start& start, Devices& devices,
+                                  SessionKeeper& session_keeper);
+
+}  // namespace app::ui
