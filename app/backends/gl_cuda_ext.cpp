@@ -25,7 +25,7 @@ struct Slot {
   tandem::vulkan::Semaphore computed;
   tandem::gl::ImportedSemaphore released_in_gl{released};
   tandem::gl::ImportedSemaphore computed_in_gl{computed};
-  /// By GL, rather than released to CUDA.
+  /// OpenGL holds the slot, and has not released it to CUDA.
   bool held = true;
 };
 

@@ -14,7 +14,7 @@ struct BackendInfo {
   std::string summary;
   Api draws = Api::gl;
   bool cuda = false;
-  /// Never chosen by "auto", nor recommended without a warning.
+  /// "auto" never chooses such a backend, and it is never recommended without a warning.
   bool experimental = false;
   /// Keeps a copy of the shared resources on each side, and so needs no interop.
   bool copies = false;
@@ -25,8 +25,8 @@ struct BackendInfo {
   /// Opens the devices and describes them. Throws, with the reason, if the backend cannot work.
   DeviceTraits (*open)(Devices&) = nullptr;
   std::unique_ptr<Backend> (*construct)(Devices&, const RunSetup&) = nullptr;
-  /// Where a driver compiles the kernels: starts that without waiting, and tells whether it has
-  /// ended, well or badly. Null where the disk cache is all that create() needs.
+  /// Starts a driver compiling the kernels, and tells whether that has ended, well or badly. It is
+  /// null where the disk cache is all that create() needs.
   bool (*prepare)(Devices&, const Plan&, const RunOptions&) = nullptr;
 
   [[nodiscard]] bool shares_memory() const { return cuda && !copies && !inline_kernels; }
@@ -43,14 +43,14 @@ std::unique_ptr<Backend> construct(Devices& devices, const RunSetup& setup) {
   return std::make_unique<Concrete>(devices, setup);
 }
 
-/// In the order that the UI lists them.
+/// Returns the backends in the order that the UI lists them.
 const std::vector<BackendInfo>& known_backends();
 std::vector<const BackendInfo*> all_backends();
 
-/// The backend's device. Throws Unavailable with the reason.
+/// Returns the backend's device. Throws Unavailable with the reason.
 DeviceTraits open_backend(const BackendInfo& backend_info, Devices& devices);
 
-/// Why the backend cannot run here, or cannot run the scene, if it cannot.
+/// Returns why the backend cannot run here or cannot run the scene, or nothing if it can.
 std::optional<std::string> obstacle_to(const BackendInfo& backend_info, Devices& devices,
                                        const Scene* scene = nullptr);
 
@@ -62,7 +62,8 @@ void require_language(const BackendInfo& backend_info, const Scene& scene);
 inline constexpr std::array automatic_backends{"gl-cuda", "vk-cuda", "gl-cuda-copy", "gl-glsl",
                                                "vk-glsl"};
 
-/// The backend called `name`, which must work. "auto" takes the first that does, and says so.
+/// Returns the backend called `name`, which must work. "auto" takes the first that does, and says
+/// so.
 const BackendInfo& choose_backend(std::string_view name, Devices& devices,
                                   const Scene* scene = nullptr);
 

@@ -15,7 +15,7 @@ namespace {
 
 struct Slot {
   ExportedSet shared;
-  /// By Vulkan, rather than released to CUDA.
+  /// Vulkan holds the slot, and has not released it to CUDA.
   bool held = true;
   std::uint64_t released_at = 0;
 };
@@ -70,7 +70,8 @@ class VkCuda : public CudaBackend {
  private:
   cuda::Executor& executor() override { return executor_; }
 
-  /// Of the latest frame's slot. Returns false if Vulkan holds that already.
+  /// Records the acquisition of the latest frame's slot. Returns false if Vulkan holds that
+  /// already.
   bool record_acquire() {
     Slot& slot = slots_[renderer_.slot()];
     if (std::exchange(slot.held, true)) return false;

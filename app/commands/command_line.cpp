@@ -95,7 +95,8 @@ CLI::Option* add_step_option(CLI::App& command, const char* name, auto& value, c
 
 int parse_and_run(int argc, const char* const* argv) {
   CLI::App cli(
-      "Runs one GPU workload through every route between compute and graphics.\nWith no command, "
+      "Runs one GPU workload through every hand-over between compute and graphics.\nWith no "
+      "command, "
       "opens the window.",
       "tandem");
   cli.set_version_flag("--version", "tandem " TANDEM_VERSION);
@@ -156,7 +157,7 @@ int parse_and_run(int argc, const char* const* argv) {
   bench_cli.add_flag("--json", bench.json, "Prints JSON");
   bench_cli
       .add_option("--baseline", bench.baseline,
-                  "Exits 1 if this run is slower than an earlier --json one")
+                  "Exits 1 if this run is slower than an earlier --json one, or if it cannot tell")
       ->type_name("OLD.json")
       ->check(refuse_empty);
   bench_cli

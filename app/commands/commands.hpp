@@ -49,7 +49,7 @@ int threads_command(const SceneOptions& options, const ThreadsOptions& threads);
 
 struct DoctorOptions {
   bool json = false;
-  /// In seconds, for each child process.
+  /// The seconds that each child process may take.
   std::optional<int> timeout;
   /// Makes this process one of those children.
   std::string probe;

@@ -15,7 +15,7 @@ class OutputWriter {
 
   [[nodiscard]] const Output& output() const { return output_; }
   [[nodiscard]] bool saves_picture() const { return id_ == simulation_.plan().display; }
-  /// Whether the output shows something that only a frame's draws make.
+  /// Tells whether the output shows something that only a frame's draws make.
   [[nodiscard]] bool needs_drawing() const;
 
   /// Reads the resource now. The file may be written later.
@@ -34,7 +34,7 @@ class OutputWriter {
   ResourceId id_;
   std::uint64_t frames_ = 0;
   std::optional<VideoWriter> video_;
-  /// Empty if the file is written while the resource is read. Its writes use `video_`.
+  /// This is empty if the file is written while the resource is read. Its writes use `video_`.
   std::optional<WriteQueue> queue_;
 };
 

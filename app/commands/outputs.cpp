@@ -25,8 +25,8 @@ FileType type_named_by(const fs::path& path, FileType usual) {
                   path.string(), extension));
 }
 
-/// The steps whose files are worth comparing by name. A sequence can be too long to list, but two
-/// patterns that share a name do so early, or where a number outgrows its padding.
+/// Returns the steps whose files are worth comparing by name. A sequence can be too long to list,
+/// but two patterns that share a name do so early, or where a number outgrows its padding.
 std::set<std::uint64_t> steps_to_compare(StepRange steps) {
   std::set<std::uint64_t> chosen{steps.last_saved()};
   const std::uint64_t earlier = steps.first / steps.every;

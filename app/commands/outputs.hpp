@@ -10,10 +10,10 @@
 
 namespace app {
 
-/// The path for an output as the user typed it: "-" means stdout.
+/// Returns the path for an output as the user typed it: "-" means stdout.
 std::filesystem::path output_path(const std::string& typed);
 
-/// What follows the last dot of the file's name, in lower case, or empty.
+/// Returns what follows the last dot of the file's name, in lower case, or empty.
 std::string extension_of(const std::filesystem::path& path);
 
 /// The steps that a run takes, counted from the start of the scene.
@@ -23,11 +23,12 @@ struct StepRange {
   std::uint64_t last = 0;
   std::uint64_t every = 1;
 
-  /// Whether sequences and videos get a frame after `step` steps. A run of no steps gives them one.
+  /// Tells whether sequences and videos get a frame after `step` steps. A run of no steps gives
+  /// them one.
   [[nodiscard]] bool saves(std::uint64_t step) const {
     return first == last ? step == first : step > first && step <= last && step % every == 0;
   }
-  /// The last step that they get, provided that there is one.
+  /// Returns the last step that sequences and videos get, provided that there is one.
   [[nodiscard]] std::uint64_t last_saved() const {
     return first == last ? last : last - last % every;
   }
@@ -38,13 +39,13 @@ struct Output {
   /// Throws an InputError if the name asks for a format that Tandem does not write.
   Output(std::string resource_name, const std::string& typed);
 
-  /// The file for the state after `step` steps.
+  /// Returns the file for the state after `step` steps.
   [[nodiscard]] std::filesystem::path path_at(std::uint64_t step) const;
   [[nodiscard]] bool has_many_frames() const { return sequence || type == FileType::mp4; }
 
-  /// As the user typed it, for messages.
+  /// The option as the user typed it, for messages.
   std::string option;
-  /// Empty for the picture.
+  /// The name is empty for the picture.
   std::string resource;
   std::filesystem::path path;
   std::optional<Sequence> sequence;

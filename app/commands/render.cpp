@@ -37,7 +37,7 @@ std::vector<Output> checked_outputs(const SceneOptions& options, const RenderOpt
   return outputs;
 }
 
-/// The view becomes the scene's own, because start passes can read it too.
+/// Returns the scene with this view as its own, because start passes can read it too.
 Scene with_camera(Scene scene, const std::string& view) {
   if (view.empty()) return scene;
   if (!scene.camera) throw InputError(scene.name + " has no camera, so it takes no --camera");

@@ -15,9 +15,9 @@ struct NamedFile {
 
 /// The options that choose what runs where, as the user typed them.
 struct SceneOptions {
-  /// Empty means the default scene, or all of them for a command that takes several.
+  /// An empty name means the default scene, or all of them for a command that takes several.
   std::string scene;
-  /// Empty means "auto", or all of them for a command that takes several.
+  /// An empty name means "auto", or all backends for a command that takes several.
   std::string backend;
   std::string size;
   std::vector<std::string> settings;
@@ -29,7 +29,7 @@ struct SceneOptions {
   mutable std::shared_ptr<const Scene> opened;
   mutable folder::Files opened_files;
 
-  /// The folder that `scene` names, unless a built-in scene has that name.
+  /// Returns the folder that `scene` names, unless a built-in scene has that name.
   [[nodiscard]] std::optional<std::filesystem::path> folder() const;
   [[nodiscard]] std::vector<const Scene*> scenes() const;
   [[nodiscard]] std::vector<const BackendInfo*> known_backends(Devices& open_devices) const;

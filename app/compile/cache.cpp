@@ -19,7 +19,8 @@ std::string digest(std::string_view bytes) {
   return std::format("{:016x}", std::hash<std::string_view>{}(bytes));
 }
 
-/// Empty if it cannot be read. The user or another instance may remove it at any moment.
+/// Returns nothing if the entry cannot be read. The user or another instance may remove it at any
+/// moment.
 std::string read_entry(const fs::path& path) {
   try {
     return read_file(path);

@@ -12,7 +12,8 @@ namespace app {
 /// Throws Unavailable if NVRTC no longer compiles for this compute capability.
 void require_architecture(int architecture);
 
-/// A cubin for the compute capability `architecture`, such as 90, or PTX if NVRTC predates it.
+/// Returns a cubin for the compute capability `architecture`, such as 90, or PTX if NVRTC predates
+/// it.
 std::string compile_cuda(const std::string& label, const std::string& source, int architecture,
                          Math math);
 

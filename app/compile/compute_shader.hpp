@@ -11,7 +11,7 @@ class ComputeShader {
                 Language language = Language::vulkan);
 
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
-  /// The source, which tells this shader from every other on the device.
+  /// Returns the source, which tells this shader from every other on the device.
   [[nodiscard]] const std::string& source() const { return source_; }
 
   /// Returns SPIR-V for Vulkan with C's arithmetic, and with index checks if the kernel is checked.

@@ -56,7 +56,8 @@ std::string take_code(std::string_view& text, std::string_view path, int number)
   return code;
 }
 
-/// The macro that the line requires to be undefined, in any of the usual spellings, or empty.
+/// Returns the macro that the line requires to be undefined, in any of the usual spellings, or
+/// empty.
 std::string macro_tested_by(const SourceLine& line) {
   if (line.directive == "ifndef") return line.macro();
   std::string test = line.argument;

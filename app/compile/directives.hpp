@@ -10,7 +10,7 @@ namespace app {
 
 /// A logical line: it goes on past a backslash, and through a block comment.
 struct SourceLine {
-  /// As written, without the last line break.
+  /// The line as written, without the last line break.
   std::string_view text;
   int number = 0;
   int next_number = 0;
@@ -22,7 +22,7 @@ struct SourceLine {
   [[nodiscard]] bool opens_condition() const { return directive.starts_with("if"); }
   [[nodiscard]] bool is_alternative() const { return directive.starts_with("el"); }
   [[nodiscard]] bool closes_condition() const { return directive == "endif"; }
-  /// The identifier that the argument starts with.
+  /// Returns the identifier that the argument starts with.
   [[nodiscard]] std::string macro() const;
 };
 

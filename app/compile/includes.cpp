@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t deepest_nesting = 1000;
 constexpr std::size_t most_bytes = std::size_t{16} << 20;
 
-/// The text as a string literal for a directive. GLSL has no escapes.
+/// Returns the text as a string literal for a directive. GLSL has no escapes.
 std::string literal(std::string text) {
   std::ranges::replace_if(
       text, [](char each) { return each == '"' || each == '\\' || each == '\n'; }, '_');
@@ -54,7 +54,7 @@ class Expander {
     throw InputError(std::format("there is no source file '{}'", path));
   }
 
-  /// The path of the file that the current one includes as `name`.
+  /// Returns the path of the file that the current one includes as `name`.
   [[nodiscard]] std::string resolve(const std::string& name) const {
     if (!sources_.contains(open_files_.back())) return existing(name);
     std::string beside =
@@ -71,8 +71,8 @@ class Expander {
     return scanned_[path] = scan_source(path, text);
   }
 
-  /// The macro that stands in for `#pragma once`, which glslang lacks, or empty. Built-in files act
-  /// as if they had that line when a user's file includes them.
+  /// Returns the macro that stands in for `#pragma once`, which glslang lacks, or empty. Built-in
+  /// files act as if they had that line when a user's file includes them.
   std::string once_macro(const std::string& path) {
     const auto is_users = [&](const std::string& each) { return sources_.contains(each); };
     const bool once = scanned(path).has_pragma_once ||
@@ -80,7 +80,8 @@ class Expander {
     return once ? std::format("TANDEM_ONCE_{:x}", std::hash<std::string>{}(path)) : "";
   }
 
-  /// The file's own include guard, unless something else defines or undefines that macro too.
+  /// Returns the file's own include guard, unless something else defines or undefines that macro
+  /// too.
   std::string reliable_guard(const std::string& path) {
     const std::string& guard = scanned(path).guard;
     return !guard.empty() && macro_owners_.try_emplace(guard, path).first->second == path ? guard
@@ -104,7 +105,7 @@ class Expander {
     throw InputError(std::format("{}:{}: {}", open_files_.back(), line.number, why));
   }
 
-  /// The file that must be expanded in place of the line, if any.
+  /// Returns the file that must be expanded in place of the line, if any.
   std::optional<std::string> file_included_by(const SourceLine& line) {
     if (std::ranges::any_of(branches_, &Branch::dead)) return std::nullopt;
     try {

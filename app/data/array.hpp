@@ -18,7 +18,7 @@ using ArrayShape = std::vector<std::size_t>;
 
 std::size_t element_count(const ArrayShape& shape);
 
-/// As NumPy prints it: "(3, 4)".
+/// Returns the shape as NumPy prints it: "(3, 4)".
 std::string to_string(const ArrayShape& shape);
 
 /// A host array in C order.
@@ -29,7 +29,7 @@ struct Array {
 
   [[nodiscard]] std::size_t size() const { return bytes.size() / size_of(scalar); }
 
-  /// Any element, whatever its type, by flat index.
+  /// Returns the element at a flat index, whatever its type.
   [[nodiscard]] double at(std::size_t index) const;
   void set(std::size_t index, double value);
 
@@ -66,7 +66,7 @@ Array convert(Array&& array, Scalar scalar, Bytes meaning);
 void convert(std::span<const std::byte> from, Scalar from_scalar, std::span<std::byte> to,
              Scalar to_scalar, Bytes meaning);
 
-/// The flat index of the first element that is not a number from -`limit` to `limit`.
+/// Returns the flat index of the first element that is not a number from -`limit` to `limit`.
 std::optional<std::size_t> first_beyond(const Array& array, float limit);
 
 }  // namespace app

@@ -25,11 +25,11 @@ class InputFile {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::size_t size() const;
-  /// As the first bytes tell it, whatever the file's name says.
+  /// Returns the type that the first bytes show, whatever the file's name says.
   [[nodiscard]] std::optional<FileType> type() const;
 
   void read(std::size_t offset, std::span<std::byte> bytes) const;
-  /// All of the file, or its first `most` bytes.
+  /// Returns all of the file, or its first `most` bytes.
   [[nodiscard]] std::string contents(std::size_t most = std::string::npos) const;
   void require_unchanged() const;
 
@@ -42,7 +42,7 @@ class InputFile {
   [[nodiscard]] struct stat status() const;
 
   std::filesystem::path path_;
-  /// Null for a pipe.
+  /// This is null for a pipe.
   std::unique_ptr<std::FILE, Close> file_;
   struct stat opened_{};
   std::string piped_;

@@ -103,7 +103,7 @@ Header parse_header(const std::string& text) {
   return header;
 }
 
-/// Where the file's element number `index` belongs in C order.
+/// Returns where the file's element number `index` belongs in C order.
 std::size_t c_order_index(std::size_t index, const ArrayShape& shape) {
   std::size_t result = 0;
   for (const std::size_t extent : shape) {

@@ -15,7 +15,7 @@ Array read_npy(const InputFile& file, Scalar otherwise = Scalar::f32,
 
 void write_npy(const std::filesystem::path& path, const Array& array);
 
-/// For an array that is never whole in memory: `produce` gives its elements, of type `given`, to
+/// Writes an array that is never whole in memory: `produce` gives its elements, of type `given`, to
 /// the sink. The file holds them as `stored`.
 void write_npy(const std::filesystem::path& path, const ArrayShape& shape, Scalar given,
                Scalar stored, const std::function<void(const Sink&)>& produce);

@@ -4,7 +4,7 @@
 
 namespace app {
 
-/// Any PNG, upright, as height × width × 4 bytes, or floats from 0 to 1 if it has 16 bits.
+/// Reads any PNG, upright, as height × width × 4 bytes, or floats from 0 to 1 if it has 16 bits.
 /// Throws an InputError that names the file.
 Array read_png(const InputFile& input, const ShapeCheck& check_shape = {});
 

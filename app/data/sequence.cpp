@@ -9,7 +9,7 @@
 namespace app {
 
 std::optional<Sequence> Sequence::parse(const std::string& pattern) {
-  // Not in a folder's name.
+  // The number may not stand in a folder's name.
   const std::regex number("%(?:0([1-9][0-9]?))?d(?![^/]*/)");
   std::smatch match;
   if (!std::regex_search(pattern, match, number)) return std::nullopt;

@@ -13,7 +13,7 @@ class Sequence {
   static std::optional<Sequence> parse(const std::string& pattern);
 
   [[nodiscard]] std::string name(std::uint64_t number) const;
-  /// The number whose file has this name, which is given without its folder.
+  /// Returns the number whose file has this name, which is given without its folder.
   [[nodiscard]] std::optional<std::uint64_t> number_of(const std::string& file_name) const;
 
  private:

@@ -23,7 +23,7 @@ class WriteQueue {
   void add(const std::function<void(Array&)>& fill, std::function<void(const Array&)> write);
   void finish();
 
-  /// The time spent in `fill`, and in the writes that have ended, added over all threads.
+  /// Returns the time spent in `fill`, and in the writes that have ended, added over all threads.
   [[nodiscard]] Seconds fill_time() const { return fill_time_; }
   [[nodiscard]] Seconds write_time() const { return write_time_; }
 

@@ -49,13 +49,13 @@ class Devices {
   ~Devices();
 
   gl::Device& gl();
-  /// The same device, even if it is not the one that the user chose.
+  /// Returns the same device, even if it is not the one that the user chose.
   gl::Device& window_gl();
   /// Returns the same, or OpenGL's best device if the chosen card has no OpenGL.
   gl::Device& any_gl();
   vulkan::Instance& vulkan_instance();
   vulkan::Device& vulkan();
-  /// The Vulkan device that has a CUDA device's UUID.
+  /// Returns the Vulkan device that has a CUDA device's UUID.
   vulkan::Device& vulkan_with_cuda();
   vulkan::Device& vulkan(const tandem::Uuid& uuid);
 
@@ -64,14 +64,14 @@ class Devices {
 
   /// CUDA's devices in its own order, then Vulkan's others.
   std::vector<ListedDevice> list();
-  /// The device that the user asked for, if any.
+  /// Returns the device that the user asked for, if any.
   [[nodiscard]] const std::optional<tandem::Uuid>& chosen() const { return chosen_; }
 
   [[nodiscard]] const std::vector<std::string>& lost_backends() const {
     return options_.lost_backends;
   }
   [[nodiscard]] const DriverLog& log() const { return log_; }
-  /// Whether the validation layer, which may not be installed, is watching Vulkan.
+  /// Tells whether the validation layer, which may not be installed, is watching Vulkan.
   bool vulkan_validated();
 
  private:

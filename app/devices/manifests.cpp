@@ -23,7 +23,8 @@ std::string variable(const char* name, const std::string& otherwise = "") {
   return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
-/// The manifests in a list of files and folders that colons separate. A folder need not exist.
+/// Returns the manifests in a list of files and folders that colons separate. A folder need not
+/// exist.
 std::vector<fs::path> manifests_in(const std::string& list, const fs::path& below = {}) {
   std::vector<fs::path> found;
   std::istringstream entries(list);
@@ -87,8 +88,8 @@ std::vector<fs::path> usual_vulkan_manifests() {
   return found;
 }
 
-/// Why the library does not load, or nothing if it does. The loader has already tried, so this runs
-/// no code that has not run before. Drivers are never unloaded.
+/// Returns why the library does not load, or nothing if it does. The loader has already tried, so
+/// this runs no code that has not run before. Drivers are never unloaded.
 std::string load_error(const Library& library) {
   if (library.file.empty()) return std::format("{} {}", library.manifest, library.error);
   return dlopen(library.file.c_str(), RTLD_LAZY) == nullptr ? dlerror() : "";

@@ -39,8 +39,8 @@ class Renderer : public ResourceMemory {
   /// Waits for every frame.
   virtual void finish() = 0;
 
-  /// Of the submissions that finished since the last call. All that lies between the draws is
-  /// `compute`, apart from dispatches that are not timed.
+  /// Returns the times of the submissions that finished since the last call. All that lies between
+  /// the draws is `compute`, apart from dispatches that are not timed.
   std::vector<PartTiming> take_timings() { return std::exchange(timings_, {}); }
 
   void set_timed(bool timed) {
@@ -52,7 +52,7 @@ class Renderer : public ResourceMemory {
   [[nodiscard]] const ResourceLocations& locations() const { return locations_; }
   [[nodiscard]] const RunOptions& options() const { return options_; }
 
-  /// The copy of the shared resources that the latest frame uses.
+  /// Returns the copy of the shared resources that the latest frame uses.
   [[nodiscard]] unsigned slot() const {
     return static_cast<unsigned>(frames_ % locations_.slots());
   }
@@ -117,7 +117,7 @@ class Renderer : public ResourceMemory {
   std::uint64_t frames_ = 0;
   std::uint64_t submissions_ = 0;
   unsigned next_mark_ = 0;
-  /// Of each submission in flight.
+  /// Each submission in flight has an entry.
   std::vector<PartPosition> positions_;
   std::vector<PartTiming> timings_;
 };

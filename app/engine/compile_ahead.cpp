@@ -7,7 +7,8 @@
 namespace app {
 namespace {
 
-/// Of the chosen GPU, or else the first. A backend that takes another one compiles for itself.
+/// Returns the compute capability of the chosen GPU, or else of the first. A backend that takes
+/// another one compiles for itself.
 int likely_architecture(const Devices& devices) {
   int ordinal = 0;
   for (const tandem::CudaDevice& device : tandem::cuda_devices()) {

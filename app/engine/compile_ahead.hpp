@@ -19,7 +19,8 @@ class CompileAhead {
  private:
   const BackendInfo* scenes_added_for_ = nullptr;
   Devices& devices_;
-  /// By source text. The binaries go to the compilers' cache, and finished jobs are dropped.
+  /// The keys are source texts. The binaries go to the compilers' cache, and finished jobs are
+  /// dropped.
   std::map<std::string, Job<void>> cuda_jobs_;
 };
 

@@ -7,7 +7,7 @@
 namespace app {
 namespace {
 
-/// Whether `change` went through.
+/// Tells whether `change` went through.
 bool attempt(const std::function<void()>& change) {
   try {
     change();

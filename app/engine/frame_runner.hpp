@@ -14,15 +14,15 @@ struct FrameProgress {
   double seconds = 0;
   /// An estimate.
   double seconds_left = 0;
-  /// From 0 to 1, by time.
+  /// The share of the time that has passed, from 0 to 1.
   double share_done = 0;
-  /// Whether cancelling now would bring back the state from before the frame. It is false only
-  /// for a frame that was expected to end within a second.
+  /// Cancelling now would bring back the state from before the frame. This is false only for a
+  /// frame that was expected to end within a second.
   bool can_undo = true;
   /// The host is still making the scene's first state, and only `seconds` is known.
   bool preparing = false;
 
-  /// As in "12% done, about 3 min left".
+  /// Returns a text such as "12% done, about 3 min left".
   [[nodiscard]] std::string describe() const;
 };
 
@@ -34,8 +34,8 @@ struct FrameCancelled : std::exception {
   [[nodiscard]] const char* what() const noexcept override { return "the frame was cancelled"; }
 };
 
-/// The resource's initial data. A large scene's can take seconds to make, so the monitor, if there
-/// is one, is called meanwhile and may cancel.
+/// Returns the resource's initial data. A large scene's can take seconds to make, so the monitor,
+/// if there is one, is called meanwhile and may cancel.
 Array make_initial(const Resource& resource, const FrameMonitor& monitor);
 
 /// Sends frames to a backend: a short one whole, and a long one in parts.

@@ -9,7 +9,7 @@
 namespace app {
 
 struct Instruments {
-  /// By the label of a kernel that has free axes.
+  /// The keys are the labels of kernels that have free axes.
   std::map<std::string, Size3> blocks;
   /// An image whose every pixel records the thread that stored it, or empty.
   std::string traced_image;
@@ -33,7 +33,7 @@ struct PixelTrace {
 
 inline constexpr const char* trace_name = "tandem_trace";
 
-/// The names of the images that can be traced, the displayed one first.
+/// Returns the names of the images that can be traced, the displayed one first.
 std::vector<std::string> traceable_images(const Plan& plan);
 
 }  // namespace app

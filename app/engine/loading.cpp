@@ -57,13 +57,14 @@ class Loader {
         std::format("cannot load '{}' as {}: {}", file_.path().string(), resource_.name, why));
   }
 
-  /// The channels of an array of this shape, or 0 if its axes are not the resource's.
+  /// Returns the channels of an array of this shape, or 0 if its axes are not the resource's.
   [[nodiscard]] std::size_t channels_in(const ArrayShape& shape) const {
     const std::size_t axes = resource_.shape.size();
     return shape.size() == axes ? 1 : shape.size() == axes + 1 ? shape.back() : 0;
   }
 
-  /// The shape once channels are added or dropped. One that cannot be adapted stays as it is.
+  /// Returns the shape once channels are added or dropped. One that cannot be adapted stays as it
+  /// is.
   [[nodiscard]] ArrayShape adapted(ArrayShape shape) const {
     const std::size_t given = channels_in(shape);
     const std::size_t wanted = resource_.format.channels;
@@ -123,7 +124,8 @@ class Loader {
                     shape_check());
   }
 
-  /// What fills the fourth channel if the file has none. Only an image's alpha goes without saying.
+  /// Returns what fills the fourth channel if the file has none. Only an image's alpha goes without
+  /// saying.
   [[nodiscard]] double fourth_value(Scalar scalar) const {
     if (resource_.kind == Kind::image) return scalar == Scalar::u8 ? 255 : 1;
     const bool radius =

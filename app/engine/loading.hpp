@@ -9,7 +9,7 @@ namespace app {
 /// Opens the device that the scene will run on, and returns its limits.
 using DeviceQuery = std::function<DeviceTraits()>;
 
-/// What 8-bit values stand for in the resource.
+/// Returns what 8-bit values stand for in the resource.
 inline Bytes meaning_in(const Resource& resource) {
   return resource.kind == Kind::image ? Bytes::colours : Bytes::numbers;
 }
@@ -20,8 +20,8 @@ inline Bytes meaning_in(const Resource& resource) {
 Array load_resource(const Scene& scene, const std::string& name, const std::filesystem::path& path,
                     const DeviceQuery& device = {});
 
-/// For a file that comes without a resource's name: the resource that its own name starts with,
-/// or else the first that it fits.
+/// Loads a file that comes without a resource's name into the resource that its own name starts
+/// with, or else the first that it fits.
 std::pair<std::string, Array> load_any_resource(const Scene& scene,
                                                 const std::filesystem::path& path);
 

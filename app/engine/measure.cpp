@@ -30,7 +30,7 @@ Timing median_timing(Backend& backend, double seconds, const std::function<void(
   return typical(std::span(timings).subspan((timings.size() + 3) / 4));
 }
 
-/// On a ring, or where CUDA shares nothing with it.
+/// Tells whether the backend has a ring, or CUDA shares nothing with graphics.
 bool graphics_runs_beside_cuda(const Renderer& renderer) {
   const ResourceLocations& locations = renderer.locations();
   if (!locations.shared().empty()) return locations.slots() > 1;

@@ -30,7 +30,7 @@ class Pacer {
   /// The plan must outlive it.
   Pacer(const Plan& plan, const DeviceTraits& device);
 
-  /// Whether the frame is known to be short enough for one submission.
+  /// Tells whether the frame is known to be short enough for one submission.
   [[nodiscard]] bool is_short(const Frame& frame) const;
   /// Together, the parts run every block and vertex of the frame once, in the frame's order.
   void run_in_parts(const Frame& frame, const RunPart& run_part);
@@ -50,7 +50,8 @@ class Pacer {
     bool measured = false;
 
     [[nodiscard]] double waves(std::size_t size) const;
-    /// How much of a command of this size may go into one part, given the time that is free.
+    /// Returns how much of a command of this size may go into one part, given the time that is
+    /// free.
     [[nodiscard]] std::size_t most_in_part(std::size_t size, double free_time) const;
     /// Learns from a part's estimated and measured times.
     void note(double own_waves, double estimated, double taken);

@@ -10,7 +10,8 @@
 namespace app {
 namespace {
 
-/// A guess at how much slower a frame can get: any parameter may be a loop's length or step.
+/// Returns a guess at how much slower a frame can get: any parameter may be a loop's length or
+/// step.
 double possible_slowdown(const Scene& scene, const Parameters& before, const Parameters& after) {
   double factor = 1;
   for (const Parameter& parameter : scene.parameters) {

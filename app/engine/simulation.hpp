@@ -30,7 +30,7 @@ struct Request {
   std::shared_ptr<const State> loaded = std::make_shared<State>();
 };
 
-/// The device's defaults, then the settings, then the sizes of the loaded arrays.
+/// Applies the device's defaults, then the settings, then the sizes of the loaded arrays.
 Configuration configure(const Request& request, const BackendInfo& backend_info, Devices& devices);
 
 /// A scene running on a backend. Whatever fails to change leaves it running as it was.
@@ -57,10 +57,10 @@ class Simulation {
   /// The same for a frame that the caller has recorded. `advance` counts it as a step.
   void run(const Frame& frame, bool advance);
 
-  /// The passes of the next frame.
+  /// Returns the passes of the next frame.
   [[nodiscard]] Frame record(bool advance, const Pointer& pointer = {}) const;
 
-  /// The names of the state and output resources.
+  /// Returns the names of the state and output resources.
   [[nodiscard]] std::vector<std::string> dumpable() const;
   /// Throws an InputError that lists the choices unless `name` is dumpable.
   [[nodiscard]] ResourceId find_dumpable(std::string_view name) const;
@@ -75,7 +75,7 @@ class Simulation {
   void set_steps(std::uint64_t steps) { steps_ = steps; }
   /// Returns how many resources the latest change of plan left where they were.
   [[nodiscard]] std::size_t kept_in_place() const;
-  /// How many times the plan and its backend have been made.
+  /// Returns how many times the plan and its backend have been made.
   [[nodiscard]] std::uint64_t builds() const { return builds_; }
 
   Camera camera;

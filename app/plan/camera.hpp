@@ -22,7 +22,7 @@ struct Camera {
   /// To clip space with depth from 0 to 1 and y down, so that row 0 is the top on both APIs.
   [[nodiscard]] glm::mat4 view_projection(Extent viewport) const;
 
-  /// The height in pixels of one unit, seen from one unit away.
+  /// Returns the height in pixels of one unit, seen from one unit away.
   [[nodiscard]] float focal_length(Extent viewport) const;
 
   /// `drag` is in picture heights; `wheel` is in notches.

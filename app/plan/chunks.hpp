@@ -15,13 +15,14 @@ struct Chunk {
 /// Large enough to copy at the bus's full speed, and small enough to stay in the host's cache.
 inline constexpr std::size_t chunk_bytes = std::size_t{8} << 20;
 
-/// Of all but the resource's last part: at most `most` bytes, or one row or slice if that is more.
+/// Returns the size of all but the resource's last chunk: at most `most` bytes, or one row or slice
+/// if that is more.
 std::size_t chunk_size(const Resource& resource, std::size_t most = chunk_bytes);
 
 std::vector<Chunk> chunks_of(const Plan& plan, std::span<const ResourceId> ids,
                              std::size_t most = chunk_bytes);
 
-/// A sink that fills `bytes` from its start.
+/// Returns a sink that fills `bytes` from its start.
 Sink sink_into(std::span<std::byte> bytes);
 
 /// Where a part lies in its image, in pixels. It starts at column 0.

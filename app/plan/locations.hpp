@@ -21,7 +21,7 @@ class ResourceLocations {
   [[nodiscard]] const std::vector<ResourceId>& shared() const { return shared_; }
   [[nodiscard]] unsigned slots() const { return slots_; }
 
-  /// How many copies the graphics device holds.
+  /// Returns how many copies the graphics device holds.
   [[nodiscard]] unsigned copies(ResourceId id) const {
     return location(id) == Location::shared ? slots_ : location(id) == Location::graphics ? 1 : 0;
   }

@@ -58,9 +58,9 @@ class Parameters {
 
   void set(std::string_view name, double value);
 
-  /// Those that are not at their defaults for `device`.
+  /// Returns the parameters that are not at their defaults for `device`.
   [[nodiscard]] std::vector<Setting> changed(DeviceClass device) const;
-  /// The costliest effect among the parameters that differ from `other`.
+  /// Returns the costliest effect among the parameters that differ from `other`.
   [[nodiscard]] Effect effect_of_change_from(const Parameters& other) const;
 
   bool operator==(const Parameters&) const = default;

@@ -59,7 +59,7 @@ struct Resource {
   /// `shape`, then the channels if there are several.
   [[nodiscard]] ArrayShape array_shape() const;
   [[nodiscard]] std::size_t bytes() const;
-  /// Of an image, or of one slice of it.
+  /// Returns the extent of an image, or of one slice of it.
   [[nodiscard]] Extent extent() const;
   [[nodiscard]] bool is_volume() const { return kind == Kind::image && shape.size() == 3; }
   [[nodiscard]] unsigned depth() const {
@@ -96,7 +96,7 @@ struct Constant {
 
 /// What kernels and draws have in common. The source sees each of these under its name.
 struct Pass {
-  std::string label;  ///< An identifier: it also names the CUDA kernel.
+  std::string label;  ///< An identifier, from which the CUDA kernel gets its name.
   std::vector<Constant> constants;
   std::vector<Binding> bindings;
   std::vector<Argument> arguments;
@@ -175,7 +175,8 @@ struct Plan {
   Work work;
   /// Lists one frame's passes. A frame that does not advance must leave the state as it is.
   std::function<void(const FrameInput&, Frame&)> record;
-  /// Optional: lists the dispatches that make the first state, for a scene that makes it there.
+  /// Lists the dispatches that make the first state. Only a scene that makes it on the GPU has
+  /// this.
   std::function<void(const FrameInput&, Frame&)> start;
   /// What kernels may name besides the program's own files.
   Sources sources;
@@ -210,7 +211,7 @@ unsigned count_bindings(const Plan& plan, std::span<const Binding> bindings, Kin
 /// Throws an InputError that names the limit if the device cannot hold or launch the plan.
 void require_fits(const Plan& plan, const DeviceTraits& device);
 
-/// Enough blocks to cover the given number of threads along each axis.
+/// Returns enough blocks to cover the given number of threads along each axis.
 Size3 grid_covering(Size3 threads, Size3 block);
 
 constexpr unsigned divide_up(unsigned value, unsigned divisor) {

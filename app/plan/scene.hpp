@@ -25,10 +25,10 @@ struct FrameInput {
   Pointer pointer;
   /// The number of steps before this frame.
   std::uint64_t step = 0;
-  /// False for a frame that only draws, as when paused.
+  /// This is false for a frame that only draws, as when paused.
   bool advance = true;
 
-  /// The step that this frame runs, or else the last one that ran (0 if none has).
+  /// Returns the step that this frame runs, or else the last one that ran (0 if none has).
   [[nodiscard]] std::uint64_t shown_step() const { return advance || step == 0 ? step : step - 1; }
 };
 
@@ -61,19 +61,20 @@ struct Scene {
   /// Checks a loaded array and sets the size parameters from it. Throws an InputError that says
   /// what was expected.
   std::function<void(std::string_view resource, const Array&, Parameters&)> fit;
-  /// Optional: lets the mouse change parameters. `picture` is the size of the displayed image.
+  /// Lets the mouse change parameters, in a scene that has this. `picture` is the size of the
+  /// displayed image.
   std::function<void(const Pointer&, Extent picture, Parameters&)> steer;
-  /// Of a scene from a folder.
+  /// Only a scene from a folder has this.
   std::optional<UserSceneInfo> user_info;
 
-  /// Why the scene cannot run as CUDA, or else as GLSL. Null if it can.
+  /// Returns why the scene cannot run in the given language, or null if it can.
   [[nodiscard]] const MissingLanguage* missing_language(bool cuda) const {
     if (!user_info) return nullptr;
     const std::optional<MissingLanguage>& found = cuda ? user_info->no_cuda : user_info->no_glsl;
     return found ? &*found : nullptr;
   }
 
-  /// The gap that a compile error leaves, if there is one.
+  /// Returns the language that does not compile, if there is one.
   [[nodiscard]] const MissingLanguage* broken_language() const {
     for (const MissingLanguage* each : {missing_language(true), missing_language(false)}) {
       if (each != nullptr && each->broken) return each;
@@ -81,7 +82,7 @@ struct Scene {
     return nullptr;
   }
 
-  /// Whether both were read from one folder.
+  /// Tells whether both were read from one folder.
   [[nodiscard]] bool is_version_of(const Scene& other) const {
     return user_info && other.user_info && user_info->folder == other.user_info->folder;
   }

@@ -14,7 +14,7 @@ struct MissingLanguage {
   /// The source is there but wrong, rather than left out.
   bool broken = false;
 
-  /// The reason, without a compiler's log.
+  /// Returns the reason, without a compiler's log.
   [[nodiscard]] std::string summary() const { return reason.substr(0, reason.find('\n')); }
 };
 
@@ -50,13 +50,13 @@ struct CrossCheck {
   std::vector<Setting> settings;
   unsigned steps = 10;
   Tolerances tolerances;
-  /// Whether two runs on one backend give the same bits.
+  /// Two runs on one backend give the same bits.
   bool repeatable = true;
 };
 
 /// What a scene from a folder has beyond a built-in one.
 struct UserSceneInfo {
-  /// Absolute. Two scenes from one folder are versions of each other.
+  /// The path is absolute. Two scenes from one folder are versions of each other.
   std::filesystem::path folder;
   CrossCheck cross_check;
   std::optional<MissingLanguage> no_cuda;

@@ -33,7 +33,8 @@ std::string cannot_write(const fs::path& path, std::string_view why) {
 
 fs::path path_of_descriptor(int descriptor) { return std::format("/proc/self/fd/{}", descriptor); }
 
-/// A pipe, or a device such as /dev/null: renaming over it would replace it.
+/// Tells whether the path is a pipe or a device such as /dev/null, which renaming over it would
+/// replace.
 bool is_stream(const fs::path& path) { return fs::exists(path) && !fs::is_regular_file(path); }
 
 /// Follows links until the path is none, or until `stop` accepts it.

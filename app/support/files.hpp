@@ -13,10 +13,10 @@ std::ifstream open_input(const std::filesystem::path& path);
 
 std::string read_file(const std::filesystem::path& path);
 
-/// The absolute path with every link followed, even one to a file that does not exist yet.
+/// Returns the absolute path with every link followed, even one to a file that does not exist yet.
 std::filesystem::path resolve_links(const std::filesystem::path& path);
 
-/// The process's own descriptor that a path such as /dev/stdout or /dev/fd/3 stands for.
+/// Returns the process's own descriptor that a path such as /dev/stdout or /dev/fd/3 stands for.
 std::optional<int> descriptor_named_by(const std::filesystem::path& path);
 
 /// Throws an InputError now if write_file could not create `path` later.
@@ -37,7 +37,7 @@ class UnnamedFile {
   ~UnnamedFile();
 
   [[nodiscard]] int descriptor() const { return descriptor_; }
-  /// A path that opens the file in this process.
+  /// Returns a path that opens the file in this process.
   [[nodiscard]] std::filesystem::path path() const;
 
  private:

@@ -63,7 +63,7 @@ class Job {
   std::unique_ptr<Task> task_;
 };
 
-/// From 1 to 32: more would cost memory and gain little.
+/// Returns a number from 1 to 32: more threads would cost memory and gain little.
 unsigned core_count();
 
 /// Calls `work` with each index below `count`, on all cores, and waits for it.

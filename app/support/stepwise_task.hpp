@@ -13,11 +13,11 @@ class StepwiseTask {
   StepwiseTask& operator=(const StepwiseTask&) = delete;
 
   [[nodiscard]] bool done() const { return next_ == tasks_.size(); }
-  /// From 0 to 1.
+  /// Returns the share that is done, from 0 to 1.
   [[nodiscard]] double progress() const {
     return static_cast<double>(next_) / static_cast<double>(tasks_.size());
   }
-  /// What the next call of advance() does.
+  /// Returns what the next call of advance() does.
   [[nodiscard]] const std::string& activity() const { return tasks_.at(next_).activity; }
   void advance() { tasks_.at(next_++).run(); }
 

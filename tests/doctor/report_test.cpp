@@ -32,7 +32,7 @@ TEST(Report, GroupsEachApisDevicesByCard) {
     EXPECT_THAT(text, HasSubstr(words));
 }
 
-TEST(Report, OffersTheCopyRouteOnlyIfItWorks) {
+TEST(Report, OffersTheCopyBackendOnlyIfItWorks) {
   Facts facts = healthy_machine();
   facts.window = on_intel;
   EXPECT_THAT(report_text(make_report(results_of(facts))), HasSubstr("--backend gl-cuda-copy"));

@@ -22,7 +22,7 @@ class DrivenWindow {
   ui::Controls& controls() { return application_.controls(); }
   Simulation& simulation() { return application_.simulation(); }
 
-  std::vector<const BackendInfo*> usable_routes() {
+  std::vector<const BackendInfo*> usable_backends() {
     application_.availability().complete();
     std::vector<const BackendInfo*> usable = all_backends();
     std::erase_if(usable, [&](const BackendInfo* backend_info) {

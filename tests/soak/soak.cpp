@@ -96,7 +96,7 @@ void choose_small_waves(DrivenWindow& window) {
 }
 
 bool soak_switches(DrivenWindow& window, unsigned count, unsigned seed) {
-  const std::vector<const BackendInfo*> known_backends = window.usable_routes();
+  const std::vector<const BackendInfo*> known_backends = window.usable_backends();
   const std::vector<Scene>& scenes = built_in_scenes();
   // Programs are kept once they are compiled, which is growth, but bounded.
   for (const BackendInfo* backend_info : known_backends) {
@@ -141,7 +141,7 @@ bool soak_switches(DrivenWindow& window, unsigned count, unsigned seed) {
 bool soak_frames(DrivenWindow& window, unsigned count) {
   bool flat = true;
   choose_small_waves(window);
-  for (const BackendInfo* backend_info : window.usable_routes()) {
+  for (const BackendInfo* backend_info : window.usable_backends()) {
     window.controls().choose_backend(*backend_info);
     // Only the window collects timings.
     window.controls().wanted.options.timed = false;
@@ -157,7 +157,7 @@ bool soak_frames(DrivenWindow& window, unsigned count) {
 
 /// Saves new versions of the starter scene, on each backend in turn.
 bool soak_edits(DrivenWindow& window, const ScratchFolder& folder, unsigned count) {
-  const std::vector<const BackendInfo*> known_backends = window.usable_routes();
+  const std::vector<const BackendInfo*> known_backends = window.usable_backends();
   const std::string ripple = read_file(folder / "ripple.kernel");
   const std::string shade = read_file(folder / "shade.kernel");
   const std::string description = read_file(folder / "scene.toml");
@@ -209,7 +209,7 @@ bool survive_exhaustion(DrivenWindow& window) {
   tandem::UniqueMemory ballast;
   tandem::check(cudaMalloc(ballast.put(), free - std::min(free, std::size_t{600} << 20)));
   bool survived = true;
-  for (const BackendInfo* backend_info : window.usable_routes()) {
+  for (const BackendInfo* backend_info : window.usable_backends()) {
     window.controls().choose_backend(*backend_info);
     window.choose(find_named(built_in_scenes(), "waves", "scene"));
     window.apply();

@@ -66,7 +66,7 @@ void time_window(const std::string& backend) {
   std::cout << std::format("longest frame while the other backends open: {:.0f} ms\n",
                            quantile(turns, 1));
 
-  const std::vector<const BackendInfo*> known_backends = window.usable_routes();
+  const std::vector<const BackendInfo*> known_backends = window.usable_backends();
   time_gl_waits();
   std::cout << "\nms to switch to the scene / to the backend, used before / of host time per frame "
                "(waiting for the GPU)\n"

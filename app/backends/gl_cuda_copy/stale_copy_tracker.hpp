@@ -7,8 +7,8 @@
 
 namespace app {
 
-/// Where each side has its own copy of the shared resources: follows which copies are out of date,
-/// to tell what a frame must move.
+/// Tracks which copies of the shared resources are out of date, on a backend where each side has
+/// its own. From that it tells what a frame must move.
 class StaleCopyTracker {
  public:
   struct Moves {

@@ -15,7 +15,7 @@ class Stopwatch {
   void start();
   void stop();
 
-  /// The milliseconds of the oldest stretch not yet taken.
+  /// Returns the milliseconds of the oldest stretch not yet taken.
   double take();
 
  private:

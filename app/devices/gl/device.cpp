@@ -95,7 +95,8 @@ Device::Device(std::unique_ptr<Context> context, DriverLog* log) : context_(std:
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
     glDebugMessageCallback(on_debug_message, log);
   }
-  // As many as the driver likes. Only once: NVIDIA's waits here for every compile under way.
+  // The driver may use as many threads as it likes. This is called only once, since NVIDIA's driver
+  // waits here for every compile under way.
   if (GLAD_GL_ARB_parallel_shader_compile != 0) glMaxShaderCompilerThreadsARB(~0U);
   traits_ = query_traits();
   if (GLAD_GL_EXT_memory_object != 0)

@@ -19,7 +19,7 @@ class Device {
   ~Device();
 
   void make_current();
-  /// For destructors.
+  /// Ignores a failure, so that destructors can call it.
   void try_make_current() noexcept { static_cast<void>(context_->make_current()); }
 
   [[nodiscard]] const DeviceTraits& traits() const { return traits_; }
@@ -35,7 +35,7 @@ class Device {
   Programs programs_{*context_, traits_};
 };
 
-/// The best device that EGL offers without a display, or the one with `uuid`.
+/// Returns the best device that EGL offers without a display, or the one with `uuid`.
 std::unique_ptr<Device> open_headless(const std::optional<tandem::Uuid>& uuid, DriverLog* log);
 
 }  // namespace app::gl

@@ -10,7 +10,7 @@ namespace app::gl {
 /// Lets the host wait for the commands before a point.
 class Fence {
  public:
-  /// Also sends those commands to the device.
+  /// Placing the fence also sends those commands to the device.
   void place() {
     sync_.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
     glFlush();

@@ -41,7 +41,7 @@ std::span<std::byte> allocate_mapped(const Object& buffer, std::size_t size, GLb
 /// While a pixel or index buffer is bound, OpenGL takes an offset into it in place of a pointer.
 inline void* as_pointer(std::size_t offset) { return std::bit_cast<void*>(offset); }
 
-/// Of a 2D texture with one level. Clamps to the edge.
+/// Makes a 2D texture with one level filter linearly and clamp to the edge.
 void sample_linearly(const Object& texture);
 
 }  // namespace app::gl

@@ -104,7 +104,7 @@ void Renderer::begin_frame(const Frame& frame) {
   mark_after_first_draws(frame);
 }
 
-/// Through mapped memory: an upload command costs the GPU as much as a short pass.
+/// Writes through mapped memory, since an upload command costs the GPU as much as a short pass.
 void Renderer::upload_arguments(const Frame& frame) {
   InFlight& own = in_flight_[in_flight_index()];
   const std::size_t count = frame.before.size() + frame.dispatches.size() + frame.after.size();

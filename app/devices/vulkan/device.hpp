@@ -24,13 +24,13 @@ class Device {
   [[nodiscard]] Pipelines& pipelines() { return pipelines_; }
   [[nodiscard]] bool enabled(std::string_view extension) const;
 
-  /// The device as the interop library takes it.
+  /// Returns the device as the interop library takes it.
   [[nodiscard]] tandem::vulkan::ContextInfo context_info() const;
-  /// The CUDA device with the same UUID, which must exist.
+  /// Returns the CUDA device with the same UUID, which must exist.
   [[nodiscard]] int cuda_ordinal() const;
 
-  /// At least `size` mapped bytes to copy through, valid until the next call. It is kept, since
-  /// allocating it takes longer than moving a picture.
+  /// Returns at least `size` mapped bytes to copy through, valid until the next call. The buffer is
+  /// kept, since allocating it takes longer than moving a picture.
   [[nodiscard]] const OwnBuffer& staging(std::size_t size);
 
  private:

@@ -27,7 +27,7 @@ class Instance {
   [[nodiscard]] bool validated() const { return *messenger_ != nullptr; }
   [[nodiscard]] bool has_surfaces() const { return has_surfaces_; }
 
-  /// Never empty; the fastest class first.
+  /// Returns at least one adapter, with the fastest class first.
   [[nodiscard]] const std::vector<Adapter>& adapters() const { return adapters_; }
   [[nodiscard]] const Adapter& find(const tandem::Uuid& uuid) const;
 

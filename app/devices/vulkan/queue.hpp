@@ -20,7 +20,7 @@ class Queue {
   [[nodiscard]] const vk::raii::Queue& handle() const { return queue_; }
   [[nodiscard]] std::uint32_t family() const { return family_; }
 
-  /// The open command buffer.
+  /// Returns the open command buffer.
   const vk::raii::CommandBuffer& commands();
   /// Submits it and returns the submission's number.
   std::uint64_t submit(Signal wait = {}, Signal signal = {});

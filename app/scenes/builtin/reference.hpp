@@ -31,7 +31,7 @@ struct Case {
   std::string name;
   /// Must fix every size, since defaults differ between devices.
   std::vector<Setting> settings;
-  /// Optional: arrays to load.
+  /// Makes the arrays to load, if the case has any.
   std::function<State()> load;
   unsigned steps = 1;
   Extent viewport{321, 203};
@@ -50,8 +50,8 @@ struct Case {
 
 std::vector<Case> cases_of(const Scene& scene);
 
-/// The scene's case without a reference: the one that is recorded, and that takes the user's
-/// settings and files. It gives every parameter a value, which is the same on all devices.
+/// Returns the scene's case without a reference: the one that is recorded, and that takes the
+/// user's settings and files. It gives every parameter a value, which is the same on all devices.
 Case comparison_case(const Scene& scene);
 
 /// Such as "10 steps".

@@ -4,7 +4,7 @@
 
 namespace app {
 
-/// The built-in scenes. The first is the default.
+/// Returns the built-in scenes. The first is the default.
 const std::vector<Scene>& built_in_scenes();
 
 Scene galaxy_scene();

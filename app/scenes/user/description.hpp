@@ -78,20 +78,20 @@ struct Description {
   std::optional<Camera> camera;
   CrossCheck cross_check;
   Sources sources;
-  /// For each name that kernels can see, the "FILE:LINE" that declares it.
+  /// Maps each name that kernels can see to the "FILE:LINE" that declares it.
   std::map<std::string, std::string> declarations;
 };
 
-/// What a pass that swaps the resource `name` calls the copy that it writes.
+/// Returns what a pass that swaps the resource `name` calls the copy that it writes.
 inline std::string next_name(const std::string& name) { return "next_" + name; }
 
-/// The values that Tandem supplies to every scene.
+/// Returns the values that Tandem supplies to every scene.
 std::vector<Value> supplied_values(double time_step);
 Value parameter_value(const Parameter& parameter);
 /// NAME_width, NAME_height, NAME_depth and NAME_count.
 std::vector<Value> size_values(const std::string& name, ResourceId resource);
 
-/// The scene, as the engine takes it. Its kernels have not been compiled.
+/// Returns the scene, as the engine takes it. Its kernels have not been compiled.
 Scene to_scene(Description description);
 
 /// Adds what draws the description's image and points to the plan, whose first resources must be

@@ -10,7 +10,7 @@ namespace app::folder {
 
 using Names = std::vector<std::string>;
 
-/// The choice that the fewest typing mistakes would turn into `word`. There must be one.
+/// Returns the choice that the fewest typing mistakes would turn into `word`. There must be one.
 const std::string& nearest(std::string_view word, const Names& choices);
 
 /// A value in scene.toml. Whatever is wrong with it throws an InputError with the file and line.
@@ -30,12 +30,12 @@ class Entry {
   [[nodiscard]] bool flag() const;
   [[nodiscard]] double number(double least = -1e38, double most = 1e38) const;
   [[nodiscard]] unsigned whole(unsigned least, unsigned most) const;
-  /// The place of this text among `choices`, which are each a `what`.
+  /// Returns the place of this text among `choices`, which are each a `what`.
   [[nodiscard]] std::size_t choice(const Names& choices, std::string_view what) const;
   /// A lone value counts as a list of one.
   [[nodiscard]] std::vector<Entry> items() const;
 
-  /// Of a table, in the file's order.
+  /// Returns a table's members, in the file's order.
   [[nodiscard]] std::vector<Entry> members() const;
   void allow_only(const Names& keys) const;
   [[nodiscard]] std::optional<Entry> find(std::string_view key) const;

@@ -16,8 +16,8 @@ class Files {
   /// Adds a kernel's file, and all that it includes, to `sources`. Returns its key there.
   std::string read_source(const std::filesystem::path& path, Sources& sources);
 
-  /// The same files as they are now. Comparing contents sees every way of saving: in place, by
-  /// rename, through a link or over a network.
+  /// Returns the same files as they are now. Comparing contents sees every way of saving: in place,
+  /// by rename, through a link or over a network.
   [[nodiscard]] Files reread() const;
 
   bool operator==(const Files&) const = default;

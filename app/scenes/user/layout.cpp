@@ -52,7 +52,7 @@ struct Interface {
   std::map<std::uint32_t, std::string> names;
   std::map<std::uint32_t, std::string> types;
   std::map<std::uint32_t, std::map<std::uint32_t, Member>> members;
-  /// Of pointer types and of variables.
+  /// Maps pointer types and variables to the types that they point to.
   std::map<std::uint32_t, std::uint32_t> pointees;
   std::map<std::uint32_t, std::uint32_t> slots;
   std::uint32_t arguments = 0;

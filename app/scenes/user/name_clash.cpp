@@ -50,7 +50,7 @@ std::optional<std::string> find_clashing_name(
     for (Argument& each : trial.pass.arguments) each.name = substitute(renamed, each.name);
     return compiles(trial_plan, trial);
   };
-  // Only for a kernel that fails with all of its names kept.
+  // The search runs only for a kernel that fails with all of its names kept.
   const auto search = [&]() -> std::optional<std::string> {
     if (names.empty() || !compiles_keeping(0)) return std::nullopt;
     const auto counts = std::views::iota(std::size_t{1}, names.size());

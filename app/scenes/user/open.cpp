@@ -22,7 +22,8 @@ namespace fs = std::filesystem;
 
 constexpr int oldest_architecture = 75;
 
-/// Those of this machine's GPUs, so that a backend finds the result in the cache.
+/// Returns the architectures of this machine's GPUs, so that a backend finds the result in the
+/// cache.
 std::set<int> architectures() {
   std::set<int> found;
   try {

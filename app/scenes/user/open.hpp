@@ -6,7 +6,7 @@
 
 namespace app::folder {
 
-/// The folder that `path` means: itself, or the one that holds it if it is a scene.toml.
+/// Returns the folder that `path` means: itself, or the one that holds it if it is a scene.toml.
 /// Throws an InputError for a folder without one.
 std::optional<std::filesystem::path> scene_folder(const std::filesystem::path& path);
 

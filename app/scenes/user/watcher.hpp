@@ -9,7 +9,7 @@ namespace app::folder {
 
 /// What came of reading a scene again.
 struct Revision {
-  /// Null if that failed.
+  /// This is null if reading failed.
   std::shared_ptr<const Scene> scene;
   std::string error;
 };
@@ -21,7 +21,7 @@ class Watcher {
   /// `wake` is called on the watcher's thread when there is something to take.
   Watcher(std::filesystem::path folder, Files files, std::function<void()> wake);
 
-  /// The newest revision since the last call. Later ones are compiled for `target`.
+  /// Returns the newest revision since the last call. Later ones are compiled for `target`.
   std::optional<Revision> take(const Target& target);
 
  private:

@@ -8,20 +8,20 @@
 
 namespace app {
 
-/// Whether two backends run on one device, whose names may differ between APIs.
+/// Tells whether two backends run on one device, whose names may differ between APIs.
 bool same_device(const DeviceTraits& a, const DeviceTraits& b);
 
-/// Measures scenes and hand-overs on several backends. Routes take turns, so that a GPU that warms
-/// up favours none of them.
+/// Measures scenes and hand-overs on several backends. Backends take turns, so that a GPU that
+/// warms up favours none of them.
 class Benchmark : public StepwiseTask {
  public:
-  /// Routes that cannot run, or that run on another GPU than the first, are listed as skipped. A
+  /// Backends that cannot run, or that run on another GPU than the first, are listed as skipped. A
   /// request with an empty viewport gets one that suits the device.
   Benchmark(Devices& devices, const std::vector<Request>& requests,
             const std::vector<const BackendInfo*>& known_backends, bool sweep_hand_over);
 
-  /// Once for CUDA, whose kernels are the same on all of its backends, and once for each other
-  /// backend.
+  /// Adds them once for CUDA, whose kernels are the same on all of its backends, and once for each
+  /// other backend.
   void add_experiments();
 
   [[nodiscard]] const BenchResults& results() const { return results_; }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr unsigned usual_block = 256;
 
-/// Enough threads to fill the device several times over.
+/// Returns enough threads to fill the device several times over.
 unsigned threads_for(const DeviceTraits& device) {
   constexpr std::array threads{1U << 12, 1U << 18, 1U << 21};
   return threads.at(static_cast<std::size_t>(device.device_class));
@@ -49,7 +49,7 @@ Plan plan_divergence(const Setup& setup) {
 }
 
 Plan plan_coalescing(const Setup& setup) {
-  // On a GPU, several times the size of the last cache.
+  // On a GPU, this is several times the size of the last cache.
   constexpr unsigned reads = 8;
   const unsigned threads = 4 * threads_for(setup.device);
   const unsigned elements = reads * threads;
@@ -79,8 +79,8 @@ Plan plan_occupancy(const Setup& setup) {
   if (std::size_t{4} * words + emulated_warps > setup.device.max_shared_bytes)
     throw InputError("the block needs more shared memory than the device has");
 
-  // On a GPU, too large for an SM's own cache but not for the shared one. A warp's links stay side
-  // by side.
+  // On a GPU, this is too large for an SM's own cache but not for the shared one. A warp's links
+  // stay side by side.
   const unsigned links = threads_for(setup.device);
   Plan plan = plan_with_display();
   const ResourceId next =

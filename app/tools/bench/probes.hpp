@@ -7,10 +7,10 @@
 
 namespace app {
 
-/// The start of a plan that has nothing to show.
+/// Returns the start of a plan that has nothing to show.
 Plan plan_with_display();
 
-/// A constant buffer of floats that are not zeros, which some GPUs move compressed.
+/// Returns a constant buffer of floats that are not zeros, which some GPUs move compressed.
 Resource ramp(const std::string& name, ElementFormat format, std::size_t elements);
 
 /// Each of `buffers` shared buffers of `bytes` gets 256 points from a kernel; one draw reads them.

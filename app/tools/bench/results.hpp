@@ -80,7 +80,7 @@ struct ExperimentResult {
 
 struct BenchResults {
   std::string gpu;
-  /// Empty if it is not known, or if the GPU does not both draw and compute.
+  /// This is empty if it is not known, or if the GPU does not both draw and compute.
   std::string uuid;
   std::string driver;
   double copy_bytes_per_second = 0;
@@ -104,8 +104,8 @@ std::string to_tables(const BenchResults& results);
 /// Says which backend to use. It prefers none on a difference that is within the noise.
 std::string recommend(const std::vector<SceneResult>& scenes);
 
-/// Whether the runs used one card, whose name differs between APIs and driver versions, or two
-/// cards of one model.
+/// Tells whether the runs used one card, whose name differs between APIs and driver versions, or
+/// two cards of one model.
 bool same_gpu(const BenchResults& a, const BenchResults& b);
 
 /// Each list has one line for each time or result that it applies to.

@@ -36,7 +36,8 @@ std::string describe_load(const HandOverResult& result) {
                      large ? "MiB" : "KiB");
 }
 
-/// One row for each backend, and one column for each title, of the results that `wanted` picks.
+/// Returns one row for each backend, and one column for each title, of the results that `wanted`
+/// picks.
 std::string pivot(const auto& results, auto wanted, auto title, auto cell) {
   std::vector<std::string> titles;
   std::vector<std::pair<std::string, std::string>> rows;

@@ -10,7 +10,7 @@ namespace {
 
 struct Time {
   double us = 0;
-  /// As a share of the time.
+  /// The noise is a share of the time.
   double noise = 0;
 };
 
@@ -50,7 +50,7 @@ std::vector<Ranking> standings(const std::vector<SceneResult>& scenes) {
   return all;
 }
 
-/// The names of those that are not measurably slower than `best`, apart from itself.
+/// Returns the names of those that are not measurably slower than `best`, apart from itself.
 std::vector<std::string> ties_with(const Ranking& best, const std::vector<Ranking>& others) {
   std::vector<std::string> names;
   for (const Ranking& other : others) {
@@ -81,7 +81,8 @@ std::string name_of(const SceneResult& result) {
   return std::format("{} on {}", result.scene, result.backend);
 }
 
-/// A result for the same scene and backend, with the same settings if there is one, or else null.
+/// Returns a result for the same scene and backend, with the same settings if there is one, or else
+/// null.
 const SceneResult* counterpart(const SceneResult& result, const BenchResults& other) {
   const SceneResult* found = nullptr;
   for (const SceneResult& each : other.scenes) {

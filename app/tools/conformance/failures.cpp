@@ -8,7 +8,7 @@ namespace {
 namespace interop = tandem::vulkan;
 using tandem::ErrorCode;
 
-/// 0 if `action` throws `code` with `words` in its message, and otherwise 1.
+/// Returns 0 if `action` throws `code` with `words` in its message, and otherwise 1.
 double misses(ErrorCode code, std::string_view words, const std::function<void()>& action) {
   try {
     action();

@@ -27,7 +27,7 @@ class CompatibilityContext {
 
 GLenum target_of(ObjectKind shape);
 
-/// Whether only glTexImage, and not glTexStorage, takes this format.
+/// Tells whether only glTexImage, and not glTexStorage, takes this format.
 bool needs_mutable_storage(const tandem::Format& format);
 
 void give_storage(const gl::Object& object, const Spec& spec);

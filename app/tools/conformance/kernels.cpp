@@ -65,7 +65,7 @@ void launch(cudaKernel_t kernel, dim3 grid, unsigned threads, cudaStream_t strea
   check(cudaLaunchKernel(kernel, grid, threads, pointers.data(), 0, stream));
 }
 
-/// The surface of one part, once the library has described that part correctly.
+/// Returns the surface of one part, once the library has described that part correctly.
 std::uint64_t surface_of(const tandem::Access& access, const tandem::SharedImage& image,
                          const Spec& spec, const tandem::Part& part, Size3 size) {
   const tandem::Level found = access.layout(image, part);

@@ -12,7 +12,7 @@ namespace app::conformance {
 
 inline constexpr unsigned stamp_words = 256;
 
-/// A cubin, or PTX, with the conformance kernels.
+/// Returns a cubin, or PTX, with the conformance kernels.
 std::string compile_kernels(int architecture);
 
 /// The CUDA side of the checks. Makes `ordinal` the current device.

@@ -17,7 +17,7 @@ double free_mebibytes() {
   return static_cast<double>(free) / (1 << 20);
 }
 
-/// A buffer on even cycles and an image on odd ones, of 1 MiB or more.
+/// Returns a buffer on even cycles and an image on odd ones, of 1 MiB or more.
 Spec spec_for(unsigned cycle, unsigned growth) {
   const unsigned side = 513 + cycle % 64 + growth;
   if (cycle % 2 == 0) return {{.shape = ObjectKind::buffer}, format_named("RGBA8"), {side * side}};

@@ -112,7 +112,7 @@ class Cells {
   PinnedBytes seen_{staging_bytes};
 };
 
-/// One character for each format, with a space between the groups of channels.
+/// Returns one character for each format, with a space between the groups of channels.
 std::string across_formats(const std::function<char(const tandem::Format&)>& mark) {
   std::string marks;
   auto group = tandem::formats().front().channels;

@@ -70,9 +70,9 @@ class Sharing {
 
   [[nodiscard]] virtual int cuda_ordinal() const = 0;
   [[nodiscard]] virtual std::vector<Kind> kinds() const = 0;
-  /// Whether images of this kind and format can be shared in this way.
+  /// Tells whether images of this kind and format can be shared in this way.
   [[nodiscard]] virtual bool offers(const Kind& kind, const tandem::Format& format) const = 0;
-  /// How many buffers a stream of frames goes round.
+  /// Returns how many buffers a stream of frames goes round.
   [[nodiscard]] virtual unsigned ring_size() const = 0;
   [[nodiscard]] virtual std::unique_ptr<Subject> create(const Spec& spec) = 0;
 
@@ -87,7 +87,8 @@ std::unique_ptr<Sharing> open_gl_registration(Devices& devices);
 std::unique_ptr<Sharing> open_gl_import(Devices& devices);
 std::unique_ptr<Sharing> open_vulkan_export(Devices& devices);
 
-/// A buffer and the four shapes that every API has, without and with mip levels; then `more`.
+/// Returns a buffer and the four shapes that every API has, without and with mip levels; then
+/// `more`.
 std::vector<Kind> common_kinds(std::initializer_list<Kind> more);
 
 const tandem::Format& format_named(std::string_view name);

@@ -68,7 +68,7 @@ std::unique_ptr<Subject> create_slot(Sharing& sharing) {
   return slot;
 }
 
-/// How many bytes graphics must clear to pause for about 4 ms.
+/// Returns how many bytes graphics must clear to pause for about 4 ms.
 std::size_t measure_long_pause(const CheckContext& checks) {
   constexpr std::size_t trial = 16 * ballast_bytes;
   const std::unique_ptr<Subject> slot = create_slot(checks.sharing);

@@ -61,7 +61,7 @@ struct ProbeRunner::Job {
 
   std::string probe;
   Attempt attempt;
-  /// Null once it has ended.
+  /// This is null once the process has ended.
   std::unique_ptr<Child> child;
   bool tried_alone = false;
   Json value;

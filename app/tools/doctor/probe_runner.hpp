@@ -13,14 +13,14 @@ inline constexpr Seconds default_timeout{20};
 /// One backend's round trip.
 struct Trial {
   tandem::diagnosis::Attempt attempt;
-  /// Where it ran, if it worked.
+  /// Names the device that it ran on, if it worked.
   std::string device;
   Seconds took{};
 };
 
 struct Results {
   tandem::diagnosis::Facts facts;
-  /// In the order of backends().
+  /// These are in the order of known_backends().
   std::vector<Trial> trials;
   std::vector<tandem::diagnosis::Finding> findings;
 
@@ -37,9 +37,9 @@ class ProbeRunner {
   /// Takes the answers that have come. Call it until it gives the results.
   std::optional<Results> poll();
 
-  /// From 0 to 1.
+  /// Returns the share that is done, from 0 to 1.
   [[nodiscard]] double progress() const;
-  /// The names of those that have yet to answer.
+  /// Returns the names of the probes that have yet to answer.
   [[nodiscard]] std::string awaited() const;
 
  private:
@@ -56,8 +56,8 @@ class ProbeRunner {
   std::vector<Job> jobs_;
 };
 
-/// Whether the attempt may have failed only because the others ran beside it: they compete for the
-/// GPU's memory, and in exclusive compute mode for the GPU itself.
+/// Tells whether the attempt may have failed only because the others ran beside it: they compete
+/// for the GPU's memory, and in exclusive compute mode for the GPU itself.
 bool crowded_out(const tandem::diagnosis::Attempt& attempt,
                  const std::vector<tandem::diagnosis::Attempt>& all);
 

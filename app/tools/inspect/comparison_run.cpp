@@ -8,7 +8,7 @@
 namespace app {
 namespace {
 
-Configuration on_route(Configuration configuration, const BackendInfo* backend_info) {
+Configuration on_backend(Configuration configuration, const BackendInfo* backend_info) {
   configuration.backend_info = backend_info;
   return configuration;
 }
@@ -44,14 +44,15 @@ ComparisonRun::ComparisonRun(Simulation& leader, const BackendInfo& backend_info
     : leader_(leader),
       leader_builds_(leader.builds()),
       first_step_(leader.steps()),
-      follower_(leader, on_route(leader.configuration(), &backend_info)) {}
+      follower_(leader, on_backend(leader.configuration(), &backend_info)) {}
 
 bool ComparisonRun::in_step() const {
   return leader_.builds() == leader_builds_ && leader_.steps() == follower_.steps();
 }
 
 void ComparisonRun::follow(bool advance, const Pointer& pointer) {
-  follower_.reconfigure(on_route(leader_.configuration(), follower_.configuration().backend_info));
+  follower_.reconfigure(
+      on_backend(leader_.configuration(), follower_.configuration().backend_info));
   follower_.camera = leader_.camera;
   if (advance) {
     follower_.step(pointer);

@@ -14,7 +14,8 @@ struct ResourceError {
 
 ResourceError largest_error(const std::string& name, const Array& first, const Array& second);
 
-/// A heat map of two rgba8 pictures' differences, on a logarithmic scale from 0 to 255 levels.
+/// Returns a heat map of two rgba8 pictures' differences, on a logarithmic scale from 0 to 255
+/// levels.
 Array difference_map(const Array& first, const Array& second);
 
 /// Runs a simulation's scene on a second backend, from the same state and with the same input.
@@ -23,13 +24,13 @@ class ComparisonRun {
   /// `leader` must outlive it.
   ComparisonRun(Simulation& leader, const BackendInfo& backend_info);
 
-  /// False once the leader has been rebuilt or stepped alone. A new ComparisonRun must then take
-  /// over.
+  /// Returns false once the leader has been rebuilt or stepped alone. A new ComparisonRun must then
+  /// take over.
   [[nodiscard]] bool in_step() const;
   /// Runs the frame that the leader has just run.
   void follow(bool advance, const Pointer& pointer);
 
-  /// For each resource that can be dumped.
+  /// Returns the error of each resource that can be dumped.
   [[nodiscard]] std::vector<ResourceError> errors();
   [[nodiscard]] Simulation& simulation() { return follower_; }
   [[nodiscard]] std::uint64_t first_step() const { return first_step_; }

@@ -15,7 +15,7 @@ using BackendPair = std::array<const BackendInfo*, 2>;
 BackendPair default_pair(const std::function<bool(const BackendInfo&)>& works);
 
 struct PassFigures {
-  /// Of the first launch, since a step can have several.
+  /// This is the grid of the first launch, since a step can have several.
   Size3 grid;
   std::size_t launches = 0;
   Size3 block;
@@ -40,7 +40,7 @@ class PassProfile : public StepwiseTask {
   std::vector<PassRow> rows_;
 };
 
-/// The shapes on offer for a kernel with free axes, by rising size.
+/// Returns the shapes on offer for a kernel with free axes, by rising size.
 std::vector<Size3> block_choices(const Kernel& kernel, const DeviceTraits& device);
 
 /// One kernel's time at each of its block choices. `live` must outlive it, and keep its scene.

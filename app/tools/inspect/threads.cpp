@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t vectors_per_record = 5;
 static_assert(sizeof(ThreadRecord) == 16 * vectors_per_record);
 
-// In the order of plan_threads().
+// These ids follow the order of plan_threads().
 constexpr ResourceId records_id = 0;
 constexpr ResourceId launch_id = 1;
 

@@ -13,7 +13,7 @@ struct LaunchShape {
   bool operator==(const LaunchShape&) const = default;
 };
 
-/// As the kernels lay it out. `warp`, `lane` and `sm` may be unknown_id.
+/// The fields are laid out as the kernels write them. `warp`, `lane` and `sm` may be unknown_id.
 struct ThreadRecord {
   Size3 grid_size;
   std::uint32_t local_index;
@@ -35,10 +35,10 @@ struct RecordedThread : ThreadRecord {
 struct Launch {
   LaunchShape shape;
   std::uint32_t warp_size = unknown_id;
-  /// By global index.
+  /// The threads are ordered by global index.
   std::vector<RecordedThread> threads;
 
-  /// The threads in the same block as `thread`.
+  /// Returns the threads in the same block as `thread`.
   [[nodiscard]] std::span<const RecordedThread> block_of(const ThreadRecord& thread) const {
     const std::size_t size = shape.block.volume();
     return std::span(threads).subspan(thread.global_index / size * size, size);
@@ -64,9 +64,9 @@ Plan plan_threads(const LaunchShape& shape, const DeviceTraits& device);
 Launch record_launch(const BackendInfo& backend_info, Devices& devices, const LaunchShape& shape,
                      std::size_t most_threads = std::size_t{1} << 22);
 
-/// The number, or `otherwise` if it is unknown_id.
+/// Returns the number, or `otherwise` if it is unknown_id.
 std::string id_text(std::uint32_t id, const char* otherwise = "unknown");
-/// As in "3, 2, 1".
+/// Returns a text such as "3, 2, 1".
 std::string axes_text(Size3 axes);
 
 }  // namespace app

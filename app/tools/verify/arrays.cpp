@@ -19,7 +19,7 @@ bool holds_integers(const Array& array) {
   return array.scalar == Scalar::i32 || array.scalar == Scalar::u32;
 }
 
-/// A flat index as NumPy would spell it, such as "[3, 1]".
+/// Returns a flat index as NumPy would spell it, such as "[3, 1]".
 std::string index_text(std::size_t index, ArrayShape shape) {
   for (std::size_t& axis : std::views::reverse(shape)) {
     const std::size_t side = axis;
@@ -40,7 +40,7 @@ std::string element_text(const Array& actual, const Array& expected, std::size_t
                      value_text(actual, index), value_text(expected, index));
 }
 
-/// The 95th percentile of the nonzero magnitudes, which a few huge values cannot raise.
+/// Returns the 95th percentile of the nonzero magnitudes, which a few huge values cannot raise.
 double typical_magnitude(const Array& array) {
   std::vector<float> magnitudes;
   for (std::size_t i = 0, count = array.size(); i < count; ++i) {
@@ -53,7 +53,7 @@ double typical_magnitude(const Array& array) {
   return *place;
 }
 
-/// The gap between neighboring values of a narrow format, near `magnitude`. The slightest
+/// Returns the gap between neighboring values of a narrow format, near `magnitude`. The slightest
 /// difference before a store can make results that far apart.
 double rounding_step(Scalar scalar, double magnitude) {
   if (scalar == Scalar::f16) return std::ldexp(1.0, std::max(std::ilogb(magnitude), -14) - 10);
@@ -118,7 +118,7 @@ class Difference {
             element};
   }
 
-  /// One pixel for each element: red past the limit, and gray in proportion below it.
+  /// Returns one pixel for each element: red past the limit, and gray in proportion below it.
   [[nodiscard]] Array picture() const {
     constexpr std::size_t longest_side = 32768;
     const std::size_t elements = actual_.size() / resource_.channels;
@@ -172,7 +172,7 @@ class Difference {
   double typical_;
 };
 
-/// The failure that keeps two arrays from being compared value by value, if there is one.
+/// Returns the failure that keeps two arrays from being compared value by value, if there is one.
 std::optional<Measure> find_obstacle(const Array& actual, const Array& expected) {
   if (actual.shape != expected.shape) {
     return Measure{

@@ -4,7 +4,8 @@
 
 namespace app {
 
-/// Whether the scene's picture counts: the scene may leave it out, or the image that it shows.
+/// Tells whether the scene's picture counts: the scene may leave it out, or the image that it
+/// shows.
 bool compares_picture(const std::vector<ResourceInfo>& resources, const Tolerances& tolerances);
 
 /// Compares a run's snapshots with the expected ones: each resource, and the picture.

@@ -45,7 +45,7 @@ class FreePlaces {
     std::iota(next_.begin(), next_.end(), 0);
   }
 
-  /// The first free place that is not before `place`, or else the count.
+  /// Returns the first free place that is not before `place`, or else the count.
   std::size_t from(std::size_t place) {
     while (next_[place] != place) place = next_[place] = next_[next_[place]];
     return place;
@@ -57,7 +57,7 @@ class FreePlaces {
 };
 
 struct Pairing {
-  /// For each sorted actual element, the place of its partner among the sorted expected ones.
+  /// Gives each sorted actual element the place of its partner among the sorted expected ones.
   std::vector<std::size_t> partners;
   std::size_t misses = 0;
 };

@@ -110,7 +110,8 @@ const Json::object_t& members(const Json& object) {
   return object.get_ref<const Json::object_t&>();
 }
 
-/// The files of the recording that is in the folder now. It has none if its index is unreadable.
+/// Returns the files of the recording that is in the folder now. It has none if its index is
+/// unreadable.
 std::set<fs::path> recorded_files(const fs::path& folder) try {
   const Json index = read_index(folder);
   std::set<fs::path> files;

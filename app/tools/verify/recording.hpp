@@ -22,7 +22,7 @@ struct Recording {
   std::vector<Setting> settings;
   /// The arrays that --load gave.
   State loaded;
-  /// In the order of their steps, starting at step 0.
+  /// These are in the order of their steps, starting at step 0.
   std::vector<Snapshot> snapshots;
 };
 

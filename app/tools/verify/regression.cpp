@@ -48,7 +48,7 @@ std::vector<Measure> run_and_keep(Simulation& simulation, const Case& test, Reco
 void record(const Verifier& verifier, const Request& inputs, const std::filesystem::path& folder,
             bool overwrite) {
   const Scene& scene = *inputs.scene;
-  const std::vector<const BackendInfo*> known_backends = routes_for(scene, verifier);
+  const std::vector<const BackendInfo*> known_backends = backends_for(scene, verifier);
   if (known_backends.empty()) return;
   const BackendInfo& backend_info = *known_backends.front();
   Case test = comparison_case(scene);
@@ -115,7 +115,7 @@ Replay::Replay(const std::filesystem::path& folder, const Request& inputs)
 void Replay::run(const Verifier& verifier) const {
   const Scene& scene = *request_.scene;
   const std::string name = step_count(recording_.snapshots.back().step) + " as recorded";
-  for (const BackendInfo* backend_info : routes_for(scene, verifier))
+  for (const BackendInfo* backend_info : backends_for(scene, verifier))
     verifier.check(scene.name, name, backend_info->name,
                    [&] { return compare_on(*backend_info, verifier.devices); });
 }

@@ -32,7 +32,7 @@ std::string escape_xml(const std::string& raw) {
 
 constexpr std::string_view row_format = "{:<11} {:<26} {:<15} {:<7} {}\n";
 
-/// Enough to go on through a slow reference.
+/// Returns enough checks to keep the GPU busy during a slow reference.
 std::size_t most_unfinished() { return std::size_t{4} * core_count(); }
 
 std::string row_of(const Result& result) {

@@ -43,7 +43,8 @@ class Report {
   void interrupt(const std::string& reason);
 
   [[nodiscard]] std::size_t count(Outcome outcome) const;
-  /// The failures again, the backends that could not run, and "N passed, N failed, N skipped".
+  /// Returns the failures again, the backends that could not run, and "N passed, N failed, N
+  /// skipped".
   [[nodiscard]] std::string summary() const;
   void write_junit(std::ostream& xml) const;
 

@@ -22,7 +22,7 @@ std::vector<Measure> compare(const Case& test, const CaseRun& own, const CaseRun
 
 }  // namespace
 
-std::vector<const BackendInfo*> routes_for(const Scene& scene, const Verifier& all) {
+std::vector<const BackendInfo*> backends_for(const Scene& scene, const Verifier& all) {
   std::vector<const BackendInfo*> known_backends;
   for (const BackendInfo* backend_info : all.known_backends) {
     const MissingLanguage* missing = scene.missing_language(backend_info->cuda);
@@ -46,7 +46,7 @@ std::vector<const BackendInfo*> routes_for(const Scene& scene, const Verifier& a
 }
 
 SceneSuite::SceneSuite(const Verifier& all, const Scene& scene, std::vector<Case> cases)
-    : all_(all), scene_(scene), verifier_{all.devices, all.report, routes_for(scene, all)} {
+    : all_(all), scene_(scene), verifier_{all.devices, all.report, backends_for(scene, all)} {
   for (const BackendInfo* backend_info : verifier_.known_backends)
     traits_.emplace(backend_info, open_backend(*backend_info, all.devices));
   for (Case& each : cases) {

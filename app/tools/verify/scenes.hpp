@@ -6,9 +6,9 @@
 
 namespace app {
 
-/// The backends that have the scene's language. Reports the others as skipped, and fails if a
-/// language does not compile or no backend is left.
-std::vector<const BackendInfo*> routes_for(const Scene& scene, const Verifier& all);
+/// Returns the backends that have the scene's language. Reports the others as skipped, and fails if
+/// a language does not compile or no backend is left.
+std::vector<const BackendInfo*> backends_for(const Scene& scene, const Verifier& all);
 
 /// One scene's checks, on the backends that have its language.
 class SceneSuite {
@@ -26,7 +26,7 @@ class SceneSuite {
   /// A case, and the inputs that every backend gets.
   struct Input {
     std::shared_ptr<const Case> test;
-    /// Null if the case is too large for every backend.
+    /// This is null if the case is too large for every backend.
     std::unique_ptr<Job<Request>> request;
     std::optional<Configuration> configuration;
   };

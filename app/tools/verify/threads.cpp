@@ -7,7 +7,7 @@
 namespace app {
 namespace {
 
-// Of one, two and three dimensions. No block is a multiple of 32.
+// The grids have one, two and three dimensions. No block is a multiple of 32.
 constexpr std::array grids{Size3{5}, Size3{3, 4}, Size3{3, 2, 5}};
 constexpr std::array blocks{Size3{77}, Size3{11, 7}, Size3{5, 3, 7}};
 
@@ -16,7 +16,7 @@ Size3 coordinates_of(std::size_t index, Size3 size) {
           static_cast<unsigned>(index / size.x / size.y)};
 }
 
-/// All that the two languages define alike. GLSL leaves the grouping into subgroups open.
+/// Returns all that the two languages define alike. GLSL leaves the grouping into subgroups open.
 auto indices_of(const ThreadRecord& thread) {
   return std::tie(thread.grid_size, thread.block_size, thread.block, thread.thread, thread.position,
                   thread.local_index, thread.global_index);

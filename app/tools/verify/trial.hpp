@@ -10,7 +10,7 @@ Request request_for(const Scene& scene, const Case& test);
 /// Gives the case the settings and files of `given`, in place of any that it has for those names.
 void add_inputs(Case& test, const Request& given);
 
-/// The resources whose role is `state`.
+/// Returns the resources whose role is `state`.
 State lasting_state(Simulation& simulation);
 
 /// What a scene holds and shows after some steps.
@@ -48,7 +48,7 @@ struct CaseRun {
 
 CaseRun run_steps(Devices& devices, const Configuration& configuration, unsigned steps);
 
-/// The errors against the case's reference.
+/// Returns the errors against the case's reference.
 std::vector<Measure> run_case(Devices& devices, const BackendInfo& backend_info,
                               const Request& request, const Case& test);
 

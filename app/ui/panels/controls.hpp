@@ -22,7 +22,7 @@ struct ViewInfo {
   bool remembered = false;
 };
 
-/// In the order of View.
+/// These are in the order of View.
 inline constexpr std::array<ViewInfo, 7> views{
     {{View::scene, "Scene", 0, "The scene alone"},
      {View::passes, "Passes", 'P', "The scene's kernels: figures, block sizes and overlays", true},

@@ -6,7 +6,7 @@
 
 namespace app::ui {
 
-// In ems.
+// This is in ems.
 inline constexpr float sidebar_width = 22;
 inline constexpr float status_height = 2;
 
@@ -20,8 +20,8 @@ void timing_plot(const std::deque<Timing>& timings);
 
 /// The part of the window that the panels leave for the picture.
 struct PictureArea {
-  /// In pixels, with no dock: a dock only scales the picture down, so the scene does not notice it.
-  /// It is empty if the window has no room for a picture.
+  /// The size is in pixels and ignores a dock, which only scales the picture down. It is empty if
+  /// the window has no room for a picture.
   Extent size;
   /// Where a picture goes, centred and scaled to fit.
   ImVec2 top_left;

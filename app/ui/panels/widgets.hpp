@@ -17,10 +17,10 @@ void hint(const std::string& words);
 void tooltip(const std::string& words);
 void heading(const char* words);
 
-/// A button that is highlighted if `chosen`. A width of 0 fits the label.
+/// Draws a button that is highlighted if `chosen`. A width of 0 fits the label.
 bool choice_button(const std::string& label, bool chosen, float width = 0);
 
-/// A button that fills one of `columns` equal columns, and is highlighted if `chosen`.
+/// Draws a button that fills one of `columns` equal columns, and is highlighted if `chosen`.
 bool grid_button(const std::string& label, std::size_t index, std::size_t columns,
                  bool chosen = false);
 
@@ -43,7 +43,7 @@ void cells(std::initializer_list<std::string> words);
 /// Begins an undecorated window at a fixed place. Pair it with ImGui::End().
 void begin_panel(const char* name, ImVec2 position, ImVec2 size, bool opaque = true);
 
-/// A duration in the unit that suits it.
+/// Returns a duration in the unit that suits it.
 std::string format_milliseconds(double milliseconds);
 
 }  // namespace app::ui

@@ -19,7 +19,7 @@ class Editor {
 
   /// Called between frames. Never waits for a compiler.
   void advance();
-  /// Whether a driver is still compiling, so that the window must not sleep.
+  /// Tells whether a driver is still compiling, so that the window must not sleep.
   [[nodiscard]] bool busy() const { return plan_.has_value(); }
 
   /// Shows why the newest version is not the one that runs.

@@ -33,8 +33,8 @@ std::string how_to_resume(const Workload& workload) {
   return "To run it again as it was, start\n" + text;
 }
 
-/// Whether `scene`, with its defaults, would repeat the workload. A parameter that takes effect at
-/// once may only change the look, so it does not count as a difference.
+/// Tells whether `scene`, with its defaults, would repeat the workload. A parameter that takes
+/// effect at once may only change the look, so it does not count as a difference.
 bool repeats(const Scene& scene, const Workload& workload) {
   return scene.name == workload.scene && workload.files.empty() &&
          std::ranges::none_of(scene.parameters, [&](const Parameter& parameter) {

@@ -21,7 +21,7 @@ void check(bool succeeded) {
   if (!succeeded) throw std::system_error(errno, std::generic_category());
 }
 
-/// Empty if its window is still open, or is only just creating it.
+/// Returns nothing if the marker's window is still open, or is only just creating it.
 std::string read_unlocked(const fs::path& path) {
   const auto close_file = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close_file)> file(std::fopen(path.c_str(), "re"));

@@ -27,7 +27,7 @@ class RunMarker {
     /// The end of an earlier, longer text may follow it.
     std::string text;
   };
-  /// The markers that other windows have left.
+  /// Returns the markers that other windows have left.
   [[nodiscard]] std::vector<Abandoned> abandoned() const;
 
  private:

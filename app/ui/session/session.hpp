@@ -9,11 +9,11 @@
 
 namespace app::ui {
 
-/// In screen coordinates. The place and size are those of the window when it is not maximised.
+/// A place and size in screen coordinates, which are those of the window when it is not maximised.
 struct Geometry {
   int x = 0;
   int y = 0;
-  /// 0 if there is nothing to restore.
+  /// This is 0 if there is nothing to restore.
   int width = 0;
   int height = 0;
   bool maximised = false;
@@ -75,7 +75,7 @@ class SettingsFile {
   /// it among crashes().
   void mark_running(const Workload& workload);
   void mark_ended() { marker_.remove(); }
-  /// What the windows that did not end in order were running.
+  /// Returns what the windows that did not end in order were running.
   [[nodiscard]] std::vector<Workload> crashes() const;
   void forget_crashes();
 
@@ -84,7 +84,7 @@ class SettingsFile {
  private:
   void load();
 
-  /// Empty once the file must not, or cannot, be written.
+  /// This is empty once the file must not, or cannot, be written.
   std::optional<std::filesystem::path> path_;
   Settings settings_;
   RunMarker marker_;

@@ -30,7 +30,7 @@ class SessionKeeper {
   void carry_on(const DeviceLoss& fault) const;
 
   SettingsFile& file_;
-  /// Guards `session_` and `lost_` against a watchdog's thread, which may call carry_on().
+  /// Guards `session_` and `lost_` against the loss handler's thread, which may call carry_on().
   mutable std::mutex mutex_;
   Session session_;
   const Scene* scene_ = nullptr;

@@ -89,9 +89,9 @@ class PassesTool final : public Tool {
     overlay_bar();
     const float side_width = std::min(em(18), ImGui::GetContentRegionAvail().x / 3);
     ImGui::BeginChild("passes", {-side_width - em(0.6F), 0});
-    route_combo("##first", bench.controls.pair[0], bench.controls, colours::sides[0]);
+    backend_combo("##first", bench.controls.pair[0], bench.controls, colours::sides[0]);
     ImGui::SameLine();
-    route_combo("##second", bench.controls.pair[1], bench.controls, colours::sides[1]);
+    backend_combo("##second", bench.controls.pair[1], bench.controls, colours::sides[1]);
     ImGui::SameLine();
     if (profile_ && !profile_->done()) {
       progress_bar(*profile_);

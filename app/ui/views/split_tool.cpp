@@ -112,9 +112,9 @@ class SplitTool final : public Tool {
 
   void draw() override {
     if (!comparison_) return;
-    route_combo("##left", bench.controls.wanted.backend_info, bench.controls, colours::sides[0]);
+    backend_combo("##left", bench.controls.wanted.backend_info, bench.controls, colours::sides[0]);
     ImGui::SameLine();
-    route_combo("##right", backend_info_, bench.controls, colours::sides[1]);
+    backend_combo("##right", backend_info_, bench.controls, colours::sides[1]);
     ImGui::SameLine();
     start_over_ |= ImGui::Button("Same state");
     tooltip("Copy the left side's state to the right again");

@@ -47,7 +47,7 @@ struct Layout {
   glm::vec2 cells;
 };
 
-/// How many threads each warp of the block has.
+/// Returns how many threads each warp of the block has.
 std::vector<unsigned> warp_sizes(std::span<const RecordedThread> block) {
   std::vector<unsigned> sizes(block.size());
   for (const RecordedThread& thread : block) {

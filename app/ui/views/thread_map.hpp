@@ -15,13 +15,13 @@ struct MapView {
   /// The z, in the whole grid, of the threads that are shown.
   int slice = 0;
   float zoom = 1;
-  /// In cells, from the middle of the map.
+  /// The offset in cells from the middle of the map.
   glm::vec2 pan{0};
   /// The global index of the thread that the mouse was last over.
   std::size_t focus = 0;
 };
 
-/// What `colouring` shows of the thread. May be unknown_id.
+/// Returns what `colouring` shows of the thread, which may be unknown_id.
 std::uint32_t shown_number(const RecordedThread& thread, Colouring colouring);
 ImU32 thread_colour(const Launch& launch, const RecordedThread& thread, Colouring colouring);
 

@@ -145,7 +145,8 @@ class ThreadsTool final : public Tool {
 
   void draw_side(std::size_t index, float map_height) {
     const Side& side = sides_.at(index);
-    route_combo("##route", bench.controls.pair.at(index), bench.controls, colours::sides.at(index));
+    backend_combo("##backend", bench.controls.pair.at(index), bench.controls,
+                  colours::sides.at(index));
     ImGui::SameLine();
     muted(std::format("{} on {}", side.backend_info->cuda ? "CUDA" : "GLSL", side.device.name));
     if (side.launch) {

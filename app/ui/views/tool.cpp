@@ -6,8 +6,8 @@
 
 namespace app::ui {
 
-void route_combo(const char* id, const BackendInfo*& backend_info, const Controls& controls,
-                 const ImVec4& colour) {
+void backend_combo(const char* id, const BackendInfo*& backend_info, const Controls& controls,
+                   const ImVec4& colour) {
   ImGui::SetNextItemWidth(em(9.2F));
   ImGui::PushStyleColor(ImGuiCol_Text, colour);
   const bool open = ImGui::BeginCombo(id, backend_info->name.c_str());

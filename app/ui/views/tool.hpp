@@ -23,9 +23,9 @@ class Tool {
   Tool& operator=(const Tool&) = delete;
   virtual ~Tool() = default;
 
-  /// The ems that it takes below the picture, or 0 if it takes the picture's place.
+  /// Returns the ems that the tool takes below the picture, or 0 if it takes the picture's place.
   [[nodiscard]] virtual float dock_height() const { return 0; }
-  /// Whether it has work left, so that the window must not sleep.
+  /// Tells whether the tool has work left, so that the window must not sleep.
   [[nodiscard]] virtual bool busy() const = 0;
 
   /// Called after the live simulation's frame, to run one beside it.
@@ -51,8 +51,8 @@ std::unique_ptr<Tool> make_benchmark_tool(const ToolContext& workbench);
 std::unique_ptr<Tool> make_doctor_tool(const ToolContext& workbench);
 
 /// A list of the backends that can run.
-void route_combo(const char* id, const BackendInfo*& backend_info, const Controls& controls,
-                 const ImVec4& colour);
+void backend_combo(const char* id, const BackendInfo*& backend_info, const Controls& controls,
+                   const ImVec4& colour);
 
 /// A bar that runs from cold to hot between the two labels.
 void heat_legend(const std::string& cold, const std::string& hot);

@@ -40,7 +40,7 @@ class Application {
   /// Begins the window's frame, with all the panels that come before the picture.
   PictureArea begin_window_frame(bool waiting = false);
   void end_window_frame(const PictureArea& area, Ran ran);
-  /// The simulations' FrameMonitor. It keeps the window responding.
+  /// Serves as the simulations' FrameMonitor, and keeps the window responding.
   bool wait_for_long_frame(const FrameProgress& progress);
   void after_cancel();
   [[nodiscard]] bool closing() const;

@@ -17,7 +17,7 @@ class ImportedPicture {
   ImportedPicture& operator=(const ImportedPicture&) = delete;
   ~ImportedPicture() { device_.queue().drain(); }
 
-  /// A texture that holds the renderer's latest picture, until the next call.
+  /// Returns a texture that holds the renderer's latest picture, until the next call.
   GLuint fill(const vulkan::Renderer& renderer, ResourceId id);
 
  private:

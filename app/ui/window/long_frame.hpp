@@ -22,7 +22,8 @@ class LongFrame {
 
   explicit LongFrame(Purpose purpose) : purpose_(std::move(purpose)) {}
 
-  /// Whether the window is due to be drawn. A frame of under half a second never interrupts it.
+  /// Tells whether the window is due to be drawn. A frame of under half a second never interrupts
+  /// it.
   [[nodiscard]] bool due(const FrameProgress& progress);
   /// Draws the progress bar and its button, and judges what the user has done since the start.
   [[nodiscard]] Verdict draw(const FrameProgress& progress, const Controls& controls,

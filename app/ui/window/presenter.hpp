@@ -25,7 +25,8 @@ class Presenter {
   ImTextureID scene_picture(Backend& backend) {
     return picture(backend, backend.renderer().plan().display);
   }
-  /// An rgba8 picture from the host, valid until this frame ends. Once in a frame at most.
+  /// Uploads an rgba8 picture, which is valid until this frame ends. Call it at most once in a
+  /// frame.
   virtual ImTextureID upload(const Array& pixels) = 0;
   /// Ends the ImGui frame and shows it.
   void present(bool vsync);
@@ -41,7 +42,8 @@ class Presenter {
  private:
   using Clock = std::chrono::steady_clock;
 
-  /// Whether the last few frames had no input and the same panels. Call it once in each frame.
+  /// Tells whether the last few frames had no input and the same panels. Call it once in each
+  /// frame.
   bool is_idle();
 
   Windows& windows_;

@@ -7,7 +7,7 @@ namespace app::ui {
 
 struct Start {
   Session session;
-  /// Empty takes the session's backend if that works, and else "auto".
+  /// An empty name takes the session's backend if that works, and else "auto".
   std::string backend;
   DeviceOptions devices;
   /// Its viewport is the picture's first size.
@@ -16,7 +16,7 @@ struct Start {
   folder::Files files;
 };
 
-/// The picture that fills a window of this geometry, or the default one.
+/// Returns the picture that fills a window of this geometry, or the default one.
 Extent first_picture_size(const Geometry& geometry);
 
 /// Returns the size of the window around a picture.

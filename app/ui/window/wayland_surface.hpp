@@ -28,7 +28,8 @@ class WaylandSurface {
   void request_frame_callback();
   /// Call it if the frame was not presented after all.
   void cancel_frame_callback() { frame_callback_.reset(); }
-  /// Whether the compositor has stopped asking for frames. glfwWaitEvents() returns when it asks.
+  /// Tells whether the compositor has stopped asking for frames. glfwWaitEvents() returns when it
+  /// asks.
   [[nodiscard]] bool hidden();
 
   /// Receives the compositor's replies to the last frame, which would wake glfwWaitEvents() as if

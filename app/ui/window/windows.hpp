@@ -42,16 +42,17 @@ class Windows {
   /// not support Wayland, OpenGL's window has no context.
   GLFWwindow* get(Api api);
   void show(GLFWwindow* window);
-  /// Whether the window is minimised, has no area, or is not being shown by a Wayland compositor.
+  /// Tells whether the window is minimised, has no area, or is not being shown by a Wayland
+  /// compositor.
   [[nodiscard]] bool hidden();
-  /// The visible window's surface, or null on X11.
+  /// Returns the visible window's surface, or null on X11.
   [[nodiscard]] WaylandSurface* wayland() const { return wayland_.get(); }
-  /// Whether its size may have changed since the last call.
+  /// Tells whether the window's size may have changed since the last call.
   bool take_resized() { return std::exchange(resized_, false); }
   /// Brings `geometry` up to date with the visible window.
   void measure(Geometry& geometry) const;
 
-  /// The files that were dropped on either window since the last call.
+  /// Returns the files that were dropped on either window since the last call.
   std::vector<std::filesystem::path> take_dropped() { return std::exchange(dropped_, {}); }
 
   /// `options`, with GL on this object's window and Vulkan able to present.
@@ -64,7 +65,7 @@ class Windows {
   std::map<Api, OwnWindow> windows_;
   GLFWwindow* visible_ = nullptr;
   std::unique_ptr<WaylandSurface> wayland_;
-  /// Empty once an event may have changed it: asking the display in every frame is slow.
+  /// This is empty once an event may have changed it. Asking the display in every frame is slow.
   std::optional<bool> hidden_;
   bool resized_ = false;
   std::vector<std::filesystem::path> dropped_;

@@ -45,8 +45,8 @@ KernelId add_kernel(Plan& plan, const char* label, std::vector<Binding> bindings
 
 glm::ivec2 sides_of(Extent extent) { return {extent.width, extent.height}; }
 
-/// What one step leaves of something that decays at `rate` under a stir of 1. Without the stirrer
-/// nothing decays, and the step is the bare definition.
+/// Returns what one step leaves of something that decays at `rate` under a stir of 1. Without the
+/// stirrer nothing decays, and the step is the bare definition.
 float kept_after_step(const Parameters& parameters, double rate) {
   return static_cast<float>(std::exp(-rate * parameters["stir"] * parameters["dt"]));
 }

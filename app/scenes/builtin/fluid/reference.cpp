@@ -72,7 +72,7 @@ struct Field {
   explicit Field(const Array& array)
       : size(array.shape.at(0)), values(array.as<float>().begin(), array.as<float>().end()) {}
 
-  /// Any cell: the field is periodic.
+  /// The field is periodic, so any cell may be asked for.
   [[nodiscard]] dvec2 operator()(double x, double y) const {
     const auto wrap = [&](double i) {
       return static_cast<std::size_t>(static_cast<std::int64_t>(i)) & (size - 1);
@@ -141,7 +141,7 @@ void take_step(Field& field, const Parameters& parameters) {
   }
 }
 
-/// The share of the field, in L2, that a further projection would remove.
+/// Returns the share of the field, in L2, that a further projection would remove.
 Measure divergence_of(const Field& field) {
   Spectrum spectrum(field.size, [&](dvec2 cell) { return field(cell.x, cell.y); });
   double divergent = 0;
@@ -169,7 +169,8 @@ Array array_of(std::size_t width, std::size_t height, Function value_at) {
   return array;
 }
 
-/// Not the shape of any velocity, and small, so that large cases spend their time on the solver.
+/// Returns a dye that has the shape of no velocity. It is small, so that large cases spend their
+/// time on the solver.
 Array striped_dye(dvec2 shift = {}) {
   return array_of(48, 80, [&](dvec2 place) {
     const dvec2 angle = turn * (place - shift);
@@ -182,7 +183,8 @@ struct Reference {
   std::optional<Field> field;
 };
 
-/// A mean flow and a divergent swell that cross many cells in a step, with noise in every mode.
+/// Returns a mean flow and a divergent swell that cross many cells in a step, with noise in every
+/// mode.
 Case rough_flow(unsigned size, Math math = Math::fast, unsigned steps = 1) {
   const auto load = [size] {
     std::minstd_rand random(size);
@@ -218,7 +220,8 @@ Case rough_flow(unsigned size, Math math = Math::fast, unsigned steps = 1) {
           .needs_gpu = size > 512};
 }
 
-/// A flow whose velocity and, if given, dye are known in closed form after any number of steps.
+/// Returns a flow whose velocity and, if given, dye are known in closed form after any number of
+/// steps.
 Case known_flow(std::string name, double dt, double viscosity, double limit,
                 const std::function<dvec2(dvec2 place, unsigned steps)>& flow,
                 const std::function<Array(unsigned steps)>& dye = {}) {

@@ -19,7 +19,7 @@ struct TransformShape {
     return std::size_t{16} / parts * (size + size / points) * lines;
   }
 
-  /// The fewest rounds that stay within `bytes`, or else the most there can be.
+  /// Returns the fewest rounds that stay within `bytes`, or else the most there can be.
   [[nodiscard]] unsigned parts_within(std::size_t bytes) const {
     return shared_bytes(1) <= bytes ? 1 : shared_bytes(2) <= bytes ? 2 : 4;
   }

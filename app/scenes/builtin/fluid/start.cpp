@@ -34,7 +34,7 @@ constexpr std::array<Eddy, 11> eddies{{{{0.36F, 0.47F}, 0.27F, 2.6F},
                                        {{0.70F, 0.97F}, 0.21F, -2.8F},
                                        {{0.99F, 0.06F}, 0.15F, 3.2F}}};
 
-/// The way from the eddy's nearest periodic copy to `place`.
+/// Returns the offset from the eddy's nearest periodic copy to `place`.
 vec2 offset_from(const Eddy& eddy, vec2 place) {
   const vec2 offset = place - eddy.centre;
   return offset - vec2(glm::ivec2(offset + 4.5F) - 4);

@@ -66,7 +66,7 @@ double circular_speed_squared(double radius) {
   return mass / radius;
 }
 
-/// The speed along one axis that holds a sphere up at `radius`, by the Jeans equation.
+/// Returns the speed along one axis that holds a sphere up at `radius`, by the Jeans equation.
 double dispersion(const Component& sphere, double radius) {
   const auto density = [&](double r) {
     return std::pow(1 + r * r / (sphere.scale * sphere.scale), -2.5);

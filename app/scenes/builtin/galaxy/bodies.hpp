@@ -12,7 +12,8 @@ struct Bodies {
   Array look;
 };
 
-/// Two spiral galaxies on a collision course, with no net momentum. The same on every machine.
+/// Returns two spiral galaxies on a collision course, with no net momentum. The same on every
+/// machine.
 Bodies colliding_spirals(unsigned count, unsigned seed);
 
 /// Looks for bodies from elsewhere: those of the spirals, repeated if there are very many.

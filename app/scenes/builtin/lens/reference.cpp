@@ -54,7 +54,7 @@ class Lens {
   double highlight_;
 };
 
-/// The largest error in 8-bit levels, of which rounding alone makes 0.5.
+/// Returns the largest error in 8-bit levels, of which rounding alone makes 0.5.
 std::vector<Measure> judge_levels(const Trial& trial) {
   const Lens lens(trial.after.at("source"), trial.parameters);
   const Array& result = trial.after.at("result");

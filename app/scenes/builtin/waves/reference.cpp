@@ -9,7 +9,7 @@
 namespace app {
 namespace {
 
-/// The largest error of any coordinate, or NaN.
+/// Returns the largest error of any coordinate, or NaN.
 double vertex_error(const Array& array, std::size_t size, double time) {
   const auto vertices = array.as<glm::vec4>();
   if (vertices.size() != size * size) return INFINITY;
