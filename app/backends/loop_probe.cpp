@@ -1,6 +1,9 @@
 #include "backends/loop_probe.hpp"
 
+#include <algorithm>
 #include <format>
+#include <map>
+#include <mutex>
 
 #include "support/errors.hpp"
 

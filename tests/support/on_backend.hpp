@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "engine/simulation.hpp"
 #include "scenes/user/open.hpp"
 #include "support/scratch_folder.hpp"

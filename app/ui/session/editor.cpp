@@ -2,6 +2,8 @@
 
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
+
 #include "engine/editing.hpp"
 #include "engine/loading.hpp"
 #include "ui/panels/theme.hpp"
