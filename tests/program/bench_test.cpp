@@ -31,6 +31,7 @@ TEST(Bench, ItsJsonServesAsABaseline) {
     BenchResults baseline = measured;
     baseline.scenes.push_back({.scene = "waves", .backend = "gl-glsl"});  // --backend leaves it out
     baseline.gpu = gpu;
+    if (gpu != measured.gpu) baseline.uuid = "another";
     baseline.scenes[0].pace = {.frame_us = factor * row.pace.frame_us, .noise = noise};
     baseline.scenes[0].kernel_noise = noise;
     baseline.scenes[0].kernel_us *= factor;

@@ -96,14 +96,18 @@ class Window : public testing::Test {
     return Process(words, folder.path(), environment).wait().out;
   }
 
+  // xdotool's search by name reads WM_NAME, which is not set where libX11 finds no locale files.
   void wait_for_title(const std::string& title) {
+    const auto has_title = testing::Matches(testing::MatchesRegex("Tandem: " + title + "\n"));
     ASSERT_TRUE(eventually([&] {
-      window = xdotool({"search", "--onlyvisible", "--name", "^Tandem: " + title + "$"});
-      return !window.empty();
+      std::istringstream visible(xdotool({"search", "--onlyvisible", "--class", "."}));
+      while (visible >> window) {
+        if (has_title(xdotool({"getwindowname", window}))) return true;
+      }
+      return false;
     })) << title
         << '\n'
         << program->err();
-    window.pop_back();
   }
 
   void expect_message(const std::string& words) {
