@@ -4,6 +4,7 @@
 #include <cctype>
 #include <format>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -166,8 +167,8 @@ class Rewriter {
     const std::size_t count = listed ? wrap_initializer(after + 1, declarator.lengths.size()) : 0;
     if (outermost.empty()) outermost = std::to_string(count);
     for (std::size_t i = declarator.name + 1; i < after; ++i) replacements_[i] = "";
-    for (auto length = declarator.lengths.rbegin(); length != declarator.lengths.rend(); ++length)
-      type = std::format("::tandem::Array<{}, ({})>", type, *length);
+    for (const auto& length : std::views::reverse(declarator.lengths))
+      type = std::format("::tandem::Array<{}, ({})>", type, length);
     return type;
   }
 

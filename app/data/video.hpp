@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "data/array.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
@@ -21,7 +23,7 @@ class VideoWriter {
 
   std::filesystem::path path_;
   UnnamedFile encoded_;
-  std::optional<ChildProcess> ffmpeg_;
+  std::unique_ptr<ChildProcess> ffmpeg_;
 };
 
 }  // namespace app

@@ -36,7 +36,7 @@ struct Simulation::Instance {
 
   /// Writes what is copied from `previous`, loaded or made on the host. Returns whether that covers
   /// the state.
-  bool fill(const State& loaded, const Instance* previous, const FrameMonitor& monitor) {
+  bool fill(const State& loaded, const Instance* previous, const FrameMonitor& progress) {
     bool complete = true;
     for (ResourceId id = 0; id < plan.resources.size(); ++id) {
       if (in_place.contains(id)) continue;
@@ -50,7 +50,7 @@ struct Simulation::Instance {
       } else if (file != loaded.end()) {
         backend->write(id, convert(file->second, resource.format.scalar, meaning_in(resource)));
       } else if (resource.initial) {
-        backend->write(id, make_initial(resource, monitor));
+        backend->write(id, make_initial(resource, progress));
       } else if (resource.role == Role::state) {
         complete = false;
       }

@@ -7,7 +7,7 @@
 #include <vector>
 
 namespace reproc {
-class process;
+class process;  // NOLINT(readability-identifier-naming)
 }
 
 namespace app {

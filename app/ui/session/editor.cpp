@@ -60,8 +60,8 @@ void Editor::free_old_versions() {
 }
 
 void Editor::advance() {
-  if (!watcher_) return;
   free_old_versions();
+  if (!watcher_) return;
   const DeviceTraits& device = bench_.simulation.device();
   const Configuration& wanted = bench_.controls.wanted;
   if (auto revision = watcher_->take(
