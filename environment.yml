@@ -20,6 +20,7 @@ dependencies:
   - vulkan-validation-layers=1.4.341
   - vulkan-memory-allocator=3.3
   - shaderc=2026.3
+  - spirv-tools=2026.1
   - spirv-headers=1.4.341
   - libegl-devel=1.7
   - libgl-devel=1.7
@@ -28,6 +29,7 @@ dependencies:
   - reproc-cpp=14.2
   - nlohmann_json=3.12
   - libpng=1.6
+  - isa-l=2.32
   - libjpeg-turbo=3.2
   - libexif=0.6
   - tomlplusplus=3.3

@@ -10,6 +10,7 @@ endforeach()
 find_path(GLM_INCLUDE_DIR glm/glm.hpp REQUIRED)
 find_path(VMA_INCLUDE_DIR vma/vk_mem_alloc.h REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
 find_library(IMPLOT_LIBRARY implot REQUIRED)
 find_library(SHADERC_LIBRARY NAMES shaderc_shared shaderc REQUIRED)
 find_file(TANDEM_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf REQUIRED
@@ -38,8 +39,8 @@ target_compile_definitions(tandem_app PUBLIC
 target_link_libraries(tandem_app PUBLIC
   tandem::interop CUDA::nvrtc CUDA::nvtx3 Vulkan::Vulkan OpenGL::EGL glad::glad glfw imgui::imgui
   ${IMPLOT_LIBRARY} ${SHADERC_LIBRARY} PNG::PNG reproc++ CLI11::CLI11 nlohmann_json::nlohmann_json
-  tomlplusplus::tomlplusplus libjpeg-turbo::turbojpeg ${EXIF_LIBRARY} SPIRV-Headers::SPIRV-Headers
-  SPIRV-Tools-opt)
+  tomlplusplus::tomlplusplus libjpeg-turbo::turbojpeg ${EXIF_LIBRARY} ${ISAL_LIBRARY}
+  SPIRV-Headers::SPIRV-Headers SPIRV-Tools-opt)
 
 add_executable(tandem main.cpp)
 target_link_libraries(tandem PRIVATE tandem_app)

@@ -1,54 +1,85 @@
-#include <png.h>
-#include <zlib.h>
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
 
-#include <csetjmp>
+#include <algorithm>
+#include <functional>
 #include <memory>
 #include <ostream>
+#include <span>
+#include <vector>
 
 #include "data/png.hpp"
 #include "support/files.hpp"
 
+// libpng compresses only through zlib, which takes about four times as long as ISA-L.
+
 namespace app {
 namespace {
 
-void append(png_structp png, png_bytep bytes, std::size_t count) {
-  static_cast<std::ostream*>(png_get_io_ptr(png))
-      ->write(reinterpret_cast<const char*>(bytes), static_cast<std::streamsize>(count));
+std::string big_endian(std::size_t value) {
+  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16),
+          static_cast<char>(value >> 8), static_cast<char>(value)};
 }
 
-/// libpng leaves by longjmp, so this owns nothing. Its one-call interface cannot choose this filter
-/// and strategy, and takes nearly three times as long on a busy picture.
-bool encode(png_structp png, png_infop info, const Array& pixels, std::ostream& file) {
-  if (setjmp(png_jmpbuf(png)) != 0) return false;
-  const auto height = static_cast<png_uint_32>(pixels.shape.at(0));
-  const auto width = static_cast<png_uint_32>(pixels.shape.at(1));
-  png_set_write_fn(png, &file, append, [](png_structp) {});
-  png_set_IHDR(png, info, width, height, 8, PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
-               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-  png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
-  png_set_filter(png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_SUB);
-  png_set_compression_strategy(png, Z_RLE);
-  // The default of 8 KiB costs a system call for every few rows.
-  png_set_compression_buffer_size(png, std::size_t{256} << 10);
-  png_write_info(png, info);
-  for (std::size_t row = 0; row < height; ++row)
-    png_write_row(png, &pixels.as<png_byte>()[row * width * 4]);
-  png_write_end(png, nullptr);
-  return true;
+void write_chunk(std::ostream& file, std::string_view type, std::string_view data) {
+  std::uint32_t checksum = 0;
+  for (const std::string_view part : {type, data})
+    checksum =
+        crc32_gzip_refl(checksum, reinterpret_cast<const std::uint8_t*>(part.data()), part.size());
+  file << big_endian(data.size()) << type << data << big_endian(checksum);
+}
+
+/// Stores each row as its difference from the row above, which is PNG's "Up" filter.
+void write_pixels(std::ostream& file, const Array& pixels) {
+  constexpr std::uint8_t up_filter = 2;
+  const std::size_t height = pixels.shape.at(0);
+  const std::size_t row_bytes = pixels.shape.at(1) * 4;
+  std::vector<std::uint8_t> filtered(1 + row_bytes, up_filter);
+  std::vector<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
+  std::string compressed(std::size_t{256} << 10, '\0');
+
+  const auto stream = std::make_unique<isal_zstream>();
+  isal_deflate_init(stream.get());
+  stream->gzip_flag = IGZIP_ZLIB;
+  stream->level = 1;
+  stream->level_buf = workspace.data();
+  stream->level_buf_size = static_cast<std::uint32_t>(workspace.size());
+
+  const std::vector<std::uint8_t> zeros(row_bytes);
+  std::span<const std::uint8_t> above = zeros;
+  std::size_t rows_done = 0;
+  while (stream->internal_state.state != ZSTATE_END) {
+    stream->next_out = reinterpret_cast<std::uint8_t*>(compressed.data());
+    stream->avail_out = static_cast<std::uint32_t>(compressed.size());
+    while (stream->avail_out > 0 && stream->internal_state.state != ZSTATE_END) {
+      if (stream->avail_in == 0 && rows_done < height) {
+        const auto row = pixels.as<std::uint8_t>().subspan(rows_done++ * row_bytes, row_bytes);
+        std::ranges::transform(row, above, filtered.begin() + 1, std::minus<std::uint8_t>());
+        above = row;
+        stream->next_in = filtered.data();
+        stream->avail_in = static_cast<std::uint32_t>(filtered.size());
+      }
+      stream->end_of_stream = rows_done == height ? 1 : 0;
+      if (isal_deflate(stream.get()) != COMP_OK)
+        throw std::runtime_error("a picture could not be compressed");
+    }
+    write_chunk(file, "IDAT", {compressed.data(), compressed.size() - stream->avail_out});
+  }
 }
 
 }  // namespace
 
 void write_png(const std::filesystem::path& path, const Array& pixels) {
-  png_infop info = nullptr;
-  const auto destroy = [&](png_structp made) { png_destroy_write_struct(&made, &info); };
-  const std::unique_ptr<png_struct, decltype(destroy)> png(
-      png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr), destroy);
-  info = png_create_info_struct(png.get());
-  if (info == nullptr) throw std::bad_alloc();
+  using namespace std::string_literals;
+  const std::string eight_bit_rgba = "\x08\x06\0\0\0"s;
+  const std::string perceptual_intent = "\0"s;
   write_file(path, [&](std::ostream& file) {
-    if (!encode(png.get(), info, pixels, file))
-      throw std::runtime_error("libpng could not encode '" + path.string() + "'");
+    file << "\x89PNG\r\n\x1a\n";
+    write_chunk(file, "IHDR",
+                big_endian(pixels.shape.at(1)) + big_endian(pixels.shape.at(0)) + eight_bit_rgba);
+    write_chunk(file, "sRGB", perceptual_intent);
+    write_pixels(file, pixels);
+    write_chunk(file, "IEND", "");
   });
 }
 

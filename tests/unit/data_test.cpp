@@ -96,6 +96,18 @@ TEST_F(Files, RandomArraysSurviveARoundTrip) {
   }
 }
 
+TEST_F(Files, PicturesOfAnyShapeAreReadBack) {
+  std::mt19937 random(2);
+  // Noise does not compress, so it fills several chunks.
+  for (const ArrayShape& shape : {ArrayShape{700, 501, 4}, {3, 32'768, 4}, {32'768, 1, 4}}) {
+    for (const Array& picture :
+         {random_array(random, Scalar::u8, shape), Array(Scalar::u8, shape)}) {
+      write_png(folder / "a.png", picture);
+      EXPECT_EQ(read_png(folder / "a.png"), picture);
+    }
+  }
+}
+
 // Large enough to be shared out among threads, in unequal parts.
 constexpr std::size_t many = 1'400'003;
 
