@@ -12,5 +12,6 @@ endforeach()
 
 add_test(NAME soak COMMAND ${with_display}
   $<TARGET_FILE:window_soak> --switches 40 --frames 1000 --edits 40)
-set_tests_properties(soak PROPERTIES
+# It reads the memory in use on the whole GPU, so no other test may run beside it.
+set_tests_properties(soak PROPERTIES RUN_SERIAL ON
   ENVIRONMENT ${test_environment} TIMEOUT 600 SKIP_RETURN_CODE 77)
