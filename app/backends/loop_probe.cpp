@@ -34,8 +34,7 @@ double count_iterations(const BackendInfo& backend_info, Devices& devices) {
 void require_whole_loops(const BackendInfo& backend_info, Devices& devices,
                          const DeviceTraits& device) {
   if (device.device_class != DeviceClass::software) return;
-  // A backend that lost its device in an earlier process must not run until the user chooses it.
-  if (std::ranges::count(devices.lost_backends(), backend_info.name) != 0) return;
+  if (devices.was_lost(backend_info.name)) return;
   static std::mutex mutex;
   static std::map<std::string, double> counts;
   const std::scoped_lock lock(mutex);

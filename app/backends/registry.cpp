@@ -66,7 +66,7 @@ const BackendInfo& choose_backend(std::string_view name, Devices& devices, const
   }
   std::string passed_over;
   for (const char* candidate : automatic_backends) {
-    if (std::ranges::count(devices.lost_backends(), std::string_view(candidate)) != 0) continue;
+    if (devices.was_lost(candidate)) continue;
     const BackendInfo& backend_info = find_named(known_backends(), candidate, "backend");
     if (const auto obstacle = obstacle_to(backend_info, devices, scene)) {
       passed_over += std::format("\n  not {}: {}", candidate, *obstacle);

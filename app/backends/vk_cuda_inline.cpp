@@ -78,7 +78,7 @@ DeviceTraits open(Devices& devices) {
                         extension);
   }
   static std::set<int> proven;
-  if (!proven.contains(device.cuda_ordinal())) {
+  if (!proven.contains(device.cuda_ordinal()) && !devices.was_lost(vk_cuda_inline_backend().name)) {
     prove_round_trip(vk_cuda_inline_backend(), devices);
     proven.insert(device.cuda_ordinal());
   }

@@ -2,6 +2,7 @@
 
 #include <tandem/device.hpp>
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <memory>
@@ -69,6 +70,11 @@ class Devices {
 
   [[nodiscard]] const std::vector<std::string>& lost_backends() const {
     return options_.lost_backends;
+  }
+  /// A backend that lost its device in an earlier process must run nothing, not even a probe, until
+  /// the user chooses it.
+  [[nodiscard]] bool was_lost(std::string_view backend) const {
+    return std::ranges::count(options_.lost_backends, backend) != 0;
   }
   [[nodiscard]] const DriverLog& log() const { return log_; }
   /// Tells whether the validation layer, which may not be installed, is watching Vulkan.
