@@ -48,7 +48,7 @@ arguments = "gain"
   /// In `script`, `render` runs that command on the scene, and `verify` runs that one.
   Finished shell(const std::string& script) {
     const std::string functions =
-        R"(render() { "$0" render --scene scene --backend gl-glsl "$@"; }; )"
+        R"(render() { timeout 120 "$0" render --scene scene --backend gl-glsl "$@"; }; )"
         R"(verify() { "$0" verify "$@"; }; )";
     return Process({"bash", "-c", functions + script, TANDEM_PROGRAM}, folder.path()).wait();
   }
@@ -98,7 +98,7 @@ TEST_F(Outputs, StreamsAreWrittenToAndNeverReplaced) {
   EXPECT_THAT(read_file(folder / "log.txt"),
               testing::MatchesRegex("earlier\nSUITE.* passed.*<testsuite .*</testsuite>\n"));
   EXPECT_THAT(shell("verify --scene scene --junit -").out, testing::StartsWith("<?xml"));
-  expect_refusal(endless + "--output /dev/fd/9", "not open for writing");
+  expect_refusal(endless + "--output /dev/fd/9 9>&-", "not open for writing");
 }
 
 TEST_F(Outputs, ADumpCanBeASequence) {

@@ -72,9 +72,11 @@ bool stays_flat(const std::string& name, unsigned count,
   }
   const Usage& first = usages.front();
   const Usage& last = usages.back();
+  // Resident memory swings by some 50 MiB on NVIDIA's driver, so two readings stand for each end.
+  const double resident_growth = std::min(usages[readings - 2].resident_mib, last.resident_mib) -
+                                 std::max(first.resident_mib, usages[1].resident_mib);
   const bool flat = last.descriptors <= first.descriptors && last.heap_mib < first.heap_mib + 8 &&
-                    last.resident_mib < first.resident_mib + 32 &&
-                    last.device_mib < first.device_mib + 32;
+                    resident_growth < 32 && last.device_mib < first.device_mib + 32;
   if (!flat) std::cout << name << ": FAILED, the usage grows\n";
   return flat;
 }
