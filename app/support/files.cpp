@@ -14,6 +14,7 @@
 #include <random>
 #include <sstream>
 
+#include "support/descriptor.hpp"
 #include "support/errors.hpp"
 #include "support/held_signals.hpp"
 
@@ -56,10 +57,9 @@ fs::path follow_links(const fs::path& path, const std::function<bool(const fs::p
 /// for.
 void write_to_descriptor(int descriptor, const std::function<void(std::ostream&)>& write) {
   std::cout.flush();
-  const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
-  check(copy >= 0);
-  __gnu_cxx::stdio_filebuf<char> buffer(copy, std::ios::out | std::ios::binary);
-  if (!buffer.is_open()) close(copy);
+  Descriptor copy = Descriptor::duplicate(descriptor);
+  __gnu_cxx::stdio_filebuf<char> buffer(copy.get(), std::ios::out | std::ios::binary);
+  if (buffer.is_open()) copy.release();
   std::ostream stream(&buffer);
   write(stream);
   check(buffer.close() != nullptr && !stream.fail());
