@@ -7,7 +7,7 @@
 #define BUFFER(slot, type, name, use) Buffer_##use<type> name;
 #define IMAGE(slot, format, name, use) Image<format> name;
 #define VOLUME(slot, format, name, use) Volume<format> name;
-#define ARGUMENT(type, name) type name;
+#define ARGUMENT(type, name) alignas(4) type name;
 
 // app/compile/cuda_arguments.hpp has the offsets of these fields.
 struct Arguments {

@@ -17,7 +17,8 @@ struct BoundsViolation {
   /// This comes last, so that a host that sees it sees the rest too.
   std::uint32_t array = none;
   /// Each kernel binds its own report, and no driver asks for more alignment than this gives.
-  std::array<std::byte, 240> padding{};
+  /// CUDA sends stores outside a buffer here, so this holds the largest struct.
+  std::array<std::byte, 1264> padding{};
 };
 
 }  // namespace app

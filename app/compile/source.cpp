@@ -34,10 +34,12 @@ std::string describe(const Plan& plan, const Pass& pass, Language language) {
                         uses.at(static_cast<std::size_t>(binding.use)));
   }
   text += "\n#define TANDEM_ARGUMENTS";
-  for (const Argument& argument : pass.arguments) {
-    constexpr std::array types{"float", "int", "uint", "mat4"};
-    text += std::format(" ARGUMENT({}, {})", types.at(static_cast<std::size_t>(argument.type)),
-                        argument.name);
+  for (std::size_t index = 0, word = 0; const Argument& argument : pass.arguments) {
+    for (; word < pass.argument_word(index); ++word)
+      text += std::format(" ARGUMENT(uint, tandem_padding_{})", word);
+    text += std::format(" ARGUMENT({}, {})", argument.type_name(), argument.name);
+    word += argument.words();
+    ++index;
   }
   return text + (pass.arguments.empty() ? "\n" : "\n#define TANDEM_ARGUMENTS_GIVEN\n");
 }

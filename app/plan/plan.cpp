@@ -1,5 +1,6 @@
 #include "plan/plan.hpp"
 
+#include "data/struct_type.hpp"
 #include "support/text.hpp"
 
 namespace app {
@@ -9,10 +10,16 @@ std::string type_name(Kind kind, ElementFormat format) {
     return std::format("{}{}{}", std::string_view("rgba", format.channels),
                        8 * size_of(format.scalar), format.scalar == Scalar::u8 ? "" : "f");
   }
-  const bool real = format.scalar == Scalar::f32;
-  const bool is_signed = format.scalar == Scalar::i32;
-  if (format.channels == 1) return real ? "float" : is_signed ? "int" : "uint";
-  return std::format("{}vec{}", real ? "" : is_signed ? "i" : "u", format.channels);
+  if (format.structure != nullptr) return format.structure->name;
+  const auto named = [&](std::string_view scalar, std::string_view vector) {
+    return format.channels == 1 ? std::string(scalar)
+                                : std::format("{}{}", vector, format.channels);
+  };
+  if (format.scalar == Scalar::u8) return named("byte", "byte");
+  if (format.scalar == Scalar::f16) return named("half", "half");
+  if (format.scalar == Scalar::f32) return named("float", "vec");
+  if (format.scalar == Scalar::i32) return named("int", "ivec");
+  return format.scalar == Scalar::u32 ? named("uint", "uvec") : named("double", "dvec");
 }
 
 bool Binding::can_bind(ResourceId id) const {
@@ -27,22 +34,33 @@ std::vector<ResourceId> Plan::pictures() const {
 
 ArrayShape Resource::array_shape() const {
   ArrayShape full = shape;
-  if (format.channels > 1) full.push_back(format.channels);
+  if (format.channels > 1 || format.structure != nullptr) full.push_back(format.channels);
   return full;
 }
 
-std::size_t Resource::bytes() const {
-  return element_count(shape) * format.channels * size_of(format.scalar);
-}
+std::size_t Resource::bytes() const { return element_count(shape) * format.bytes(); }
 
 Extent Resource::extent() const {
   return {static_cast<unsigned>(shape.back()), static_cast<unsigned>(shape.at(shape.size() - 2))};
 }
 
-std::size_t Pass::argument_words() const {
-  std::size_t words = 0;
-  for (const Argument& argument : arguments) words += argument.type == ArgumentType::mat4 ? 16 : 1;
-  return words;
+std::size_t Argument::words() const {
+  return type == ArgumentType::mat4 ? 16 : type == ArgumentType::vec3 ? 3 : 1;
+}
+
+std::string_view Argument::type_name() const {
+  constexpr std::array names{"float", "int", "uint", "mat4", "bool", "vec3"};
+  return names.at(static_cast<std::size_t>(type));
+}
+
+std::size_t Pass::argument_word(std::size_t index) const {
+  std::size_t word = 0;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].type == ArgumentType::vec3) word = (word + 3) / 4 * 4;
+    if (i == index) break;
+    word += arguments[i].words();
+  }
+  return word;
 }
 
 ResourceId Plan::add(Resource resource) {

@@ -8,6 +8,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "data/array.hpp"
@@ -15,10 +16,21 @@
 
 namespace app {
 
+struct StructType;
+
 struct ElementFormat {
   Scalar scalar = Scalar::f32;
   unsigned channels = 4;
+  /// This is set for a buffer of structs, whose channels are then each struct's u32 words.
+  const StructType* structure = nullptr;
+
   bool operator==(const ElementFormat&) const = default;
+  [[nodiscard]] std::size_t bytes() const { return channels * size_of(scalar); }
+  /// Tells whether a buffer's element is 1, 2 or 4 channels of f32, i32 or u32. Draws take no
+  /// others.
+  [[nodiscard]] bool is_plain() const {
+    return structure == nullptr && size_of(scalar) == 4 && channels != 3;
+  }
 };
 
 inline constexpr ElementFormat rgba8{Scalar::u8, 4};
@@ -31,7 +43,8 @@ enum class Kind { buffer, image };
 
 inline constexpr std::array image_formats{rgba8, rgba16f, rgba32f, rg32f, r32f};
 
-/// Returns GLSL's name for a buffer's element type or an image's format, which scene.toml uses too.
+/// Returns scene.toml's name for a buffer's element type or an image's format. For an image or a
+/// plain element, that is GLSL's name too.
 std::string type_name(Kind kind, ElementFormat format);
 
 enum class Role {
@@ -45,7 +58,7 @@ enum class Role {
 struct Resource {
   std::string name;
   Kind kind = Kind::buffer;
-  /// Buffers hold 1, 2 or 4 channels of f32, i32 or u32. Images take the formats named above.
+  /// Buffers hold structs, or 1 to 4 channels without padding. Images take the formats named above.
   ElementFormat format;
   /// Elements along each axis, slowest first and without the channels: {height, width} for images,
   /// or {depth, height, width} for 3D ones, which only kernels may touch.
@@ -59,6 +72,8 @@ struct Resource {
   /// `shape`, then the channels if there are several.
   [[nodiscard]] ArrayShape array_shape() const;
   [[nodiscard]] std::size_t bytes() const;
+  /// GLSL reaches bytes and halves through 32-bit words, so a buffer's memory is whole words.
+  [[nodiscard]] std::size_t allocated_bytes() const { return (bytes() + 3) / 4 * 4; }
   /// Returns the extent of an image, or of one slice of it.
   [[nodiscard]] Extent extent() const;
   [[nodiscard]] bool is_volume() const { return kind == Kind::image && shape.size() == 3; }
@@ -77,16 +92,22 @@ struct Binding {
   Use use = Use::read;
   /// A dispatch or draw may bind one of these in place of `resource`, whose format they have.
   std::vector<ResourceId> alternatives;
+  /// The kernel sees the buffer's memory as uint elements, whatever its format.
+  bool as_words = false;
 
   [[nodiscard]] bool can_bind(ResourceId id) const;
 };
 
-enum class ArgumentType { f32, i32, u32, mat4 };
+enum class ArgumentType { f32, i32, u32, mat4, boolean, vec3 };
 
 struct Argument {
   std::string name;
-  /// Only draws take a mat4, and only as their first argument, so no layout has padding.
+  /// Only draws take a mat4, and only as their first argument.
   ArgumentType type = ArgumentType::f32;
+
+  [[nodiscard]] std::size_t words() const;
+  /// Returns GLSL's name for the type.
+  [[nodiscard]] std::string_view type_name() const;
 };
 
 struct Constant {
@@ -101,7 +122,10 @@ struct Pass {
   std::vector<Binding> bindings;
   std::vector<Argument> arguments;
 
-  [[nodiscard]] std::size_t argument_words() const;
+  /// Returns the 32-bit word at which an argument starts. The layout is GLSL's, so a vec3 starts at
+  /// a multiple of four words.
+  [[nodiscard]] std::size_t argument_word(std::size_t index) const;
+  [[nodiscard]] std::size_t argument_words() const { return argument_word(arguments.size()); }
 };
 
 struct Kernel {
@@ -120,6 +144,10 @@ struct Kernel {
   bool counts_rounds = false;
   /// The kernel is a user's, so its indices are checked.
   bool checked = false;
+  /// Names the __global__ function in `native_cuda`, if the pass's label does not.
+  std::string entry;
+  /// The dynamic shared memory of each block of a native kernel.
+  std::size_t shared_bytes = 0;
 };
 
 enum class Primitive { triangles, lines, points };

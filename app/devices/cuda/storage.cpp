@@ -29,8 +29,8 @@ void Storage::create(ResourceId id) {
   const Resource& resource = setup_.plan.resources[id];
   Allocation& storage = *allocations_.at(id);
   if (resource.kind == Kind::buffer) {
-    check(cudaMalloc(storage.memory.put(), resource.bytes()));
-    check(cudaMemsetAsync(storage.memory.get(), 0, resource.bytes(), stream_));
+    check(cudaMalloc(storage.memory.put(), resource.allocated_bytes()));
+    check(cudaMemsetAsync(storage.memory.get(), 0, resource.allocated_bytes(), stream_));
     return;
   }
   const cudaChannelFormatDesc channels = channels_of(resource.format);

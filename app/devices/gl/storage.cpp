@@ -21,7 +21,8 @@ Storage::Storage(const Resource& resource, const Accessors& accessors, bool in_s
   if (import) import(name);
   if (resource.kind == Kind::buffer) {
     if (import) glClearNamedBufferData(name, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
-    if (!import) glNamedBufferStorage(name, static_cast<GLsizeiptr>(resource.bytes()), nullptr, 0);
+    if (!import)
+      glNamedBufferStorage(name, static_cast<GLsizeiptr>(resource.allocated_bytes()), nullptr, 0);
     check_errors();
     return;
   }

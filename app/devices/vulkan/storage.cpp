@@ -33,7 +33,8 @@ Storage::Storage(Device& device, const Resource& resource, const Accessors& acce
       image_(borrowed.image) {
   const Allocator& allocator = device.allocator();
   if (resource.kind == Kind::buffer) {
-    if (!buffer_) buffer_ = (own_buffer_ = allocator.local_buffer(resource.bytes())).handle;
+    if (!buffer_)
+      buffer_ = (own_buffer_ = allocator.local_buffer(resource.allocated_bytes())).handle;
     device.queue().commands().fillBuffer(buffer_, 0, vk::WholeSize, 0);
     return;
   }
