@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -148,6 +149,9 @@ struct Kernel {
   std::string entry;
   /// The dynamic shared memory of each block of a native kernel.
   std::size_t shared_bytes = 0;
+  /// Maps a parameter of the __global__ function to the binding or argument that it receives, where
+  /// their names differ.
+  std::map<std::string, std::string> bind;
 };
 
 enum class Primitive { triangles, lines, points };
