@@ -19,14 +19,12 @@ ArgumentWords pack(const Pass& pass, std::span<const ArgumentValue> values, std:
     throw std::logic_error(std::format(
         "the arguments of '{}' differ from its declaration, or are too many", pass.label));
   }
-  std::byte* next = std::as_writable_bytes(std::span(words)).data();
-  for (const ArgumentValue& value : values) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
     std::visit(
         [&](const auto& typed) {
-          std::memcpy(next, &typed, sizeof typed);
-          next += sizeof typed;
+          std::memcpy(&words[pass.argument_word(i)], &typed, sizeof typed);
         },
-        value);
+        values[i]);
   }
   return words;
 }

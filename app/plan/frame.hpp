@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
 
 #include <initializer_list>
 #include <variant>
@@ -13,7 +14,7 @@ namespace app {
 using ArgumentWords = std::array<std::uint32_t, 32>;
 
 /// The alternatives are in the order of ArgumentType.
-using ArgumentValue = std::variant<float, int, unsigned, glm::mat4>;
+using ArgumentValue = std::variant<float, int, unsigned, glm::mat4, bool, glm::vec3>;
 
 /// After its own arguments, a dialect kernel gets its first block and the whole grid's size.
 inline constexpr std::array grid_arguments{"tandem_first_x", "tandem_first_y", "tandem_first_z",
