@@ -32,6 +32,8 @@ dependencies:
   - isa-l=2.32
   - libjpeg-turbo=3.2
   - libexif=0.6
+  - openexr=3.4
+  - libzip=1.12
   - tomlplusplus=3.3
   - zlib=1.3
   - gtest=1.18

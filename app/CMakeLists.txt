@@ -3,13 +3,15 @@ find_package(Vulkan 1.3 REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_package(PNG REQUIRED)
 find_package(reproc++ CONFIG REQUIRED)
-foreach(package glad glfw3 imgui CLI11 nlohmann_json tomlplusplus libjpeg-turbo SPIRV-Headers SPIRV-Tools-opt)
+foreach(package glad glfw3 imgui CLI11 nlohmann_json tomlplusplus libjpeg-turbo SPIRV-Headers SPIRV-Tools-opt
+    OpenEXR)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 # These ship no CMake package.
 find_path(GLM_INCLUDE_DIR glm/glm.hpp REQUIRED)
 find_path(VMA_INCLUDE_DIR vma/vk_mem_alloc.h REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
+find_library(ZIP_LIBRARY zip REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
 find_library(IMPLOT_LIBRARY implot REQUIRED)
 find_library(SHADERC_LIBRARY NAMES shaderc_shared shaderc REQUIRED)
@@ -41,6 +43,9 @@ target_link_libraries(tandem_app PUBLIC
   ${IMPLOT_LIBRARY} ${SHADERC_LIBRARY} PNG::PNG reproc++ CLI11::CLI11 nlohmann_json::nlohmann_json
   tomlplusplus::tomlplusplus libjpeg-turbo::turbojpeg ${EXIF_LIBRARY} ${ISAL_LIBRARY}
   SPIRV-Headers::SPIRV-Headers SPIRV-Tools-opt)
+target_link_libraries(tandem_app PRIVATE ${ZIP_LIBRARY} $<LINK_ONLY:OpenEXR::OpenEXR>)
+set_source_files_properties(data/exr.cpp PROPERTIES INCLUDE_DIRECTORIES
+  "$<TARGET_PROPERTY:OpenEXR::OpenEXR,INTERFACE_INCLUDE_DIRECTORIES>")
 
 add_executable(tandem main.cpp)
 target_link_libraries(tandem PRIVATE tandem_app)

@@ -14,7 +14,9 @@ namespace {
 
 Scalar stored_scalar(const Resource& resource, FileType type) {
   if (type != FileType::npy) return Scalar::u8;
-  return resource.format.scalar == Scalar::f16 ? Scalar::f32 : resource.format.scalar;
+  return resource.kind == Kind::image && resource.format.scalar == Scalar::f16
+             ? Scalar::f32
+             : resource.format.scalar;
 }
 
 }  // namespace

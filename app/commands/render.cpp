@@ -50,7 +50,7 @@ void report_non_finite(Simulation& simulation) {
   for (const std::string& name : simulation.dumpable()) {
     const ResourceId id = simulation.find_dumpable(name);
     const Scalar scalar = simulation.plan().resources[id].format.scalar;
-    if (scalar != Scalar::f32 && scalar != Scalar::f16) continue;
+    if (!is_float(scalar)) continue;
     NonFiniteCount count;
     simulation.backend().read_in_parts(id, [&](auto bytes) { count.add(bytes, scalar); });
     if (count.nans + count.infinities == 0) continue;

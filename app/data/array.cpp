@@ -21,6 +21,7 @@ auto with_type(Scalar scalar, Visitor visitor) {
     case Scalar::f16: return visitor(_Float16{});
     case Scalar::i32: return visitor(std::int32_t{});
     case Scalar::u32: return visitor(std::uint32_t{});
+    case Scalar::f64: return visitor(double{});
     case Scalar::f32: break;
   }
   return visitor(float{});
@@ -70,7 +71,7 @@ void convert_run(std::span<const From> from, To* to, double scale) {
 
 template <class T>
 std::size_t count_within(std::span<const T> values, float limit) {
-  const auto within = [limit](T value) { return std::abs(static_cast<float>(value)) <= limit; };
+  const auto within = [limit](T value) { return std::abs(static_cast<double>(value)) <= limit; };
   return static_cast<std::size_t>(std::ranges::find_if_not(values, within) - values.begin());
 }
 
@@ -138,7 +139,7 @@ Array convert(Array&& array, Scalar scalar, Bytes meaning) {
   if (to >= from || array.bytes.empty()) return convert(array, scalar, meaning);
 
   // Elements shrink to half or less, so those that are done leave room for as many again.
-  const std::span bytes = array.bytes;
+  const std::span<std::byte> bytes = array.bytes;
   const std::size_t total = array.size();
   const std::vector first(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(from));
   convert(first, array.scalar, bytes, scalar, meaning);
@@ -146,7 +147,7 @@ Array convert(Array&& array, Scalar scalar, Bytes meaning) {
     convert(bytes.subspan(done * from, std::min(done, total - done) * from), array.scalar,
             bytes.subspan(done * to), scalar, meaning);
   }
-  array.bytes.resize(total * to);
+  array.bytes.shrink(total * to);
   array.scalar = scalar;
   return std::move(array);
 }

@@ -8,11 +8,17 @@
 #include <string>
 #include <vector>
 
+#include "data/byte_buffer.hpp"
+
 namespace app {
 
-enum class Scalar { u8, f16, f32, i32, u32 };
+enum class Scalar { u8, f16, f32, i32, u32, f64 };
 
 std::size_t size_of(Scalar scalar);
+
+constexpr bool is_float(Scalar scalar) {
+  return scalar == Scalar::f16 || scalar == Scalar::f32 || scalar == Scalar::f64;
+}
 
 using ArrayShape = std::vector<std::size_t>;
 
@@ -46,7 +52,7 @@ struct Array {
 
   Scalar scalar = Scalar::f32;
   ArrayShape shape;
-  std::vector<std::byte> bytes;
+  ByteBuffer bytes;
 };
 
 /// Takes an array's bytes in order, some whole elements at a time.

@@ -23,6 +23,7 @@ void count_by_bits(std::span<const std::byte> bytes, Bits infinity, NonFiniteCou
 
 void NonFiniteCount::add(std::span<const std::byte> bytes, Scalar scalar) {
   if (scalar == Scalar::f16) return count_by_bits<std::uint16_t>(bytes, 0x7c00, *this);
+  if (scalar == Scalar::f64) return count_by_bits<std::uint64_t>(bytes, 0x7ffULL << 52, *this);
   count_by_bits<std::uint32_t>(bytes, 0x7f800000, *this);
 }
 

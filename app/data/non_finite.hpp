@@ -6,7 +6,7 @@ namespace app {
 
 /// Counts the NaNs and infinities in an array that arrives in parts.
 struct NonFiniteCount {
-  /// `scalar` is f16 or f32.
+  /// `scalar` is a float type.
   void add(std::span<const std::byte> bytes, Scalar scalar);
   /// Such as "NaN in 3 of its 16 values".
   [[nodiscard]] std::string description() const;

@@ -42,7 +42,7 @@ constexpr std::array number_types{number_type<_Float16>("f2", Scalar::f16),
                                   number_type<std::uint8_t>("u1", Scalar::u8),
                                   number_type<std::uint32_t>("u4", Scalar::u32),
                                   number_type<std::int32_t>("i4", Scalar::i32),
-                                  number_type<double>("f8"),
+                                  number_type<double>("f8", Scalar::f64),
                                   number_type<std::uint8_t>("b1"),
                                   number_type<std::int8_t>("i1"),
                                   number_type<std::int16_t>("i2"),
@@ -140,9 +140,11 @@ void decode_run(const InputFile& file, std::size_t start, const Header& header, 
 Array read_elements(const InputFile& file, std::size_t start, const Header& header,
                     Scalar otherwise, Uint16 meaning) {
   const NumberType& type = *header.type;
-  Array array(type.stored_as.value_or(otherwise), header.shape);
+  Array array(type.stored_as == Scalar::f64 ? otherwise : type.stored_as.value_or(otherwise),
+              header.shape);
   const double divisor = meaning == Uint16::colors && type.code == "u2" ? 65535 : 1;
-  const bool as_stored = type.stored_as && !header.big_endian && !header.fortran_order;
+  const bool as_stored =
+      type.stored_as == array.scalar && !header.big_endian && !header.fortran_order;
   in_batches(array.size(), [&](std::size_t first, std::size_t count) {
     if (as_stored) {
       file.read(start + first * type.size,

@@ -1,5 +1,6 @@
 #include "data/value_range.hpp"
 
+#include <algorithm>
 #include <cfloat>
 #include <cstdint>
 #include <format>
@@ -19,18 +20,19 @@ ValueRange::ValueRange(Scalar scalar, Bytes meaning) : scalar_(scalar) {
     case Scalar::u8: set(0, 255 * level, level); break;
     case Scalar::f16: set(-65504, 65504, 32); break;
     case Scalar::f32: set(-FLT_MAX, FLT_MAX, 0x1p104); break;
+    case Scalar::f64: set(-DBL_MAX, DBL_MAX, DBL_MAX); break;
     case Scalar::i32: set(INT32_MIN, INT32_MAX, 1); break;
     case Scalar::u32: set(0, UINT32_MAX, 1); break;
   }
 }
 
 void ValueRange::require(const Array& array) const {
-  const auto is_float = [](Scalar each) { return each == Scalar::f16 || each == Scalar::f32; };
   // Every type holds bytes.
   if (array.scalar == Scalar::u8 || (array.scalar == scalar_ && !is_float(scalar_))) return;
   // A quick search on all cores spares most arrays the slow one.
+  const auto limit = static_cast<float>(std::min<double>(most_, FLT_MAX));
   const std::size_t first =
-      is_float(scalar_) ? first_beyond(array, static_cast<float>(most_)).value_or(array.size()) : 0;
+      is_float(scalar_) ? first_beyond(array, limit).value_or(array.size()) : 0;
   for (std::size_t i = first; i < array.size(); ++i) require(i, array.at(i));
 }
 

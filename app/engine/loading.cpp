@@ -119,7 +119,10 @@ class Loader {
 
   Array read_array() {
     // NumPy's default, int64, would lose digits on its way through float32.
-    return read_npy(file_, holds_integers(resource_) ? resource_.format.scalar : Scalar::f32,
+    return read_npy(file_,
+                    holds_integers(resource_) || resource_.format.scalar == Scalar::f64
+                        ? resource_.format.scalar
+                        : Scalar::f32,
                     resource_.kind == Kind::image ? Uint16::colors : Uint16::numbers,
                     shape_check());
   }
