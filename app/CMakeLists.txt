@@ -50,3 +50,9 @@ set_source_files_properties(data/exr.cpp PROPERTIES INCLUDE_DIRECTORIES
 add_executable(tandem main.cpp)
 target_link_libraries(tandem PRIVATE tandem_app)
 set_target_properties(tandem PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The program finds the example scenes in the same place as when it is installed.
+set(assets ${PROJECT_BINARY_DIR}/share/tandem/assets)
+file(MAKE_DIRECTORY ${assets})
+file(RELATIVE_PATH examples ${assets} ${PROJECT_SOURCE_DIR}/assets/scenes)
+file(CREATE_LINK ${examples} ${assets}/scenes SYMBOLIC)

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "engine/loading.hpp"
 #include "engine/simulation.hpp"
+#include "scenes/loading.hpp"
 #include "scenes/user/files.hpp"
 
 namespace app {

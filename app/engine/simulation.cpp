@@ -3,8 +3,8 @@
 #include <cmath>
 #include <set>
 
-#include "engine/loading.hpp"
 #include "engine/state_transfer.hpp"
+#include "scenes/loading.hpp"
 #include "support/text.hpp"
 
 namespace app {

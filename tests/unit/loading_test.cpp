@@ -1,4 +1,4 @@
-#include "engine/loading.hpp"
+#include "scenes/loading.hpp"
 
 #include <gmock/gmock.h>
 #include <png.h>

@@ -6,7 +6,7 @@
 
 #include "data/npy.hpp"
 #include "data/png.hpp"
-#include "engine/loading.hpp"
+#include "scenes/loading.hpp"
 #include "support/files.hpp"
 #include "support/held_signals.hpp"
 #include "support/text.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/editing.hpp"
-#include "engine/loading.hpp"
+#include "scenes/loading.hpp"
 #include "ui/panels/theme.hpp"
 #include "ui/panels/widgets.hpp"
 

@@ -1,4 +1,4 @@
-#include "engine/loading.hpp"
+#include "scenes/loading.hpp"
 
 #include <cmath>
 #include <iostream>
