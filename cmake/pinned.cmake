@@ -4,6 +4,9 @@ file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}/../.deps/env" TANDEM_ENVIRONMENT)
 set(CMAKE_PREFIX_PATH ${TANDEM_ENVIRONMENT})
 set(CUDAToolkit_ROOT ${TANDEM_ENVIRONMENT})
 set(CMAKE_CXX_COMPILER ${TANDEM_ENVIRONMENT}/bin/g++)
-set(CMAKE_CXX_COMPILER_LAUNCHER ${TANDEM_ENVIRONMENT}/bin/ccache)
+# ccache needs this sloppiness to work with precompiled headers. Its depend mode saves running the
+# preprocessor a second time.
+set(CMAKE_CXX_COMPILER_LAUNCHER ${TANDEM_ENVIRONMENT}/bin/ccache
+  sloppiness=pch_defines,time_macros depend_mode=true)
 set(CMAKE_CUDA_COMPILER ${TANDEM_ENVIRONMENT}/bin/nvcc)
 set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})

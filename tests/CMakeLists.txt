@@ -14,6 +14,8 @@ target_compile_definitions(test_main PUBLIC TANDEM_SOURCE="${PROJECT_SOURCE_DIR}
 set(with_display ${CMAKE_CURRENT_SOURCE_DIR}/support/with-display.sh)
 set(verify_scene ${CMAKE_CURRENT_SOURCE_DIR}/support/verify.sh $<TARGET_FILE:tandem>)
 find_package(X11 REQUIRED)
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(REGEX MATCH "-fsanitize=" sanitized "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}")
 
 foreach(kind unit program)
   file(GLOB sources CONFIGURE_DEPENDS ${kind}/*.cpp)

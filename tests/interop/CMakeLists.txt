@@ -59,3 +59,6 @@ endif()
 # A benchmark, run by hand.
 add_executable(interop_cost cost.cpp)
 target_link_libraries(interop_cost PRIVATE interop_internals)
+if(sanitized)
+  set_target_properties(interop_cost PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

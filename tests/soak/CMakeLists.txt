@@ -10,6 +10,12 @@ foreach(program window_soak window_times resize_times)
   target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 endforeach()
 
+# The sanitizers would spoil what these programs measure.
+if(sanitized)
+  set_target_properties(window_soak window_times resize_times PROPERTIES EXCLUDE_FROM_ALL ON)
+  return()
+endif()
+
 add_test(NAME soak COMMAND ${with_display}
   $<TARGET_FILE:window_soak> --switches 40 --frames 1000 --edits 40)
 # It reads the memory in use on the whole GPU, so no other test may run beside it.

@@ -1,7 +1,6 @@
 # The threaded host code under ThreadSanitizer. No driver is involved, since drivers are not
 # instrumented. ThreadSanitizer cannot be combined with the sanitizers of the `sanitize` preset.
-string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" MATCHES "-fsanitize=")
+if(sanitized)
   return()
 endif()
 
