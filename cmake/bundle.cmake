@@ -11,8 +11,9 @@ file(RPATH_SET FILE "$ENV{DESTDIR}${home}/tandem" NEW_RPATH "$ORIGIN/lib")
 # Drivers use these too; see launcher.sh.
 set(spares "^lib(stdc\\+\\+|gcc_s|z|vulkan|EGL|GL|GLX|OpenGL|GLdispatch|X[-A-Za-z0-9]+|xcb[-a-z0-9]*)\\.so")
 # These are linked statically, embedded or all headers.
-set(compiled_in cli11 cuda-cudart-static_linux-64 cuda-nvtx-dev font-ttf-ubuntu glm libvulkan-headers
-  nlohmann_json tomlplusplus)
+set(compiled_in cli11 cuda-cccl_linux-64 cuda-crt-dev_linux-64 cuda-cudart-dev_linux-64
+  cuda-cudart-static_linux-64 cuda-nvtx-dev font-ttf-ubuntu glm libvulkan-headers nlohmann_json
+  tomlplusplus)
 
 # NVRTC and SDL2, which ImGui links, each open another library at run time.
 file(GLOB opened ${environment}/lib/libnvrtc-builtins.so.??.? ${environment}/lib/libSDL3.so.0)
@@ -30,6 +31,21 @@ list(TRANSFORM names REPLACE " .*" "")
 list(TRANSFORM opened REPLACE ".*/" "")
 list(APPEND names ${opened})
 list(REMOVE_DUPLICATES names)
+
+# Native CUDA passes include these, and the program looks for them beside NVRTC's folder.
+file(REAL_PATH ${environment}/lib/libnvrtc.so nvrtc)
+cmake_path(SET headers NORMALIZE ${nvrtc}/../../include)
+if(home MATCHES "/_CPack_Packages/")
+  # A package is made to be passed on. CCCL is open source, and NVIDIA's licence lists the others.
+  set(patterns cccl cuda_fp* cuda_bf16* cuda_awbarrier* cuda_pipeline* cuComplex.h cuda_runtime_api.h
+    device_types.h vector_functions.h vector_types.h)
+  file(INSTALL ${headers}/crt/host_defines.h DESTINATION "${home}/include/crt" MESSAGE_NEVER)
+else()
+  set(patterns *)
+endif()
+list(TRANSFORM patterns PREPEND ${headers}/)
+file(GLOB installed_headers ${patterns})
+file(INSTALL ${installed_headers} DESTINATION "${home}/include" MESSAGE_NEVER)
 
 set(bundled "")
 foreach(name IN LISTS names)

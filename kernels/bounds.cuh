@@ -32,19 +32,6 @@ __forceinline__ constexpr uint checked(uint kind, uint index, uint length) {
   return length - 1;
 }
 
-// app/compile/local_arrays.cpp puts this in the place of each array that a user declares.
-template <class T, int Length>
-struct Array {
-  T elements[Length];
-
-  __forceinline__ constexpr T& operator[](auto i) { return elements[checked(local, i, Length)]; }
-  __forceinline__ constexpr const T& operator[](auto i) const {
-    return elements[checked(local, i, Length)];
-  }
-  constexpr operator T*() { return elements; }
-  constexpr operator const T*() const { return elements; }
-};
-
 // A buffer or a shared array.
 template <class Elements, uint Kind>
 struct Checked {
@@ -71,5 +58,18 @@ struct Checked {
 #else
 constexpr uint checked(uint, uint index, uint) { return index; }
 #endif
+
+// app/compile/local_arrays.cpp puts this in the place of each array that a user declares.
+template <class T, int Length>
+struct Array {
+  T elements[Length];
+
+  __forceinline__ constexpr T& operator[](auto i) { return elements[checked(local, i, Length)]; }
+  __forceinline__ constexpr const T& operator[](auto i) const {
+    return elements[checked(local, i, Length)];
+  }
+  constexpr operator T*() { return elements; }
+  constexpr operator const T*() const { return elements; }
+};
 
 }  // namespace tandem

@@ -15,9 +15,10 @@
 
 layout(local_size_x = BLOCK_X, local_size_y = BLOCK_Y, local_size_z = BLOCK_Z) in;
 
+TANDEM_STRUCTS
 TANDEM_BINDINGS
 
-layout(ARGUMENT_BLOCK) uniform Arguments{TANDEM_ARGUMENTS};
+layout(ARGUMENT_BLOCK) uniform tandem_arguments{TANDEM_ARGUMENTS};
 
 #ifdef TANDEM_COUNTED
 #undef KERNEL

@@ -15,7 +15,7 @@ struct ExportedSet : SharedSet<tandem::vulkan::Buffer, tandem::vulkan::Image> {
     for (const ResourceId id : locations.shared()) {
       const Resource& resource = setup.plan.resources[id];
       if (resource.kind == Kind::buffer) {
-        const BufferInfo info{resource.bytes(),
+        const BufferInfo info{resource.allocated_bytes(),
                               static_cast<VkBufferUsageFlags>(app::vulkan::buffer_usage)};
         add(id, setup.store->get<Buffer>(id, slot, context, info));
       } else {

@@ -2,10 +2,11 @@
 
 #include <tandem/vulkan_inline.hpp>
 
+#include <format>
+#include <iostream>
 #include <set>
 
 #include "backends/registry.hpp"
-#include "compile/cuda_arguments.hpp"
 #include "devices/cuda/device.hpp"
 #include "devices/cuda/modules.hpp"
 #include "devices/vulkan/renderer.hpp"
@@ -13,6 +14,15 @@
 
 namespace app {
 namespace {
+
+void warn_of_dropped_calls(const Kernel& kernel) {
+  static std::set<std::string> warned;
+  if (!warned.insert(kernel.pass.label).second) return;
+  std::cerr << std::format(
+      "tandem: vk-cuda-inline has no CUDA context, so printf and assert do nothing in the pass "
+      "'{}'; the other CUDA backends have them\n",
+      kernel.pass.label);
+}
 
 class VkCudaInline final : public Backend {
  public:
@@ -23,10 +33,15 @@ class VkCudaInline final : public Backend {
     const Plan& plan = setup.plan;
     const vulkan::Device& device = renderer_.device();
     const tandem::vulkan::ContextInfo info = device.context_info();
-    const std::vector<std::string> modules =
-        cuda::compile_kernels(plan, device.cuda_ordinal(), setup.options.math);
-    for (KernelId id = 0; id < modules.size(); ++id)
-      kernels_.emplace_back(info, modules[id], cuda_entry_name(plan.kernels[id]).c_str());
+    compiled_ = cuda::compile_kernels(
+        plan, {cuda::architecture_of(device.cuda_ordinal()), setup.options.math, false});
+    for (KernelId id = 0; id < compiled_.size(); ++id) {
+      const CudaKernel& compiled = compiled_[id];
+      if (const auto obstacle = inline_obstacle(plan.kernels[id], compiled))
+        throw Unavailable("vk-cuda-inline cannot run the scene: " + *obstacle);
+      if (compiled.prints) warn_of_dropped_calls(plan.kernels[id]);
+      kernels_.emplace_back(info, compiled.module, compiled.symbol.c_str());
+    }
     if (const std::size_t bytes = report_bytes(plan); bytes != 0) {
       report_memory_ = device.allocator().host_buffer(bytes);
       reports_ = start_reports(report_memory_.bytes);
@@ -46,10 +61,11 @@ class VkCudaInline final : public Backend {
     for (const Dispatch& dispatch : frame.dispatches) {
       const Kernel& kernel = renderer_.plan().kernels[dispatch.kernel];
       renderer_.launch(dispatch, [&](VkCommandBuffer commands) {
-        std::vector<std::byte> arguments =
-            CudaArgumentLayout(kernel).pack(renderer_.plan(), dispatch, handles_, reports_address_);
+        const std::vector<std::byte> arguments = compiled_[dispatch.kernel].arguments.pack(
+            renderer_.plan(), dispatch, {handles_, reports_address_});
         kernels_[dispatch.kernel].record(commands, cuda::to_dim3(dispatch.grid),
-                                         cuda::to_dim3(kernel.block), arguments);
+                                         cuda::to_dim3(kernel.block), arguments,
+                                         static_cast<unsigned>(kernel.shared_bytes));
       });
     }
     if (!reports_.empty()) renderer_.device().queue().record_host_barrier();
@@ -61,6 +77,7 @@ class VkCudaInline final : public Backend {
  private:
   std::span<BoundsViolation> bounds_reports() override { return reports_; }
 
+  std::vector<CudaKernel> compiled_;
   // These two outlive the renderer, which waits for the frames that use them.
   std::vector<tandem::vulkan::InlineKernel> kernels_;
   vulkan::OwnBuffer report_memory_;

@@ -17,6 +17,31 @@ void require_architecture(int architecture);
 std::string compile_cuda(const std::string& label, const std::string& source, int architecture,
                          Math math);
 
+/// A user's CUDA source, which may include the headers in compile/native/headers.hpp.
+struct CudaRequest {
+  std::string label;
+  /// Symbols in unnamed namespaces are derived from this name.
+  std::string file;
+  std::string source;
+  int architecture = 0;
+  Math math = Math::fast;
+  /// Instances of kernel templates to make, such as "blur<float>".
+  std::vector<std::string> instances;
+  /// Asks for PTX with debugging information, and for no cubin.
+  bool debug = false;
+  std::optional<unsigned> max_registers;
+};
+
+struct CudaProgram {
+  /// What compile_cuda() would return.
+  std::string module;
+  std::string ptx;
+  /// The symbol of each instance.
+  std::vector<std::string> instances;
+};
+
+CudaProgram compile_cuda_program(const CudaRequest& request);
+
 enum class ShaderStage { vertex, fragment, compute };
 
 using Spirv = std::vector<std::uint32_t>;

@@ -2,6 +2,8 @@
 
 #include <format>
 
+#include "compile/element_types.hpp"
+#include "compile/native/prelude.hpp"
 #include "compile/spirv/passes.hpp"
 
 namespace app {
@@ -16,7 +18,27 @@ ComputeShader::ComputeShader(const Plan& plan, const Kernel& kernel, const Devic
                              Math math, Language language)
     : kernel_(kernel),
       device_(device),
-      source_(kernel_source(plan, kernel, {language, math, device.subgroups, device.warp_size})) {}
+      source_(kernel_source(plan, kernel, {language, math, device.subgroups, device.warp_size})) {
+  for (std::uint32_t slot = 0; slot < kernel.pass.bindings.size(); ++slot) {
+    const Binding& binding = kernel.pass.bindings[slot];
+    const Resource& resource = plan.resources[binding.resource];
+    const ElementFormat format = bound_format(plan, binding);
+    if (resource.kind != Kind::buffer || !is_packed(format)) continue;
+    if (kernel.body.empty() && !native::declares_elements(source_, binding.name, format)) continue;
+    packed_.push_back({slot, static_cast<std::uint32_t>(size_of(format.scalar)), format.channels,
+                       static_cast<std::uint32_t>(resource.allocated_bytes() - resource.bytes()),
+                       binding.use != Use::read});
+  }
+}
+
+std::string ComputeShader::source() const {
+  std::string text = source_;
+  for (const PackedBuffer& each : packed_) {
+    text += std::format("\n// {} {} {} {} {}", each.binding, each.scalar_bytes, each.channels,
+                        each.spare_bytes, each.written);
+  }
+  return text;
+}
 
 Spirv ComputeShader::compile() const {
   const std::string& label = kernel_.pass.label;
@@ -35,6 +57,14 @@ Spirv ComputeShader::compile() const {
     preserve_special_values(module);
     use_cuda_conversions(module);
     check_indices(module, static_cast<std::uint32_t>(kernel_.pass.bindings.size()));
+  }
+  for (const PackedBuffer& buffer : packed_) {
+    try {
+      pack_buffer(module, buffer);
+    } catch (const std::invalid_argument& error) {
+      throw CompileError(
+          label, std::format("'{}': {}", kernel_.pass.bindings[buffer.binding].name, error.what()));
+    }
   }
   use_c_arithmetic(module);
   return module.words();

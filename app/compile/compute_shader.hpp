@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compile/compilers.hpp"
+#include "compile/packed_buffer.hpp"
 
 namespace app {
 
@@ -11,8 +12,9 @@ class ComputeShader {
                 Language language = Language::vulkan);
 
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
-  /// Returns the source, which tells this shader from every other on the device.
-  [[nodiscard]] const std::string& source() const { return source_; }
+  /// Returns the source and the packing of its buffers, which tell this shader from every other on
+  /// the device.
+  [[nodiscard]] std::string source() const;
 
   /// Returns SPIR-V for Vulkan with C's arithmetic, and with index checks if the kernel is checked.
   /// Its BoundsViolation is then bound after its other bindings.
@@ -26,6 +28,7 @@ class ComputeShader {
   Kernel kernel_;
   DeviceTraits device_;
   std::string source_;
+  std::vector<PackedBuffer> packed_;
 };
 
 }  // namespace app

@@ -1,7 +1,10 @@
 #include "compile/source.hpp"
 
+#include "compile/element_types.hpp"
 #include "compile/includes.hpp"
 #include "compile/local_arrays.hpp"
+#include "compile/native/prelude.hpp"
+#include "data/struct_type.hpp"
 #include "plan/frame.hpp"
 #include "support/text.hpp"
 
@@ -15,10 +18,13 @@ std::string describe(const Plan& plan, const Pass& pass, Language language) {
   for (const Constant& constant : pass.constants)
     text += std::format("#define {} {}\n", constant.name, constant.value);
 
-  if (!pass.bindings.empty()) {
-    const Resource& first = plan.resources.at(pass.bindings.front().resource);
-    text += std::format("#define TANDEM_FIRST_TYPE {}\n", type_name(first.kind, first.format));
-  }
+  const auto type_of = [&](const Binding& binding) {
+    const ElementFormat format = bound_format(plan, binding);
+    return plan.resources.at(binding.resource).kind == Kind::image ? type_name(Kind::image, format)
+                                                                   : dialect_type(format, language);
+  };
+  if (!pass.bindings.empty())
+    text += std::format("#define TANDEM_FIRST_TYPE {}\n", type_of(pass.bindings.front()));
   text +=
       std::format("#define TANDEM_BINDING_COUNT {}\n#define TANDEM_BINDINGS", pass.bindings.size());
   for (std::size_t slot = 0; slot < pass.bindings.size(); ++slot) {
@@ -30,7 +36,7 @@ std::string describe(const Plan& plan, const Pass& pass, Language language) {
                         buffer                 ? "BUFFER"
                         : resource.is_volume() ? "VOLUME"
                                                : "IMAGE",
-                        slot, type_name(resource.kind, resource.format), binding.name,
+                        slot, type_of(binding), binding.name,
                         uses.at(static_cast<std::size_t>(binding.use)));
   }
   text += "\n#define TANDEM_ARGUMENTS";
@@ -42,6 +48,23 @@ std::string describe(const Plan& plan, const Pass& pass, Language language) {
     ++index;
   }
   return text + (pass.arguments.empty() ? "\n" : "\n#define TANDEM_ARGUMENTS_GIVEN\n");
+}
+
+/// A user's kernel sees all of the scene's structs, so that files which it includes can name them.
+std::string describe_structs(const Plan& plan, const Kernel& kernel, Language language) {
+  std::string definitions;
+  std::string names;
+  for (const StructType* type : structs_of(plan)) {
+    const auto holds = [&](const Binding& binding) {
+      return bound_format(plan, binding).structure == type;
+    };
+    if (!kernel.checked && std::ranges::none_of(kernel.pass.bindings, holds)) continue;
+    definitions += struct_definition(
+        *type, language == Language::cuda ? Spelling::dialect_cuda : Spelling::glsl);
+    names += std::format(" using {0} = ::tandem_structs::{0};", type->name);
+  }
+  return std::format("#define TANDEM_STRUCTS {}\n#define TANDEM_STRUCT_NAMES{}\n", definitions,
+                     names);
 }
 
 }  // namespace
@@ -57,20 +80,22 @@ std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& 
       "#define TANDEM_CHECKED {:d}\n#define TANDEM_ENTRY {}\n",
       block.x, block.y, block.z, block.x * block.y * block.z, target.warp_size, target.subgroups,
       target.math == Math::precise, kernel.checked, cuda_entry_name(kernel));
+  source += describe_structs(plan, kernel, target.language);
   const auto expand = [&](std::string_view path) {
     return expand_includes(plan.sources, path, kernel.body);
   };
   if (target.language != Language::cuda) {
-    const std::string code = kernel.body.empty()
-                                 ? expand("shaders/arguments.glsl") + expand(kernel.native_glsl)
-                                 : expand("shaders/entry.comp");
+    std::string code = expand(kernel.body.empty() ? kernel.native_glsl : "shaders/entry.comp");
+    if (kernel.body.empty())
+      code = expand("shaders/arguments.glsl") + native::glsl_prelude(plan, kernel, code) + code;
     // Unless the code asks which API it is on, both have one source and share its compilation.
     const bool asks = target.language == Language::gl && code.find("VULKAN") != std::string::npos;
     return source + (asks ? "#undef VULKAN\n" : "") + code;
   }
   source += expand(kernel.body.empty() ? kernel.native_cuda : "kernels/entry.cu");
   if (!is_checked_in_cuda(kernel)) return source;
-  const std::size_t body = source.find("\nstruct Body ");
+  const std::size_t body = source.find("\nstruct tandem_body ");
+  refuse_narrow_atomics(plan, pass, std::string_view(source).substr(body));
   return source.substr(0, body) + wrap_local_arrays(std::string_view(source).substr(body));
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <format>
 #include <mutex>
 #include <set>
 
@@ -47,6 +48,23 @@ Array field_of(const Array& structs, const StructField& field) {
   for (std::size_t i = 0; i < values.bytes.size() / size; ++i)
     std::memcpy(&values.bytes[i * size], &structs.bytes[i * stride + field.offset], size);
   return values;
+}
+
+std::string numpy_description(const StructType& type) {
+  std::string text = "[";
+  std::size_t end = 0;
+  const auto pad_to = [&](std::size_t offset) {
+    if (offset != end) text += std::format("('', '|V{}'), ", offset - end);
+  };
+  for (const StructField& field : type.fields) {
+    pad_to(field.offset);
+    const char kind = is_float(field.scalar) ? 'f' : field.scalar == Scalar::i32 ? 'i' : 'u';
+    text += std::format("('{}', '<{}{}'{}), ", field.name, kind, size_of(field.scalar),
+                        field.shape().empty() ? "" : ", " + to_string(field.shape()));
+    end = field.offset + field.values() * size_of(field.scalar);
+  }
+  pad_to(type.size);
+  return text + ']';
 }
 
 }  // namespace app

@@ -36,4 +36,7 @@ const StructType& lay_out_struct(std::string name, std::vector<StructField> fiel
 /// Returns one field of an array of structs, whose last axis counts each struct's 32-bit words.
 Array field_of(const Array& structs, const StructField& field);
 
+/// Returns the struct as the `descr` of a NumPy structured array, with its padding.
+std::string numpy_description(const StructType& type);
+
 }  // namespace app

@@ -25,6 +25,7 @@ void CompileAhead::add(const BackendInfo& backend_info, const Plan& plan,
   if (backend_info.prepare != nullptr) backend_info.prepare(devices_, plan, options);
   if (!backend_info.cuda) return;
   for (const Kernel& kernel : plan.kernels) {
+    if (is_users_native(kernel)) continue;  // Opening its scene has compiled it.
     const std::string source = kernel_source(plan, kernel, {Language::cuda, options.math});
     if (cuda_jobs_.contains(source)) continue;
     cuda_jobs_.try_emplace(

@@ -8,6 +8,7 @@ namespace app {
 namespace {
 
 std::size_t unit_of(const Resource& resource) {
+  if (resource.format.structure != nullptr) return resource.format.bytes();
   return resource.kind == Kind::image ? resource.bytes() / resource.shape.front() : 1;
 }
 

@@ -54,6 +54,7 @@ enum class Role {
   scratch,   ///< Like an output, but not for users.
   constant,  ///< Never changes after its initial data.
   input,     ///< Holds what Backend::fill() last copied into it. Passes only read it.
+  internal,  ///< Lasts like state, but is not for users.
 };
 
 struct Resource {

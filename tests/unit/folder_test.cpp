@@ -167,7 +167,7 @@ TEST_F(Folder, NativeSourcesMustFitThePass) {
       {"settle.cu", both, "float gain; int side;", "'side' must be one int at byte 16"},
       {"settle.cu", "float gain", "double gain", "'gain' must be one float"},
       {"settle.cu", "float gain;", "float gain; int more;", "a field after 'gain'"},
-      {"settle.cu", "extern \"C\"", "", "extern \"C\""},
+      {"settle.cu", "__global__", "", "no __global__ function"},
       {"settle.comp", both, "float gain; int side;", "'gain' stands where"},
       {"settle.comp", "float gain", "int gain", "'gain' must be one float"},
       {"settle.comp", "float gain;", "float gain; int more;", "'more' is not among"},

@@ -2,7 +2,7 @@
 
 #include "devices/bounds_reports.hpp"
 #include "devices/cuda/fault_watch.hpp"
-#include "devices/cuda/modules.hpp"
+#include "devices/cuda/loaded_kernels.hpp"
 #include "devices/cuda/stopwatch.hpp"
 #include "devices/cuda/storage.hpp"
 #include "devices/footprint.hpp"
@@ -32,7 +32,7 @@ class Executor {
   /// Returns the milliseconds of the oldest timed launch() not yet taken.
   double take_compute_time() { return stopwatch_.take(); }
 
-  [[nodiscard]] Footprint footprint(KernelId id) const;
+  [[nodiscard]] Footprint footprint(KernelId id) const { return kernels_.footprint(id); }
   [[nodiscard]] std::span<BoundsViolation> bounds_reports() const { return reports_; }
 
  private:
@@ -41,8 +41,7 @@ class Executor {
   const Plan& plan_;
   const RunOptions& options_;
   tandem::UniqueStream stream_;
-  std::vector<Library> libraries_;
-  std::vector<cudaKernel_t> kernels_;
+  LoadedKernels kernels_;
   Storage storage_;
   std::vector<std::uint64_t> handles_;
   PinnedMemory report_memory_;

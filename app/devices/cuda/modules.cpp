@@ -1,22 +1,34 @@
 #include "devices/cuda/modules.hpp"
 
-#include "compile/compilers.hpp"
-#include "devices/cuda/device.hpp"
+#include <format>
+
 #include "support/parallel.hpp"
 
 namespace app::cuda {
 
 using tandem::check;
 
-std::vector<std::string> compile_kernels(const Plan& plan, int ordinal, Math math) {
-  const int architecture = architecture_of(ordinal);
-  std::vector<std::string> modules(plan.kernels.size());
-  in_parallel(modules.size(), [&](KernelId id) {
-    const Kernel& kernel = plan.kernels[id];
-    modules[id] = compile_cuda(
-        kernel.pass.label, kernel_source(plan, kernel, {Language::cuda, math}), architecture, math);
+std::vector<CudaKernel> compile_kernels(const Plan& plan, const CudaTarget& target) {
+  std::vector<CudaKernel> kernels(plan.kernels.size());
+  in_parallel(kernels.size(), [&](KernelId id) {
+    kernels[id] = compile_cuda_kernel(plan, plan.kernels[id], target);
   });
-  return modules;
+  // Passes share a file's variables by sharing its module.
+  std::map<std::pair<std::string, std::string>, KernelId> first_users;
+  for (KernelId id = 0; id < kernels.size(); ++id) {
+    const Kernel& kernel = plan.kernels[id];
+    for (const std::string& variable : kernels[id].variables) {
+      const KernelId first =
+          first_users.try_emplace({kernel.native_cuda, variable}, id).first->second;
+      if (kernels[first].module == kernels[id].module) continue;
+      throw PassMismatch(
+          kernel.native_cuda, kernel,
+          std::format("it cannot share the __device__ variable '{}' with the pass '{}', since the "
+                      "file uses BLOCK_X or its relatives and their blocks differ; use blockDim",
+                      variable, plan.kernels[first].pass.label));
+    }
+  }
+  return kernels;
 }
 
 Library load_library(const std::string& module) {

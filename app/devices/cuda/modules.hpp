@@ -2,12 +2,11 @@
 
 #include <tandem/handle.hpp>
 
-#include "compile/source.hpp"
+#include "compile/cuda_kernel.hpp"
 
 namespace app::cuda {
 
-/// Returns a module image for each of the plan's kernels.
-std::vector<std::string> compile_kernels(const Plan& plan, int ordinal, Math math);
+std::vector<CudaKernel> compile_kernels(const Plan& plan, const CudaTarget& target);
 
 using Library = tandem::CudaHandle<cudaLibrary_t, cudaLibraryUnload>;
 Library load_library(const std::string& module);

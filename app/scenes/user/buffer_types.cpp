@@ -20,7 +20,7 @@ bool is_name(const std::string& text) {
 
 BufferTypes::BufferTypes() {
   using enum Scalar;
-  for (const Scalar scalar : {f32, i32, u32, u8, f16}) {
+  for (const Scalar scalar : {f32, i32, u32, u8, f16, f64}) {
     for (unsigned channels = 1; channels <= 4; ++channels) add({scalar, channels});
   }
 }

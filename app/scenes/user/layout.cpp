@@ -1,16 +1,20 @@
 #include "scenes/user/layout.hpp"
 
-#include "compile/cuda_arguments.hpp"
+#include "compile/element_types.hpp"
 #include "compile/spirv/module.hpp"
+#include "data/struct_type.hpp"
 #include "support/text.hpp"
 
 namespace app::folder {
 namespace {
 
-constexpr std::string_view opening = "layout{";
-
-std::string type_name(const Argument& argument) {
-  return argument.type == ArgumentType::f32 ? "float" : "int";
+bool is_narrow_capability(std::uint32_t capability) {
+  using namespace spv;
+  return capability == CapabilityInt8 || capability == CapabilityInt16 ||
+         capability == CapabilityFloat16 || capability == CapabilityStorageBuffer8BitAccess ||
+         capability == CapabilityStorageBuffer16BitAccess ||
+         capability == CapabilityUniformAndStorageBuffer8BitAccess ||
+         capability == CapabilityUniformAndStorageBuffer16BitAccess;
 }
 
 /// The few facts about a SPIR-V module's interface that the check needs.
@@ -36,6 +40,13 @@ struct Interface {
       block = {words[2], words[3], words[4]};
     if (op == OpTypeInt && words[0] == 32) types[result] = "int";
     if (op == OpTypeFloat && words[0] == 32) types[result] = "float";
+    if (op == OpTypeFloat && words[0] == 64) types[result] = "double";
+    if (op == OpTypeVector && types[words[0]] == "float")
+      types[result] = std::format("vec{}", words[1]);
+    if (op == OpTypeVector || op == OpTypeArray || op == OpTypeRuntimeArray)
+      elements[result] = words[0];
+    if (op == OpDecorate && words[1] == DecorationArrayStride) strides[words[0]] = words[2];
+    if (op == OpCapability && is_narrow_capability(words[0])) narrow_types = true;
     if (op == OpTypeImage) types[result] = std::format("image{}D", words[1] + 1);
     if (op == OpTypeStruct) {
       types[result] = "buffer";
@@ -55,6 +66,10 @@ struct Interface {
   /// Maps pointer types and variables to the types that they point to.
   std::map<std::uint32_t, std::uint32_t> pointees;
   std::map<std::uint32_t, std::uint32_t> slots;
+  /// These two describe vectors and arrays.
+  std::map<std::uint32_t, std::uint32_t> elements;
+  std::map<std::uint32_t, std::uint32_t> strides;
+  bool narrow_types = false;
   std::uint32_t arguments = 0;
   Size3 block;
 };
@@ -69,9 +84,13 @@ std::optional<std::string> argument_mismatch(const Pass& pass, Interface& module
       return std::format("the field '{}' stands where the pass's arguments have '{}'", member.name,
                          argument.name);
     }
-    if (module.types[member.type] != type_name(argument) || member.offset != 4 * index) {
+    // SPIR-V has a bool in a block as an integer.
+    const std::string_view type =
+        argument.type == ArgumentType::boolean ? "int" : argument.type_name();
+    const std::size_t offset = 4 * pass.argument_word(index);
+    if (module.types[member.type] != type || member.offset != offset) {
       return std::format("the field '{}' must be one {} at byte {}", member.name,
-                         type_name(argument), 4 * index);
+                         argument.type_name(), offset);
     }
   }
   if (members.size() < pass.arguments.size()) {
@@ -79,6 +98,31 @@ std::optional<std::string> argument_mismatch(const Pass& pass, Interface& module
                        pass.arguments[members.size()].name);
   }
   return std::nullopt;
+}
+
+/// Returns the name of the scalar that a vector or an array is made of.
+std::string scalar_in(std::uint32_t type, Interface& module) {
+  while (module.elements.contains(type)) type = module.elements[type];
+  return module.types[type];
+}
+
+std::string scalar_name(Scalar scalar) {
+  return scalar == Scalar::f64 ? "double" : is_float(scalar) ? "float" : "int";
+}
+
+/// A shader may take plain elements as any type, and bytes and halves as words that it unpacks.
+bool elements_fit(ElementFormat format, std::uint32_t array, Interface& module) {
+  if (format.structure == nullptr)
+    return format.scalar != Scalar::f64 || scalar_in(array, module) == "double";
+  const auto& members = module.members[module.elements[array]];
+  return module.strides[array] == format.bytes() &&
+         std::ranges::all_of(format.structure->fields, [&](const StructField& field) {
+           return std::ranges::all_of(members, [&](const auto& numbered) {
+             const Interface::Member& member = numbered.second;
+             if (member.offset != field.offset) return member.name != field.name;
+             return scalar_in(member.type, module) == scalar_name(field.scalar);
+           });
+         });
 }
 
 std::optional<std::string> binding_mismatch(const Plan& plan, const Pass& pass, Interface& module) {
@@ -98,77 +142,28 @@ std::optional<std::string> binding_mismatch(const Plan& plan, const Pass& pass, 
     const auto expected = binding - pass.bindings.begin();
     if (slot != expected || module.types[type] != kind)
       return std::format("'{}' must be the {} with binding = {}", name, kind, expected);
+    const ElementFormat format = resource.format;
+    if (resource.kind == Kind::buffer &&
+        !elements_fit(format, module.members[type][0].type, module)) {
+      return std::format("'{}' must be a std430 array of {}", name,
+                         format.structure != nullptr
+                             ? struct_definition(*format.structure, Spelling::glsl)
+                             : type_name(Kind::buffer, format));
+    }
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-std::string cuda_layout_assertions(const Plan& plan, const Kernel& kernel) {
-  std::string text = R"(#line 1 "layout check"
-template <class T, class... Others> constexpr bool tandem_among = false;
-template <class T, class First, class... Others>
-constexpr bool tandem_among<T, First, Others...> = tandem_among<T, Others...>;
-template <class T, class... Others> constexpr bool tandem_among<T, T, Others...> = true;
-struct tandem_any { template <class T> operator T() const; };
-)";
-  auto require = [&, count = 0](const std::string& holds, const std::string& why) mutable {
-    text += std::format(
-        "template <class A> concept tandem_fits_{0} = {1};\n"
-        "static_assert(tandem_fits_{0}<Arguments>,\n\"{2}{3}}}\");\n",
-        count++, holds, opening, why);
-  };
-  const CudaArgumentLayout layout(kernel);
-  std::string one_too_many = "tandem_any{}";
-  const auto field = [&](const std::string& name, const std::string& type_fits,
-                         const std::string& type, std::size_t offset) {
-    require(std::format("requires {{ &A::{}; }}", name),
-            std::format("the field '{}' is missing from struct Arguments", name));
-    require(std::format("({} && __INTADDR__(&static_cast<A*>(nullptr)->{}) == {})", type_fits, name,
-                        offset),
-            std::format("the field '{}' must be one {} at byte {}", name, type, offset));
-    one_too_many += ", tandem_any{}";
-  };
-  for (std::size_t slot = 0; const Binding& binding : kernel.pass.bindings) {
-    const Resource& resource = plan.resources[binding.resource];
-    if (resource.kind == Kind::buffer) {
-      field(binding.name, std::format("requires(A a) {{ *a.{}; }}", binding.name), "pointer",
-            layout.binding(slot++));
-    } else {
-      field(binding.name,
-            std::format("tandem_among<decltype(A::{}), cudaSurfaceObject_t>", binding.name),
-            "cudaSurfaceObject_t", layout.binding(slot++));
-    }
-  }
-  for (std::size_t index = 0; const Argument& argument : kernel.pass.arguments) {
-    const char* types = argument.type == ArgumentType::f32 ? "float" : "int, const unsigned";
-    field(argument.name,
-          std::format("tandem_among<const decltype(A::{}), const {}>", argument.name, types),
-          type_name(argument), layout.argument(index++));
-  }
-  const Pass& pass = kernel.pass;
-  require(std::format("(!requires {{ A{{{}}}; }})", one_too_many),
-          std::format("struct Arguments has a field after '{}' that the pass does not list",
-                      !pass.arguments.empty()  ? pass.arguments.back().name
-                      : !pass.bindings.empty() ? pass.bindings.back().name
-                                               : "its opening brace"));
-  require(std::format("tandem_among<decltype(&::{}), void (*)(A)>", pass.label),
-          std::format("the kernel '{}' must take one struct Arguments, by value", pass.label));
-  return text;
-}
-
-std::optional<std::string> failed_layout_assertion(const std::string& log) {
-  // An earlier error in the user's own lines matters more.
-  const std::string_view first = std::string_view(log).substr(0, log.find('\n', log.find("error")));
-  const std::size_t found = first.find(opening);
-  if (found == std::string_view::npos) return std::nullopt;
-  const std::string_view rest = first.substr(found + opening.size());
-  return std::string(rest.substr(0, rest.find('}')));
-}
-
 std::optional<std::string> spirv_layout_mismatch(const Plan& plan, const Kernel& kernel,
                                                  std::span<const std::uint32_t> code) {
   Interface module{spirv::Module(code)};
+  if (module.narrow_types) {
+    return "OpenGL has no 8- or 16-bit arithmetic, so uint8_t, float16_t and their vectors can "
+           "only "
+           "be the elements of a buffer of bytes or halves; compute in uint or float";
+  }
   if (auto mismatch = argument_mismatch(kernel.pass, module)) return mismatch;
   if (auto mismatch = binding_mismatch(plan, kernel.pass, module)) return mismatch;
   if (module.block == kernel.block) return std::nullopt;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "compile/compilers.hpp"
+#include "compile/cuda_kernel.hpp"
 #include "compile/includes.hpp"
 #include "devices/cuda/device.hpp"
 #include "scenes/user/layout.hpp"
@@ -35,35 +36,9 @@ std::set<int> architectures() {
   return found.empty() ? std::set{oldest_architecture} : found;
 }
 
-[[noreturn]] void refuse_layout(const std::string& file, const Kernel& kernel,
-                                const std::string& mismatch) {
-  throw InputError(
-      std::format("{}: does not fit the pass '{}': {}", file, kernel.pass.label, mismatch));
-}
-
 void check_cuda(const Plan& plan, const Kernel& kernel, Math math) {
-  const std::string& label = kernel.pass.label;
-  const std::string source = kernel_source(plan, kernel, {Language::cuda, math});
-  std::string module;
   for (const int architecture : architectures())
-    module = compile_cuda(label, source, architecture, math);
-  if (!kernel.body.empty()) return;
-
-  using namespace std::string_literals;
-  const bool named = module.find(".text." + label + "\0"s) != std::string::npos ||
-                     module.find(".entry " + label + '(') != std::string::npos;
-  if (!named) {
-    refuse_layout(kernel.native_cuda, kernel,
-                  std::format("it needs extern \"C\" __global__ void {}(Arguments)", label));
-  }
-  try {
-    compile_cuda(label, source + cuda_layout_assertions(plan, kernel), *architectures().begin(),
-                 math);
-  } catch (const CompileError& error) {
-    refuse_layout(kernel.native_cuda, kernel,
-                  failed_layout_assertion(error.what())
-                      .value_or("its kernel must take a struct called Arguments"));
-  }
+    compile_cuda_kernel(plan, kernel, {architecture, math});
 }
 
 void check_glsl(const Plan& plan, const Kernel& kernel, const Target& target) {
@@ -71,7 +46,7 @@ void check_glsl(const Plan& plan, const Kernel& kernel, const Target& target) {
       compile_spirv(kernel.pass.label, kernel_source(plan, kernel, target), ShaderStage::compute);
   if (!kernel.body.empty()) return;
   if (const auto mismatch = spirv_layout_mismatch(plan, kernel, code))
-    refuse_layout(kernel.native_glsl, kernel, *mismatch);
+    throw PassMismatch(kernel.native_glsl, kernel, *mismatch);
 }
 
 using Declarations = decltype(Description::declarations);
@@ -85,7 +60,8 @@ class LanguageCheck {
       : plan_(plan), language_(language), check_(std::move(check)) {
     std::set<std::string> labels;
     for (const Kernel& kernel : plan.kernels) {
-      if (wanted && labels.insert(kernel.pass.label).second)
+      const bool built_in = !kernel.body.empty() && !plan.sources.contains(kernel.body);
+      if (wanted && !built_in && labels.insert(kernel.pass.label).second)
         jobs_.emplace_back(&kernel, [this, &kernel] { return failure_of(plan_, kernel); });
     }
   }
@@ -97,7 +73,7 @@ class LanguageCheck {
       if (!failure) continue;
       const Kernel& failed = *kernel;
       while (!jobs_.empty()) jobs_.pop_back();  // This cancels those that have not begun.
-      if (!plan_.sources.contains(failed.body)) return failure;
+      if (failed.body.empty()) return failure;
       require_usable_names(failed, declarations);
       if (lacks_entry_point(failed)) {
         return std::format(

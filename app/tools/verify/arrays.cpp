@@ -4,7 +4,9 @@
 #include <cmath>
 #include <ranges>
 #include <tuple>
+#include <utility>
 
+#include "data/struct_type.hpp"
 #include "support/text.hpp"
 #include "tools/verify/matching.hpp"
 #include "tools/verify/pictures.hpp"
@@ -31,6 +33,7 @@ std::string index_text(std::size_t index, ArrayShape shape) {
 
 std::string value_text(const Array& array, std::size_t index) {
   const double value = array.at(index);
+  if (array.scalar == Scalar::f64) return std::format("{}", value);
   return holds_integers(array) ? std::format("{:.0f}", value)
                                : std::format("{}", static_cast<float>(value));
 }
@@ -42,10 +45,10 @@ std::string element_text(const Array& actual, const Array& expected, std::size_t
 
 /// Returns the 95th percentile of the nonzero magnitudes, which a few huge values cannot raise.
 double typical_magnitude(const Array& array) {
-  std::vector<float> magnitudes;
+  std::vector<double> magnitudes;
   for (std::size_t i = 0, count = array.size(); i < count; ++i) {
-    if (const double value = array.at(i); value != 0)
-      magnitudes.push_back(static_cast<float>(std::abs(value)));
+    if (const double value = array.at(i); value != 0 && std::isfinite(value))
+      magnitudes.push_back(std::abs(value));
   }
   if (magnitudes.empty()) return 1;
   const auto place = magnitudes.begin() + (std::ssize(magnitudes) - 1) * 19 / 20;
@@ -172,6 +175,14 @@ class Difference {
   double typical_;
 };
 
+std::optional<std::size_t> first_non_finite(const Array& array) {
+  if (array.scalar != Scalar::f64) return first_beyond(array, FLT_MAX);
+  const std::span values = array.as<double>();
+  const auto found = std::ranges::find_if(values, [](double each) { return !std::isfinite(each); });
+  if (found == values.end()) return std::nullopt;
+  return found - values.begin();
+}
+
 /// Returns the failure that keeps two arrays from being compared value by value, if there is one.
 std::optional<Measure> find_obstacle(const Array& actual, const Array& expected) {
   if (actual.shape != expected.shape) {
@@ -182,7 +193,7 @@ std::optional<Measure> find_obstacle(const Array& actual, const Array& expected)
   if (actual.scalar != expected.scalar)
     return Measure{"type", INFINITY, 0, "the two hold different types of number"};
   for (const Array* array : {&actual, &expected}) {
-    if (const auto index = first_beyond(*array, FLT_MAX)) {
+    if (const auto index = first_non_finite(*array)) {
       return Measure{
           "NaN or infinity", INFINITY, 0,
           std::format("element {} is {}, and {} was expected", index_text(*index, actual.shape),
@@ -192,11 +203,72 @@ std::optional<Measure> find_obstacle(const Array& actual, const Array& expected)
   return std::nullopt;
 }
 
+/// Returns all the values of each struct side by side, in units of their field's typical magnitude
+/// in `scales`.
+Array scaled_values(const Array& structs, const Array& scales, const StructType& type) {
+  std::size_t values = 0;
+  for (const StructField& field : type.fields) values += field.values();
+  Array scaled(Scalar::f64, {structs.size() / structs.shape.back(), values});
+  for (std::size_t first = 0; const StructField& field : type.fields) {
+    const Array own = field_of(structs, field);
+    const double unit = typical_magnitude(field_of(scales, field));
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      const double value = own.at(i) / unit;
+      scaled.set(i / field.values() * values + first + i % field.values(),
+                 std::isfinite(value) ? value : 0);
+    }
+    first += field.values();
+  }
+  return scaled;
+}
+
+/// Compares each field as an array of its own type, and leaves the padding out.
+ArrayComparison compare_structs(const Array& actual, Array expected, const ResourceInfo& resource,
+                                Tolerances tolerances) {
+  const StructType& type = *resource.structure;
+  if (ResourceTolerance& own = tolerances.resources[resource.name];
+      std::exchange(own.unordered, false)) {
+    const Array wanted = scaled_values(expected, expected, type);
+    const Limits limits = limits_for(wanted, own, tolerances);
+    const auto misses = limits.outliers * static_cast<double>(wanted.shape.front());
+    expected =
+        reorder(expected, pair_elements(scaled_values(actual, expected, type), wanted,
+                                        static_cast<unsigned>(wanted.shape.back()),
+                                        {limits.element, 1, static_cast<std::size_t>(misses)}));
+  }
+  ArrayComparison all;
+  for (const StructField& field : type.fields) {
+    const ResourceInfo part{resource.name, resource.role, static_cast<unsigned>(field.values())};
+    // The difference's picture takes the values of one element along one axis.
+    const auto values_in = [&](const Array& structs) {
+      Array values = field_of(structs, field);
+      values.shape.resize(structs.shape.size() - 1);
+      if (part.channels > 1) values.shape.push_back(part.channels);
+      return values;
+    };
+    ArrayComparison found =
+        compare_arrays(values_in(actual), values_in(expected), part, tolerances);
+    for (Measure& measure : found.measures) {
+      measure.name =
+          std::format("field '{}'{}{}", field.name, measure.name.empty() ? "" : " ", measure.name);
+      all.measures.push_back(std::move(measure));
+    }
+    if (all.difference.bytes.empty()) all.difference = std::move(found.difference);
+  }
+  return all;
+}
+
 }  // namespace
 
 ArrayComparison compare_arrays(const Array& actual, const Array& expected,
                                const ResourceInfo& resource, const Tolerances& tolerances) {
   if (const auto obstacle = find_obstacle(actual, expected)) return {{*obstacle}};
+  if (resource.structure != nullptr) return compare_structs(actual, expected, resource, tolerances);
+  if (resource.kind == Kind::buffer && actual.scalar == Scalar::u8) {
+    // A buffer's bytes are integers, and not levels of color.
+    return compare_arrays(convert(actual, Scalar::u32, Bytes::numbers),
+                          convert(expected, Scalar::u32, Bytes::numbers), resource, tolerances);
+  }
   const ResourceTolerance own = tolerances.of(resource.name);
   const Limits limits = limits_for(actual, own, tolerances);
   if (actual.bytes == expected.bytes) return {{{"", 0, limits.norm}}};
@@ -207,10 +279,11 @@ ArrayComparison compare_arrays(const Array& actual, const Array& expected,
     const double step =
         limits.element == 0 ? 0 : 2 * rounding_step(expected.scalar, typical) / typical;
     const std::size_t elements = actual.size() / resource.channels;
-    matched =
-        match_elements(actual, expected, resource.channels,
-                       {limits.element + step, typical,
-                        static_cast<std::size_t>(limits.outliers * static_cast<double>(elements))});
+    matched = reorder(
+        expected,
+        pair_elements(actual, expected, resource.channels,
+                      {limits.element + step, typical,
+                       static_cast<std::size_t>(limits.outliers * static_cast<double>(elements))}));
   }
   const Array& wanted = own.unordered ? matched : expected;
 

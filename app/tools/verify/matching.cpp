@@ -1,12 +1,11 @@
 #include "tools/verify/matching.hpp"
 
-#include <glm/glm.hpp>
-
 #include <algorithm>
+#include <array>
 #include <cfloat>
+#include <cmath>
 #include <cstdint>
 #include <numeric>
-#include <tuple>
 #include <utility>
 
 namespace app {
@@ -14,26 +13,32 @@ namespace {
 
 /// Elements are sorted by a weighted sum of their channels. Sorting by the first channel would not
 /// do, since many elements may share that. These ratios keep the points of a regular grid apart.
-constexpr glm::dvec4 weights{0.3819660, 0.2928932, 0.1830127, 0.1421281};
+double weight_of(std::size_t channel) {
+  constexpr std::array weights{0.3819660, 0.2928932, 0.1830127, 0.1421281};
+  const std::size_t round = channel / weights.size();
+  return weights.at(channel % weights.size()) / std::sqrt(1.0 + static_cast<double>(round));
+}
 
 constexpr std::size_t unpaired = SIZE_MAX;
 
 struct Element {
   double key = 0;
-  glm::dvec4 values{0};
+  std::span<const double> values;
   std::size_t index = 0;
 };
 
+/// The array holds doubles, and must outlive the result.
 std::vector<Element> sorted_elements(const Array& array, unsigned channels) {
   std::vector<Element> elements(array.size() / channels);
   for (std::size_t index = 0; index < elements.size(); ++index) {
-    glm::dvec4 values(0);
+    Element& element =
+        elements[index] = {0, array.as<double>().subspan(index * channels, channels), index};
     for (unsigned channel = 0; channel < channels; ++channel)
-      values[static_cast<int>(channel)] = array.at(index * channels + channel);
-    elements[index] = {glm::dot(weights, values), values, index};
+      element.key += weight_of(channel) * element.values[channel];
   }
-  std::ranges::sort(elements, {}, [](const Element& each) {
-    return std::tuple(each.key, each.values.x, each.values.y, each.values.z, each.values.w);
+  std::ranges::sort(elements, [](const Element& a, const Element& b) {
+    return a.key != b.key ? a.key < b.key
+                          : std::ranges::lexicographical_compare(a.values, b.values);
   });
   return elements;
 }
@@ -72,14 +77,20 @@ Pairing pair_within(const std::vector<Element>& actual, const std::vector<Elemen
   FreePlaces free(expected.size());
   for (std::size_t i = 0, missed = 0; i < actual.size() && missed <= most_misses; ++i) {
     const Element& own = actual[i];
-    const glm::dvec4 reach = limits.tolerance * glm::max(glm::abs(own.values), limits.typical);
-    const double window = glm::dot(weights, reach);
+    const auto reach = [&](double value) {
+      return limits.tolerance * std::max(std::abs(value), limits.typical);
+    };
+    const auto is_near = [&](double value, double other) {
+      return std::abs(other - value) <= reach(value);
+    };
+    double window = 0;
+    for (std::size_t channel = 0; channel < own.values.size(); ++channel)
+      window += weight_of(channel) * reach(own.values[channel]);
     const auto first = std::ranges::lower_bound(expected, own.key - window, {}, &Element::key);
     for (std::size_t place = free.from(static_cast<std::size_t>(first - expected.begin()));
          place < expected.size() && expected[place].key <= own.key + window;
          place = free.from(place + 1)) {
-      if (glm::any(glm::greaterThan(glm::abs(expected[place].values - own.values), reach)))
-        continue;
+      if (!std::ranges::equal(own.values, expected[place].values, is_near)) continue;
       free.take(pairing.partners[i] = place);
       --pairing.misses;
       break;
@@ -94,10 +105,12 @@ Pairing pair_within(const std::vector<Element>& actual, const std::vector<Elemen
 
 }  // namespace
 
-Array match_elements(const Array& actual, const Array& expected, unsigned channels,
-                     const MatchLimits& limits) {
-  const std::vector<Element> own = sorted_elements(actual, channels);
-  const std::vector<Element> others = sorted_elements(expected, channels);
+std::vector<std::size_t> pair_elements(const Array& actual, const Array& expected,
+                                       unsigned channels, const MatchLimits& limits) {
+  const Array own_values = convert(actual, Scalar::f64, Bytes::numbers);
+  const Array other_values = convert(expected, Scalar::f64, Bytes::numbers);
+  const std::vector<Element> own = sorted_elements(own_values, channels);
+  const std::vector<Element> others = sorted_elements(other_values, channels);
   // The smallest tolerance that pairs the elements confuses the fewest neighbors.
   MatchLimits tried = limits;
   tried.tolerance = std::min<double>(FLT_EPSILON, limits.tolerance);
@@ -107,13 +120,17 @@ Array match_elements(const Array& actual, const Array& expected, unsigned channe
     if (Pairing next = pair_within(own, others, tried); next.misses < best.misses)
       best = std::move(next);
   }
-  Array matched(expected.scalar, expected.shape);
-  const std::size_t bytes = channels * size_of(expected.scalar);
-  for (std::size_t i = 0; i < own.size(); ++i) {
-    std::copy_n(&expected.bytes[others[best.partners[i]].index * bytes], bytes,
-                &matched.bytes[own[i].index * bytes]);
-  }
-  return matched;
+  std::vector<std::size_t> order(own.size());
+  for (std::size_t i = 0; i < own.size(); ++i) order[own[i].index] = others[best.partners[i]].index;
+  return order;
+}
+
+Array reorder(const Array& array, const std::vector<std::size_t>& order) {
+  Array reordered(array.scalar, array.shape);
+  const std::size_t bytes = array.bytes.size() / order.size();
+  for (std::size_t i = 0; i < order.size(); ++i)
+    std::copy_n(&array.bytes[order[i] * bytes], bytes, &reordered.bytes[i * bytes]);
+  return reordered;
 }
 
 }  // namespace app

@@ -13,10 +13,13 @@ struct MatchLimits {
   std::size_t misses = 0;
 };
 
-/// Returns `expected` with its elements, of `channels` values each, reordered so that each lies
-/// where its partner in `actual` does. Elements without a partner are paired in sorted order. Both
-/// arrays have the same type and shape, and only finite values.
-Array match_elements(const Array& actual, const Array& expected, unsigned channels,
-                     const MatchLimits& limits);
+/// Returns, for each element of `actual`, the index of its partner in `expected`. Elements have
+/// `channels` values, and those without a partner are paired in sorted order. Both arrays have the
+/// same type and shape, and only finite values.
+std::vector<std::size_t> pair_elements(const Array& actual, const Array& expected,
+                                       unsigned channels, const MatchLimits& limits);
+
+/// Returns the array with its elements taken in the given order.
+Array reorder(const Array& array, const std::vector<std::size_t>& order);
 
 }  // namespace app

@@ -15,7 +15,8 @@ std::vector<ResourceInfo> dumpable_resources(const Plan& plan) {
   for (ResourceId id = 0; id < plan.resources.size(); ++id) {
     const Resource& each = plan.resources[id];
     if (each.role == Role::state || each.role == Role::output)
-      resources.push_back({each.name, each.role, each.format.channels, id == plan.display});
+      resources.push_back({each.name, each.role, each.format.channels, id == plan.display,
+                           each.kind, each.format.structure});
   }
   return resources;
 }

@@ -30,6 +30,8 @@ struct ResourceInfo {
   unsigned channels = 1;
   /// The resource is itself the scene's picture.
   bool displayed = false;
+  Kind kind = Kind::image;
+  const StructType* structure = nullptr;
 };
 
 std::vector<ResourceInfo> dumpable_resources(const Plan& plan);

@@ -31,8 +31,9 @@ class InlineKernel {
   ~InlineKernel();
 
   /// `arguments` holds the kernel's parameters, laid out as in a struct. It is copied.
-  void record(VkCommandBuffer commands, dim3 grid, dim3 block,
-              std::span<const std::byte> arguments) const;
+  /// `shared_bytes` is the dynamic shared memory of each block.
+  void record(VkCommandBuffer commands, dim3 grid, dim3 block, std::span<const std::byte> arguments,
+              unsigned shared_bytes = 0) const;
 
  private:
   struct State;

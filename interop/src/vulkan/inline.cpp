@@ -75,7 +75,7 @@ InlineKernel& InlineKernel::operator=(InlineKernel&&) noexcept = default;
 InlineKernel::~InlineKernel() = default;
 
 void InlineKernel::record(VkCommandBuffer commands, dim3 grid, dim3 block,
-                          std::span<const std::byte> arguments) const {
+                          std::span<const std::byte> arguments, unsigned shared_bytes) const {
   const std::size_t size = arguments.size();
   // cuLaunchKernel's `extra` list, which counts here as one item.
   const std::array<const void*, 5> extra{CU_LAUNCH_PARAM_BUFFER_POINTER, arguments.data(),
@@ -88,6 +88,7 @@ void InlineKernel::record(VkCommandBuffer commands, dim3 grid, dim3 block,
                                  .blockDimX = block.x,
                                  .blockDimY = block.y,
                                  .blockDimZ = block.z,
+                                 .sharedMemBytes = shared_bytes,
                                  .extraCount = 1,
                                  .pExtras = extra.data()};
   state_->launch(commands, &launch);

@@ -1,0 +1,210 @@
+#include "compile/native/users_kernel.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "compile/compilers.hpp"
+#include "compile/includes.hpp"
+#include "compile/native/host_code.hpp"
+#include "compile/native/prelude.hpp"
+#include "compile/native/ptx.hpp"
+#include "compile/native/signature.hpp"
+#include "compile/native/source_text.hpp"
+#include "support/text.hpp"
+
+namespace app::native {
+namespace {
+
+/// Replaces the calls that need a CUDA context. The arguments of printf are still evaluated.
+constexpr std::string_view without_host_calls = R"(
+template <class... Values> int tandem_printf(Values...) { return 0; }
+#define printf tandem_printf
+#undef assert
+#define assert(...) void(0)
+)";
+
+bool has_host_calls(const PtxSymbols& symbols) {
+  return symbols.contains("vprintf") || symbols.contains("__assertfail");
+}
+
+/// Returns the most registers that each thread may have for the block to fit on one SM.
+unsigned registers_for(Size3 block) {
+  constexpr unsigned registers = 65536;
+  return registers / (divide_up(static_cast<unsigned>(block.volume()), 128) * 128) / 8 * 8;
+}
+
+bool has_initializer(const Tokens& code, const std::string& name) {
+  for (auto at = code.begin(); (at = std::find(at, code.end(), "__constant__")) != code.end();) {
+    const auto end = std::find(at, code.end(), ";");
+    at = std::find(at, end, name);
+    const auto next = std::find_if(
+        at, end, [](const Token& each) { return each == "," || each == "=" || each == "{"; });
+    if (next != end && *next != ",") return true;
+    at = end;
+  }
+  return false;
+}
+
+class Compilation {
+ public:
+  /// Passes that share a file make the same request, so that they share a module and its variables.
+  Compilation(const Plan& plan, const Kernel& kernel, const CudaTarget& target)
+      : plan_(plan), kernel_(kernel) {
+    request_ = {.label = kernel.pass.label,
+                .file = std::filesystem::path(kernel.native_cuda).filename(),
+                .architecture = target.architecture,
+                .math = target.math};
+    std::vector<std::string>& instances = request_.instances;
+    for (const Kernel& other : plan.kernels) {
+      if (other.native_cuda != kernel.native_cuda) continue;
+      if (other.entry.find('<') != std::string::npos &&
+          std::ranges::count(instances, other.entry) == 0)
+        instances.push_back(other.entry);
+      registers_ = std::min(registers_, registers_for(other.block));
+    }
+    code_ = without_host_code(expand_includes(plan.sources, kernel.native_cuda, {}),
+                              join(instances, " "));
+    request_.source = cuda_prelude(plan, kernel, code_.text) + code_.text;
+  }
+
+  CudaKernel run(bool in_context) {
+    CudaProgram program = compile(request_);
+    const PtxSymbols symbols = read_ptx(program.ptx);
+    CudaKernel result{.symbol = choose(program, symbols)};
+    PtxSymbols used = reachable_from(symbols, result.symbol);
+    match(used, result);
+    result.prints = has_host_calls(used);
+    if (!in_context && (has_host_calls(symbols) || registers_ < most_registers)) {
+      if (has_host_calls(symbols)) request_.source.insert(0, without_host_calls);
+      if (registers_ < most_registers) request_.max_registers = registers_;
+      program = compile(request_);
+      used = reachable_from(read_ptx(program.ptx), result.symbol);
+    }
+    result.module = std::move(program.module);
+    note_needs(used, result);
+    return result;
+  }
+
+ private:
+  static constexpr unsigned most_registers = 255;
+
+  [[nodiscard]] CudaProgram compile(const CudaRequest& request) const {
+    try {
+      return compile_cuda_program(request);
+    } catch (const CompileError& error) {
+      if (code_.skipped_headers.empty()) throw;
+      const std::string_view message = error.what();
+      throw CompileError(
+          request.label,
+          std::format("{}\nDevice code cannot use these headers, so they were left "
+                      "out: {}",
+                      message.substr(message.find('\n') + 1), join(code_.skipped_headers, ", ")));
+    }
+  }
+
+  [[nodiscard]] std::string choose(const CudaProgram& program, const PtxSymbols& symbols) const {
+    const auto instance = std::ranges::find(request_.instances, kernel_.entry);
+    if (instance != request_.instances.end())
+      return program.instances.at(static_cast<std::size_t>(instance - request_.instances.begin()));
+    const std::string& wanted = kernel_.entry.empty() ? kernel_.pass.label : kernel_.entry;
+    std::vector<std::string> all;
+    std::vector<std::string> named;
+    for (const auto& [symbol, declared] : symbols) {
+      const std::string name = source_name(symbol);
+      if (declared.kind != PtxSymbol::Kind::kernel || name.starts_with("cub::")) continue;
+      all.push_back(symbol);
+      if (("::" + name.substr(0, name.find('<'))).ends_with("::" + wanted)) named.push_back(symbol);
+    }
+    if (named.size() > 1) {
+      std::vector<std::string> exact = named;
+      std::erase_if(exact, [&](const std::string& each) { return source_name(each) != wanted; });
+      if (exact.size() == 1) return exact[0];
+      throw Mismatch(std::format("several kernels are called '{}': {}; name one with 'entry'",
+                                 wanted, join(named, ", ", source_name)));
+    }
+    if (named.size() == 1) return named[0];
+    const Tokens code = SourceText(code_.text).code;
+    // A kernel that is a template leaves no symbol.
+    const auto declared = std::ranges::count(code, "__global__", &Token::text);
+    const bool mentioned =
+        !std::ranges::search(code, std::array<std::string_view, 2>{"void", wanted}, {},
+                             &Token::text)
+             .empty();
+    if (all.size() == 1 && kernel_.entry.empty() && !(mentioned && declared > 1)) return all[0];
+    if (all.empty() && declared == 0) throw Mismatch("it has no __global__ function");
+    throw Mismatch(std::format(
+        "it has no kernel called '{0}'; {1}, and a template needs its arguments, as in entry = "
+        "\"{0}<float>\"",
+        wanted,
+        all.empty() ? "name one with 'entry'"
+                    : "set 'entry' to one of " + join(all, ", ", source_name)));
+  }
+
+  void match(const PtxSymbols& used, CudaKernel& result) const {
+    CudaRequest for_debugging = request_;
+    for_debugging.debug = true;
+    const DebugInfo info(compile(for_debugging).ptx);
+    const PtxSymbol& entry = used.at(result.symbol);
+    std::vector<Variable> parameters = info.parameters(result.symbol);
+    if (parameters.size() != entry.parameter_offsets.size())
+      throw Mismatch("the compiler does not describe all of its parameters; give each one a name");
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+      parameters[i].offset = entry.parameter_offsets[i];
+    Matcher matcher(plan_, kernel_);
+    result.arguments = {matcher.match_parameters(parameters), entry.parameter_bytes};
+    result.parameter_offsets = entry.parameter_offsets;
+    for (const auto& [symbol, declared] : used) {
+      if (declared.kind != PtxSymbol::Kind::constant || declared.initialized) continue;
+      const Variable variable = info.variable(symbol);
+      if (!variable.name.empty() && !has_initializer(SourceText(code_.text).code, variable.name))
+        result.constants.push_back(matcher.match_constant(symbol, variable));
+    }
+    matcher.require_binds_used();
+    if (entry.max_threads != 0 && kernel_.block.volume() > entry.max_threads) {
+      throw Mismatch(std::format("its __launch_bounds__ allow {} threads, but the block has {}",
+                                 entry.max_threads, kernel_.block.volume()));
+    }
+  }
+
+  void note_needs(const PtxSymbols& used, CudaKernel& result) const {
+    using enum PtxSymbol::Kind;
+    for (const auto& [symbol, declared] : used) {
+      if (declared.kind == shared && declared.external && kernel_.shared_bytes == 0) {
+        throw Mismatch(
+            std::format("it has the extern __shared__ array '{}', so the pass needs 'shared_bytes'",
+                        source_name(symbol)));
+      }
+      result.static_shared_bytes += declared.shared_bytes;
+      // Cooperative groups find their grid's barrier through this register.
+      result.cooperative |=
+          declared.words.contains("%envreg1") || declared.words.contains("%envreg2");
+      if (declared.kind == global && !declared.initialized) result.variables.push_back(symbol);
+      if (declared.kind == function && declared.external)
+        result.context_use = std::format("calls {}", symbol);
+      if (declared.words.contains(".explicitcluster")) result.context_use = "uses clusters";
+    }
+    if (result.cooperative) result.context_use = "synchronizes its whole grid";
+    if (!result.constants.empty()) {
+      result.context_use = std::format("has its __constant__ variable '{}' filled",
+                                       source_name(result.constants.front().symbol));
+    }
+  }
+
+  const Plan& plan_;
+  const Kernel& kernel_;
+  DeviceCode code_;
+  CudaRequest request_;
+  unsigned registers_ = most_registers;
+};
+
+}  // namespace
+
+CudaKernel compile_users_kernel(const Plan& plan, const Kernel& kernel, const CudaTarget& target) {
+  try {
+    return Compilation(plan, kernel, target).run(target.in_context);
+  } catch (const Mismatch& mismatch) {
+    throw PassMismatch(kernel.native_cuda, kernel, mismatch.what());
+  }
+}
+
+}  // namespace app::native
