@@ -1,7 +1,10 @@
 #include <nlohmann/json.hpp>
 
+#include <utility>
+
 #include "commands/commands.hpp"
 #include "scenes/builtin/scenes.hpp"
+#include "scenes/user/examples.hpp"
 #include "support/text.hpp"
 
 namespace app {
@@ -9,20 +12,27 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+Json describe(const Parameter& parameter, double initial) {
+  constexpr std::array types{"real", "integer", "power of two", "bool", "choice", "color"};
+  Json entry{{"name", parameter.name},
+             {"help", parameter.help},
+             {"type", types.at(static_cast<std::size_t>(parameter.values))},
+             {"default", parameter.spell(initial)}};
+  if (parameter.is_number())
+    entry.update({{"default", initial}, {"min", parameter.min}, {"max", parameter.max}});
+  if (parameter.values == Values::boolean) entry["default"] = initial != 0;
+  if (parameter.values == Values::choice) entry["choices"] = parameter.choices;
+  return entry;
+}
+
 Json describe(const Scene& scene, DeviceClass device) {
-  constexpr std::array types{"real", "integer", "power of two"};
   const Parameters defaults(scene.parameters, device);
   Json parameters = Json::array();
-  for (const Parameter& each : scene.parameters) {
-    parameters.push_back({{"name", each.name},
-                          {"help", each.help},
-                          {"type", types.at(static_cast<std::size_t>(each.values))},
-                          {"default", defaults[each.name]},
-                          {"min", each.min},
-                          {"max", each.max}});
-  }
+  for (const Parameter& each : scene.parameters)
+    parameters.push_back(describe(each, defaults[each.name]));
   return {{"name", scene.name},
           {"summary", scene.summary},
+          {"folder", scene.user_info ? Json(scene.user_info->folder.string()) : Json()},
           {"parameters", parameters},
           {"loadable", scene.loadable}};
 }
@@ -39,8 +49,10 @@ Json describe_all() {
                                {"available", !obstacle},
                                {"reason", obstacle ? Json(*obstacle) : Json()}});
   }
-  for (const Scene& scene : built_in_scenes())
-    all["scenes"].push_back(describe(scene, first_device.value_or(DeviceClass::discrete)));
+  for (const std::vector<Scene>* scenes : {&built_in_scenes(), &folder::examples()}) {
+    for (const Scene& scene : *scenes)
+      all["scenes"].push_back(describe(scene, first_device.value_or(DeviceClass::discrete)));
+  }
   for (const ListedDevice& device : devices.list()) {
     all["devices"].push_back({{"number", all["devices"].size()},
                               {"name", device.name},
@@ -50,18 +62,29 @@ Json describe_all() {
   return all;
 }
 
+std::string text(const Json& value) {
+  if (value.is_number()) return std::format("{:.12g}", value.get<double>());
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+std::string allowed_values(const Json& parameter) {
+  if (parameter.contains("min")) return text(parameter["min"]) + " to " + text(parameter["max"]);
+  if (parameter.contains("choices")) return join(parameter["choices"], ", ", text);
+  return parameter["type"] == "bool" ? "true or false" : "#rrggbb or r,g,b";
+}
+
 void print(const Json& all) {
-  const auto text = [](const Json& value) {
-    return value.is_number() ? std::format("{:.12g}", value.get<double>())
-                             : value.get<std::string>();
-  };
   std::cout << "Scenes\n";
-  for (const Json& scene : all["scenes"]) {
+  for (bool examples = false; const Json& scene : all["scenes"]) {
+    if (!scene["folder"].is_null() && !std::exchange(examples, true)) {
+      std::cout << std::format("\nExample scenes, in {}\n",
+                               std::filesystem::path(text(scene["folder"])).parent_path().string());
+    }
     std::cout << std::format("  {}: {}\n", text(scene["name"]), text(scene["summary"]));
     for (const Json& each : scene["parameters"]) {
-      std::cout << std::format("    {:<24} {} ({} to {})\n",
+      std::cout << std::format("    {:<24} {} ({})\n",
                                text(each["name"]) + "=" + text(each["default"]), text(each["help"]),
-                               text(each["min"]), text(each["max"]));
+                               allowed_values(each));
     }
   }
   std::cout << "\nBackends\n";

@@ -3,7 +3,10 @@
 #include <charconv>
 
 #include "scenes/builtin/scenes.hpp"
+#include "scenes/user/examples.hpp"
 #include "scenes/user/open.hpp"
+#include "scenes/user/parse.hpp"
+#include "support/suggestion.hpp"
 #include "support/text.hpp"
 #include "ui/recovery/restart.hpp"
 
@@ -48,8 +51,14 @@ void require_settings_agree_with_files(const Request& request) {
 }  // namespace
 
 std::optional<std::filesystem::path> SceneOptions::folder() const {
-  const bool built_in = std::ranges::count(built_in_scenes(), scene, &Scene::name) != 0;
-  return built_in ? std::nullopt : folder::scene_folder(scene);
+  if (std::ranges::count(built_in_scenes(), scene, &Scene::name) != 0) return std::nullopt;
+  // The user's own scene comes before an example of the same name.
+  const auto example = folder::example_folders().find(scene);
+  std::error_code ignored;
+  if (example != folder::example_folders().end() &&
+      !std::filesystem::exists(std::filesystem::path(scene) / folder::scene_file, ignored))
+    return example->second;
+  return folder::scene_folder(scene);
 }
 
 std::vector<const Scene*> SceneOptions::scenes() const {
@@ -63,10 +72,15 @@ std::vector<const Scene*> SceneOptions::scenes() const {
   }
   if (scene.find('/') != std::string::npos)
     throw InputError(std::format("'{}' is neither a folder nor the scene.toml in one", scene));
-  if (!scene.empty()) return {&find_named(built_in_scenes(), scene, "scene")};
-  std::vector<const Scene*> all;
-  for (const Scene& each : built_in_scenes()) all.push_back(&each);
-  return all;
+  std::vector<const Scene*> chosen;
+  std::vector<std::string> names;
+  for (const Scene& each : built_in_scenes()) {
+    if (scene.empty() || scene == each.name) chosen.push_back(&each);
+    names.push_back(each.name);
+  }
+  if (!chosen.empty()) return chosen;
+  for (const auto& [name, path] : folder::example_folders()) names.push_back(name);
+  throw InputError(unknown_word("scene", scene, names));
 }
 
 std::vector<const BackendInfo*> SceneOptions::known_backends(Devices& open_devices) const {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace app {
 namespace {
@@ -19,12 +19,22 @@ bool attempt(const std::function<void()>& change) {
 
 }  // namespace
 
-Configuration with_version(const Configuration& running, const Scene& version) {
+Configuration with_version(const Configuration& running, const Scene& version, DeviceClass device) {
   Configuration next = running;
   next.scene = &version;
-  next.parameters = Parameters(version.parameters, DeviceClass::discrete);
-  for (const Setting& setting : running.parameters.changed(DeviceClass::discrete))
-    attempt([&] { next.parameters.set(setting.name, setting.value); });
+  next.parameters = Parameters(version.parameters, device);
+  // A value goes by its spelling, so that a choice survives a change in the order of the choices.
+  for (const Setting& setting : running.parameters.changed(device)) {
+    attempt([&] {
+      const Parameter& parameter = find_named(version.parameters, setting.name, "parameter");
+      next.parameters.set(setting.name, parameter.parse(running.parameters.spelled(setting.name)));
+    });
+  }
+  for (const auto& [name, file] : version.default_files) {
+    Array header;
+    header.shape = file.array->shape;
+    attempt([&] { version.fit(name, header, next.parameters); });
+  }
   std::vector<std::string> fitting;
   for (const auto& [name, array] : *running.loaded) {
     if (std::ranges::count(version.loadable, name) != 0 &&

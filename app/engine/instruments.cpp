@@ -27,14 +27,16 @@ void trace(ResourceId image, const DeviceTraits& device, Plan& plan) {
 
 }  // namespace
 
-void attach(const Instruments& instruments, const DeviceTraits& device, Plan& plan) {
+std::any attach(const Instruments& instruments, const DeviceTraits& device, Plan& plan) {
   for (Kernel& kernel : plan.kernels) {
     const auto block = instruments.blocks.find(kernel.pass.label);
     if (block != instruments.blocks.end() && kernel.free_axes != 0) kernel.block = block->second;
   }
-  if (std::ranges::count(traceable_images(plan), instruments.traced_image) == 0) return;
-  const auto image = std::ranges::find(plan.resources, instruments.traced_image, &Resource::name);
-  trace(static_cast<ResourceId>(image - plan.resources.begin()), device, plan);
+  if (std::ranges::count(traceable_images(plan), instruments.traced_image) != 0) {
+    const auto image = std::ranges::find(plan.resources, instruments.traced_image, &Resource::name);
+    trace(static_cast<ResourceId>(image - plan.resources.begin()), device, plan);
+  }
+  return instruments.extension ? (*instruments.extension)(device, plan) : std::any();
 }
 
 std::vector<std::string> traceable_images(const Plan& plan) {

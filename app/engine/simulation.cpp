@@ -15,6 +15,7 @@ namespace {
 double possible_slowdown(const Scene& scene, const Parameters& before, const Parameters& after) {
   double factor = 1;
   for (const Parameter& parameter : scene.parameters) {
+    if (!parameter.is_number()) continue;
     const double smallest = parameter.values == Values::real ? 1e-6 : 1;
     const double ratio = std::max(std::abs(after[parameter.name]), smallest) /
                          std::max(std::abs(before[parameter.name]), smallest);
@@ -23,11 +24,23 @@ double possible_slowdown(const Scene& scene, const Parameters& before, const Par
   return factor;
 }
 
+/// Tells whether the scene now starts from a default file that is new or has been written since.
+bool has_new_default_file(const Configuration& next, const Scene& before) {
+  return std::ranges::any_of(next.scene->default_files, [&](const auto& entry) {
+    const auto& [name, file] = entry;
+    const auto old = before.default_files.find(name);
+    return !next.loaded->contains(name) &&
+           (old == before.default_files.end() || old->second.path != file.path ||
+            old->second.version != file.version);
+  });
+}
+
 }  // namespace
 
 struct Simulation::Instance {
   DeviceTraits device;
   Plan plan;
+  std::any extension;
   std::shared_ptr<ResourceStore> store = std::make_shared<ResourceStore>();
   std::unique_ptr<Backend> backend;
   std::unique_ptr<FrameRunner> runner;
@@ -36,19 +49,21 @@ struct Simulation::Instance {
 
   /// Writes what is copied from `previous`, loaded or made on the host. Returns whether that covers
   /// the state.
-  bool fill(const State& loaded, const Instance* previous, const FrameMonitor& progress) {
+  bool fill(const Configuration& configuration, const Instance* previous,
+            const FrameMonitor& progress) {
     bool complete = true;
     for (ResourceId id = 0; id < plan.resources.size(); ++id) {
       if (in_place.contains(id)) continue;
       const Resource& resource = plan.resources[id];
-      const auto file = loaded.find(resource.name);
+      const Array* file =
+          first_array(*configuration.loaded, configuration.scene->default_files, resource.name);
       if (const auto kept =
               previous != nullptr ? predecessor_of(resource, previous->plan) : std::nullopt) {
         backend->write(id, previous->backend->read(*kept));
-      } else if (file != loaded.end() && file->second.scalar == resource.format.scalar) {
-        backend->write(id, file->second);
-      } else if (file != loaded.end()) {
-        backend->write(id, convert(file->second, resource.format.scalar, meaning_in(resource)));
+      } else if (file != nullptr && file->scalar == resource.format.scalar) {
+        backend->write(id, *file);
+      } else if (file != nullptr) {
+        backend->write(id, convert(*file, resource.format.scalar, meaning_in(resource)));
       } else if (resource.initial) {
         backend->write(id, make_initial(resource, progress));
       } else if (resource.role == Role::state) {
@@ -106,7 +121,7 @@ std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuratio
   const State& loaded = *configuration.loaded;
   made->plan = configuration.scene->plan(
       {configuration.parameters, made->device, configuration.viewport, loaded});
-  attach(configuration.instruments, made->device, made->plan);
+  made->extension = attach(configuration.instruments, made->device, made->plan);
   require_loaded_shapes(made->plan, loaded);
   require_fits(made->plan, made->device);
   // After a resize the scene starts afresh, so that the new region has the true start values.
@@ -133,11 +148,11 @@ std::unique_ptr<Simulation::Instance> Simulation::instantiate(const Configuratio
   made->runner = std::make_unique<FrameRunner>(*made->backend, made->device);
 
   const Instance* const copied = resized ? nullptr : previous;
-  if (!made->fill(loaded, copied, monitor) && start.commands() != 0) {
+  if (!made->fill(configuration, copied, monitor) && start.commands() != 0) {
     made->runner->run(start, monitor);
     made->backend->finish();
     // The start passes could read what was copied or loaded, but must not replace it.
-    made->fill(loaded, copied, monitor);
+    made->fill(configuration, copied, monitor);
   }
   for (ResourceId id = 0; resized && id < made->plan.resources.size(); ++id) {
     const std::optional<ResourceId> old = counterpart_of(made->plan.resources[id], previous->plan);
@@ -154,8 +169,8 @@ void Simulation::reconfigure(const Configuration& configuration) {
       configuration.scene != now.scene && configuration.scene->is_version_of(*now.scene);
   const bool new_scene = configuration.scene != now.scene && !edited;
   const bool new_camera = new_scene || configuration.scene->camera != now.scene->camera;
-  Effect effect = edited ? Effect::replan
-                  : new_scene || configuration.loaded != now.loaded
+  Effect effect = edited && !has_new_default_file(configuration, *now.scene) ? Effect::replan
+                  : edited || new_scene || configuration.loaded != now.loaded
                       ? Effect::restart
                       : configuration.parameters.effect_of_change_from(now.parameters);
   if (configuration.backend_info != now.backend_info || configuration.viewport != now.viewport ||
@@ -163,6 +178,9 @@ void Simulation::reconfigure(const Configuration& configuration) {
     effect = std::max(effect, Effect::replan);
   }
   if (effect == Effect::live) {
+    // Values that make an invalid launch are refused now, while the old ones can still be kept.
+    Frame trial(plan(), device().max_grid);
+    if (now.scene->user_info) plan().record({configuration.parameters, camera}, trial);
     instance_->runner->expect_slowdown(
         possible_slowdown(*now.scene, now.parameters, configuration.parameters));
   } else {
@@ -213,6 +231,8 @@ ResourceId Simulation::find_dumpable(std::string_view name) const {
 std::size_t Simulation::kept_in_place() const { return instance_->in_place.size(); }
 
 const Plan& Simulation::plan() const { return instance_->plan; }
+
+const std::any& Simulation::extension() const { return instance_->extension; }
 
 const DeviceTraits& Simulation::device() const { return instance_->device; }
 

@@ -69,6 +69,8 @@ class Simulation {
 
   [[nodiscard]] const Configuration& configuration() const { return configuration_; }
   [[nodiscard]] const Plan& plan() const;
+  /// Returns what Instruments::extension returned for the plan.
+  [[nodiscard]] const std::any& extension() const;
   [[nodiscard]] const DeviceTraits& device() const;
   [[nodiscard]] Backend& backend();
   [[nodiscard]] std::uint64_t steps() const { return steps_; }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,7 +10,15 @@
 
 namespace app {
 
-enum class Values { real, integer, power_of_two };
+/// Every value is held as one number: a boolean as 0 or 1, a choice as its index, and a color as
+/// pack_color() returns it.
+enum class Values { real, integer, power_of_two, boolean, choice, color };
+
+/// Red, green and blue, each from 0 to 1.
+using Color = std::array<float, 3>;
+
+double pack_color(const Color& color);
+Color unpack_color(double packed);
 
 /// What a change of a parameter costs.
 enum class Effect {
@@ -27,12 +37,19 @@ struct Parameter {
   double min = 0;
   double max = 1;
   bool logarithmic = false;
-  /// Smaller defaults that keep slower devices interactive; 0 means the same as `initial`.
-  double initial_integrated = 0;
-  double initial_software = 0;
+  /// Smaller defaults that keep slower devices interactive.
+  std::optional<double> initial_integrated;
+  std::optional<double> initial_software;
+  /// The names of a choice's values.
+  std::vector<std::string> choices;
 
+  [[nodiscard]] bool is_number() const { return values <= Values::power_of_two; }
   /// Throws an InputError that names the limit if `value` is not allowed.
   void require_valid(double value) const;
+  /// Returns a valid value as `--set` takes it, such as "0.5", "true", "smooth" or "#ff8000".
+  [[nodiscard]] std::string spell(double value) const;
+  /// Reads such a text. Throws an InputError that says what is allowed.
+  [[nodiscard]] double parse(std::string_view text) const;
 };
 
 struct Setting {
@@ -55,6 +72,10 @@ class Parameters {
   [[nodiscard]] unsigned count(std::string_view name) const {
     return static_cast<unsigned>((*this)[name]);
   }
+  [[nodiscard]] Color color(std::string_view name) const { return unpack_color((*this)[name]); }
+  /// Returns the value as `--set` takes it.
+  [[nodiscard]] std::string spelled(std::string_view name) const;
+  [[nodiscard]] const std::vector<Parameter>& table() const { return *table_; }
 
   void set(std::string_view name, double value);
 

@@ -7,8 +7,11 @@ ElementPass add_element_pass(Plan& plan, const std::string& verb, std::vector<Bi
   using enum ArgumentType;
   const Resource& target = plan.resources.at(bindings.front().resource);
   const bool image = target.kind == Kind::image;
+  const bool as_words = !image && !target.format.is_plain();
+  for (Binding& binding : bindings) binding.as_words = as_words;
+  const std::size_t length = as_words ? target.allocated_bytes() / 4 : element_count(target.shape);
   const Size3 threads = image ? Size3{target.extent().width, target.extent().height, target.depth()}
-                              : Size3{static_cast<unsigned>(element_count(target.shape))};
+                              : Size3{static_cast<unsigned>(length)};
   Pass pass{.label = "tandem_" + verb + '_' + target.name,
             .constants = {{"IMAGE_AXES", image ? std::ssize(target.shape) : 0},
                           {"COPIES", bindings.size() > 1}},

@@ -2,6 +2,7 @@
 
 #include <glm/vec2.hpp>
 
+#include <memory>
 #include <optional>
 
 #include "plan/camera.hpp"
@@ -15,8 +16,10 @@ namespace app {
 struct Pointer {
   glm::vec2 position{0.5F};
   glm::vec2 drag{0};  ///< The movement since the last frame, while the button is down.
+  glm::vec2 pan{0};   ///< The same for the button that pans.
   float wheel = 0;
   bool down = false;
+  bool double_clicked = false;
 };
 
 struct FrameInput {
@@ -40,6 +43,24 @@ struct Setup {
   /// The user's files. Each replaces the initial data of the state resource with its name.
   const State& loaded;
 };
+
+/// A file that scene.toml names as a resource's first contents.
+struct DefaultFile {
+  std::filesystem::path path;
+  /// This changes whenever the file is written.
+  std::string version;
+  std::shared_ptr<const Array> array;
+};
+
+using DefaultFiles = std::map<std::string, DefaultFile, std::less<>>;
+
+/// Returns the array that a resource starts with, or null. A loaded file overrides the default one.
+inline const Array* first_array(const State& loaded, const DefaultFiles& default_files,
+                                std::string_view name) {
+  if (const auto given = loaded.find(name); given != loaded.end()) return &given->second;
+  const auto file = default_files.find(name);
+  return file == default_files.end() ? nullptr : file->second.array.get();
+}
 
 struct Preset {
   std::string name;
@@ -66,6 +87,10 @@ struct Scene {
   std::function<void(const Pointer&, Extent picture, Parameters&)> steer;
   /// Only a scene from a folder has this.
   std::optional<UserSceneInfo> user_info;
+  /// The keys are the names of resources.
+  DefaultFiles default_files;
+  /// Only the scene of `tandem view` has these: the files that it shows. Its picture is still.
+  std::vector<std::filesystem::path> viewed_files;
 
   /// Returns why the scene cannot run in the given language, or null if it can.
   [[nodiscard]] const MissingLanguage* missing_language(bool cuda) const {
@@ -82,8 +107,9 @@ struct Scene {
     return nullptr;
   }
 
-  /// Tells whether both were read from one folder.
+  /// Tells whether both were read from one folder, or show the same files.
   [[nodiscard]] bool is_version_of(const Scene& other) const {
+    if (!viewed_files.empty()) return viewed_files == other.viewed_files;
     return user_info && other.user_info && user_info->folder == other.user_info->folder;
   }
 };

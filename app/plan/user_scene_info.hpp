@@ -61,6 +61,8 @@ struct UserSceneInfo {
   CrossCheck cross_check;
   std::optional<MissingLanguage> no_cuda;
   std::optional<MissingLanguage> no_glsl;
+  /// Why a backend that launches CUDA kernels from Vulkan cannot run the scene, if it cannot.
+  std::optional<std::string> no_inline_kernels;
 };
 
 }  // namespace app

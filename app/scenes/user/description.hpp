@@ -2,20 +2,22 @@
 
 // What a scene.toml says, checked but not yet given any sizes.
 
-#include <variant>
-
+#include "plan/algorithms.hpp"
 #include "plan/scene.hpp"
+#include "scenes/user/expression.hpp"
 
 namespace app::folder {
 
-/// A number, or the name of a whole-number parameter.
-using Count = std::variant<unsigned, std::string>;
-
 struct Size {
   /// Width first. Empty means the viewport.
-  std::vector<Count> axes;
+  std::vector<Expression> axes;
 
   [[nodiscard]] std::size_t rank() const { return axes.empty() ? 2 : axes.size(); }
+  /// Throws an InputError if the size is out of range. `owner` names the resource or pass there.
+  [[nodiscard]] Size3 evaluate(const Parameters& values, Extent viewport,
+                               const std::string& owner) const;
+  /// Returns the names of the parameters that it depends on.
+  [[nodiscard]] std::set<std::string> parameters() const;
 };
 
 struct ResourceEntry {
@@ -41,6 +43,8 @@ struct ArgumentContext {
   /// The size of each resource, in the description's order.
   const std::vector<Size3>& sizes;
   unsigned iteration = 0;
+  unsigned substep = 0;
+  unsigned substep_count = 1;
 };
 
 /// Something that a pass can take as an argument.
@@ -48,22 +52,43 @@ struct Value {
   std::string name;
   ArgumentType type = ArgumentType::f32;
   std::function<double(const ArgumentContext&)> at;
+  /// A pass that takes the value can use these too.
+  std::vector<Constant> constants;
 };
 
 struct PassEntry {
   std::string name;
   When when = When::step;
-  /// Keys of Description::sources. Either the first is set, or at least one of the others.
+  /// These are keys of Description::sources. If the first is set, the others are not.
   std::string kernel;
   std::string cuda;
   std::string glsl;
+  /// Kernel has fields with the same names as these three.
+  std::string entry;
+  std::map<std::string, std::string> bind;
+  Expression shared_bytes{0};
   Size threads;
   Size3 block;
   /// The pass names no block, so the inspector may choose one.
   bool any_block = false;
-  Count repeat = 1U;
+  Expression repeat;
   std::vector<Touch> touches;
   std::vector<Value> arguments;
+  /// These are set to zero before the pass.
+  std::vector<ResourceId> clears;
+  /// A scan, sort or reduction has this in place of a source. It adds its kernels to the plan.
+  std::function<Algorithm(Plan&, const DeviceTraits&)> add_algorithm;
+
+  [[nodiscard]] bool has_source() const {
+    return !(kernel.empty() && cuda.empty() && glsl.empty());
+  }
+};
+
+/// Consecutive passes that run several times in each frame.
+struct Substeps {
+  std::size_t first_pass = 0;
+  std::size_t pass_count = 1;
+  Expression count;
 };
 
 struct Description {
@@ -72,6 +97,9 @@ struct Description {
   std::vector<Parameter> parameters;
   std::vector<ResourceEntry> resources;
   std::vector<PassEntry> passes;
+  std::vector<Substeps> substeps;
+  /// The arrays are null until to_scene() has loaded them.
+  DefaultFiles default_files;
   std::optional<ResourceId> image;
   std::optional<ResourceId> points;
   std::optional<ResourceId> colours;
@@ -87,11 +115,14 @@ inline std::string next_name(const std::string& name) { return "next_" + name; }
 
 /// Returns the values that Tandem supplies to every scene.
 std::vector<Value> supplied_values(double time_step);
+/// `substep` and `substep_count`.
+std::vector<Value> substep_values();
 Value parameter_value(const Parameter& parameter);
 /// NAME_width, NAME_height, NAME_depth and NAME_count.
 std::vector<Value> size_values(const std::string& name, ResourceId resource);
 
-/// Returns the scene, as the engine takes it. Its kernels have not been compiled.
+/// Returns the scene, as the engine takes it. Its default files have been loaded, but its kernels
+/// have not been compiled.
 Scene to_scene(Description description);
 
 /// Adds what draws the description's image and points to the plan, whose first resources must be

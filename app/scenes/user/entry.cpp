@@ -1,42 +1,12 @@
 #include "scenes/user/entry.hpp"
 
 #include <cmath>
-#include <numeric>
 #include <sstream>
-#include <utility>
 
+#include "support/suggestion.hpp"
 #include "support/text.hpp"
 
 namespace app::folder {
-namespace {
-
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (std::tolower(letter) == to[i - 1] ? 0 : 1);
-      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
-std::string unknown(std::string_view what, std::string_view word, const Names& choices) {
-  if (choices.empty()) return std::format("unknown {} '{}'; the scene has none", what, word);
-  constexpr std::size_t most_listed = 16;
-  return std::format(
-      "unknown {} '{}'; did you mean '{}'?{}", what, word, nearest(word, choices),
-      choices.size() > most_listed ? "" : " The choices are: " + join(choices, ", "));
-}
-
-}  // namespace
-
-const std::string& nearest(std::string_view word, const Names& choices) {
-  return *std::ranges::min_element(
-      choices, {}, [&](const std::string& choice) { return edit_distance(word, choice); });
-}
 
 std::string Entry::location() const {
   const toml::source_region& place = node_->source();
@@ -83,7 +53,7 @@ unsigned Entry::whole(unsigned least, unsigned most) const {
 
 std::size_t Entry::choice(const Names& choices, std::string_view what) const {
   const auto found = std::ranges::find(choices, text());
-  if (found == choices.end()) refuse(unknown(what, text(), choices));
+  if (found == choices.end()) refuse(unknown_word(what, text(), choices));
   return static_cast<std::size_t>(found - choices.begin());
 }
 
@@ -111,7 +81,7 @@ std::vector<Entry> Entry::members() const {
 void Entry::allow_only(const Names& keys) const {
   for (const Entry& member : members()) {
     if (std::ranges::count(keys, member.key_) == 0)
-      member.refuse(unknown("key", member.key_, keys));
+      member.refuse(unknown_word("key", member.key_, keys));
   }
 }
 

@@ -6,12 +6,18 @@
 #include <string>
 #include <vector>
 
+#include "support/errors.hpp"
+
 namespace app::folder {
 
 using Names = std::vector<std::string>;
 
-/// Returns the choice that the fewest typing mistakes would turn into `word`. There must be one.
-const std::string& nearest(std::string_view word, const Names& choices);
+template <class Range>
+Names names_of(const Range& items) {
+  Names names;
+  for (const auto& item : items) names.push_back(item.name);
+  return names;
+}
 
 /// A value in scene.toml. Whatever is wrong with it throws an InputError with the file and line.
 class Entry {
@@ -22,9 +28,17 @@ class Entry {
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] bool is_text() const { return node_->is_string(); }
   [[nodiscard]] bool is_list() const { return node_->is_array(); }
+  [[nodiscard]] bool is_flag() const { return node_->is_boolean(); }
   /// "FILE:LINE".
   [[nodiscard]] std::string location() const;
   [[noreturn]] void refuse(std::string_view why) const;
+  /// Returns what `action` returns. An InputError from it gets this entry's file and line.
+  template <class Action>
+  auto locate_errors(const Action& action) const try {
+    return action();
+  } catch (const InputError& error) {
+    refuse(error.what());
+  }
 
   [[nodiscard]] std::string text() const;
   [[nodiscard]] bool flag() const;
@@ -40,6 +54,11 @@ class Entry {
   void allow_only(const Names& keys) const;
   [[nodiscard]] std::optional<Entry> find(std::string_view key) const;
   [[nodiscard]] Entry operator[](std::string_view key) const;
+  /// Returns the items of the member `key`, or none if it is absent.
+  [[nodiscard]] std::vector<Entry> items_of(std::string_view key) const {
+    const std::optional<Entry> list = find(key);
+    return list ? list->items() : std::vector<Entry>{};
+  }
 
  private:
   [[noreturn]] void expected(std::string_view what) const;

@@ -32,6 +32,12 @@ std::string with_unix_line_ends(std::string_view text) {
   return result;
 }
 
+std::string version_of(const fs::path& path) {
+  std::error_code missing;
+  return std::format("{} {}", fs::file_size(path, missing),
+                     fs::last_write_time(path, missing).time_since_epoch().count());
+}
+
 }  // namespace
 
 const std::string& Files::read(const fs::path& path) {
@@ -55,8 +61,13 @@ std::string Files::read_source(const fs::path& path, Sources& sources) {
   return key;
 }
 
+const std::string& Files::follow(const fs::path& path) {
+  return versions_.try_emplace(path, version_of(path)).first->second;
+}
+
 Files Files::reread() const {
   Files now;
+  for (const auto& [path, version] : versions_) now.follow(path);
   for (const auto& [path, text] : contents_) {
     try {
       now.contents_[path] = read_text(path);

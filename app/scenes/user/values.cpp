@@ -1,4 +1,5 @@
 #include "scenes/user/description.hpp"
+#include "scenes/user/scope.hpp"
 
 namespace app::folder {
 
@@ -19,10 +20,23 @@ std::vector<Value> supplied_values(double time_step) {
           {"camera_z", f32, [](const ArgumentContext& now) { return now.input.camera.eye().z; }}};
 }
 
+std::vector<Value> substep_values() {
+  return {{"substep", i32, [](const ArgumentContext& now) { return now.substep; }},
+          {"substep_count", i32, [](const ArgumentContext& now) { return now.substep_count; }}};
+}
+
 Value parameter_value(const Parameter& parameter) {
-  return {
-      parameter.name, parameter.values == Values::real ? f32 : i32,
+  // These are in the order of Values.
+  constexpr std::array types{f32, i32, i32, boolean, i32, vec3};
+  Value value{
+      parameter.name, types.at(static_cast<std::size_t>(parameter.values)),
       [name = parameter.name](const ArgumentContext& now) { return now.input.parameters[name]; }};
+  for (std::int64_t index = 0; const std::string& choice : parameter.choices) {
+    const std::string name = parameter.name + '_' + choice;
+    if (is_identifier(name)) value.constants.push_back({name, index});
+    ++index;
+  }
+  return value;
 }
 
 std::vector<Value> size_values(const std::string& name, ResourceId resource) {

@@ -50,6 +50,7 @@ struct Controls {
   bool restart = false;
   bool screenshot = false;
   bool quit = false;
+  std::filesystem::path folder_to_open;
 
   /// Why each unavailable backend is so.
   std::map<const BackendInfo*, std::string> obstacles;

@@ -14,6 +14,8 @@ namespace app::ui {
 
 namespace {
 
+glm::vec2 vec(ImVec2 value) { return {value.x, value.y}; }
+
 std::string hand_over_cost(const Controls& controls, const Backend& backend) {
   if (controls.timings.empty()) return "";
   const double cost =
@@ -67,12 +69,14 @@ void error_banner(Notice& notice, const PictureArea& area) {
 void begin_banner(const char* name, float y, float pivot, float most_height) {
   const float width = std::max(ImGui::GetIO().DisplaySize.x - em(sidebar_width + 2), em(6));
   ImGui::SetNextWindowPos({em(sidebar_width + 1), y}, ImGuiCond_Always, {0, pivot});
-  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(most_height, em(6))});
+  const bool one_line = most_height == 0;
+  ImGui::SetNextWindowSizeConstraints({one_line ? 0 : width, 0},
+                                      {width, std::max(most_height, em(6))});
   ImGui::SetNextWindowBgAlpha(0.93F);
   ImGui::Begin(name, nullptr,
                ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
                    ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
-  ImGui::PushTextWrapPos();
+  ImGui::PushTextWrapPos(one_line ? -1 : 0);
 }
 
 void end_banner() {
@@ -114,9 +118,26 @@ void begin_tool_panel(float dock_height) {
   ImGui::PopStyleColor();
 }
 
+Pointer pointer_area(ImVec2 room, ImVec2 corner, ImVec2 size) {
+  const ImGuiIO& io = ImGui::GetIO();
+  ImGui::InvisibleButton("pointer", room,
+                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                             ImGuiButtonFlags_MouseButtonMiddle);
+  Pointer pointer;
+  const bool held = ImGui::IsItemActive();
+  pointer.down = held && ImGui::IsMouseDown(ImGuiMouseButton_Left) && !io.KeyShift;
+  if (ImGui::IsMousePosValid() && (held || ImGui::IsItemHovered())) {
+    pointer.position = (vec(io.MousePos) - vec(corner)) / vec(size);
+    pointer.wheel = io.MouseWheel;
+    pointer.double_clicked = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+  }
+  if (held && !ImGui::IsItemActivated())
+    (pointer.down ? pointer.drag : pointer.pan) = vec(io.MouseDelta) / vec(size);
+  return pointer;
+}
+
 PictureArea picture_area(Extent picture, float dock_height) {
   const ImGuiIO& io = ImGui::GetIO();
-  const auto vec = [](ImVec2 value) { return glm::vec2(value.x, value.y); };
   const glm::vec2 origin(std::floor(em(sidebar_width)), 0);
   const glm::vec2 undocked(std::max(io.DisplaySize.x - origin.x, 0.0F),
                            std::max(io.DisplaySize.y - std::floor(em(status_height)), 0.0F));
@@ -132,14 +153,7 @@ PictureArea picture_area(Extent picture, float dock_height) {
 
   begin_panel("picture", {origin.x, origin.y}, {room.x, room.y}, false);
   ImGui::SetCursorPos({0, 0});
-  ImGui::InvisibleButton("pointer", {room.x, room.y});
-  Pointer& pointer = area.pointer;
-  pointer.down = ImGui::IsItemActive();
-  if (ImGui::IsMousePosValid() && (pointer.down || ImGui::IsItemHovered())) {
-    pointer.position = (vec(io.MousePos) - corner) / shown;
-    pointer.wheel = io.MouseWheel;
-  }
-  if (pointer.down && !ImGui::IsItemActivated()) pointer.drag = vec(io.MouseDelta) / shown;
+  area.pointer = pointer_area({room.x, room.y}, area.top_left, {shown.x, shown.y});
   ImGui::End();
   return area;
 }

@@ -32,8 +32,12 @@ struct PictureArea {
 /// `dock_height` ems below it are left free.
 PictureArea picture_area(Extent picture, float dock_height);
 
+/// Adds an invisible item of the size `room` that takes the mouse, and returns the mouse relative
+/// to a picture at `corner`. A drag with the right or middle button, or with Shift, pans.
+Pointer pointer_area(ImVec2 room, ImVec2 corner, ImVec2 size);
+
 /// Begins a window of wrapped text across the picture. `pivot` is 0 to hang it from `y`, and 1 to
-/// stand it there.
+/// stand it there. With a `most_height` of 0 it is one line, as wide as its contents.
 void begin_banner(const char* name, float y, float pivot, float most_height);
 void end_banner();
 

@@ -1,5 +1,7 @@
 #include "scenes/builtin/scenes.hpp"
+#include "scenes/user/examples.hpp"
 #include "support/text.hpp"
+#include "ui/panels/control_map.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/panels/theme.hpp"
 #include "ui/panels/widgets.hpp"
@@ -81,6 +83,22 @@ void run_options(Controls& controls) {
     options.math = precise ? Math::precise : Math::fast;
 }
 
+void example_list(Controls& controls) {
+  std::vector<std::string> names;
+  std::vector<std::string> summaries;
+  std::string shown = "Choose...";
+  for (const Scene& example : folder::examples()) {
+    names.push_back(example.name);
+    summaries.push_back(example.summary);
+    if (example.is_version_of(*controls.wanted.scene)) shown = example.name;
+  }
+  if (names.empty()) return;
+  row_label("example");
+  if (const auto chosen = combo("##example", shown, names, summaries))
+    controls.folder_to_open = folder::examples()[*chosen].user_info->folder;
+  name_control("example");
+}
+
 void scene(Controls& controls, DeviceClass device) {
   heading("SCENE");
   const std::vector<Scene>& scenes = built_in_scenes();
@@ -98,6 +116,7 @@ void scene(Controls& controls, DeviceClass device) {
       controls.choose_scene(*own, device);
     tooltip(own->summary + "\n\nSaving any of its files updates it");
   }
+  example_list(controls);
 
   const Scene& chosen = *controls.wanted.scene;
   Parameters& values = controls.wanted.parameters;
@@ -112,7 +131,7 @@ void scene(Controls& controls, DeviceClass device) {
     std::ranges::for_each(chosen.presets, offer);
     ImGui::EndCombo();
   }
-  for (const Parameter& parameter : chosen.parameters) parameter_slider(parameter, values);
+  for (const Parameter& parameter : chosen.parameters) parameter_control(parameter, values);
   hint(chosen.mouse_help);
 }
 

@@ -1,5 +1,7 @@
 #include "ui/panels/widgets.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -74,22 +76,30 @@ void row_label(const std::string& label) {
   ImGui::SetNextItemWidth(-FLT_MIN);
 }
 
-void parameter_slider(const Parameter& parameter, Parameters& values) {
-  row_label(parameter.name);
-  double value = values[parameter.name];
-  const char* format = parameter.values == Values::real ? "%.5g" : "%.0f";
-  const bool logarithmic = parameter.logarithmic || parameter.values == Values::power_of_two;
-  const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
-                                 (logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
-  if (ImGui::SliderScalar(("##" + parameter.name).c_str(), ImGuiDataType_Double, &value,
-                          &parameter.min, &parameter.max, format, flags) &&
-      std::isfinite(value)) {
-    if (parameter.values == Values::integer) value = std::round(value);
-    if (parameter.values == Values::power_of_two) value = std::exp2(std::round(std::log2(value)));
-    values.set(parameter.name, std::clamp(value, parameter.min, parameter.max));
+std::optional<std::size_t> combo(const char* id, const std::string& shown,
+                                 const std::vector<std::string>& items,
+                                 const std::vector<std::string>& tooltips) {
+  // ImGui would hide what follows "##" in a label, so the texts are drawn apart from the items.
+  std::optional<std::size_t> chosen;
+  if (ImGui::BeginCombo(
+          id, nullptr,
+          ImGuiComboFlags{ImGuiComboFlags_CustomPreview} | ImGuiComboFlags_HeightLarge)) {
+    for (std::size_t index = 0; index < items.size(); ++index) {
+      const ImVec2 start = ImGui::GetCursorPos();
+      if (ImGui::Selectable(std::format("##{}", index).c_str(), items[index] == shown))
+        chosen = index;
+      name_control(items[index]);
+      if (index < tooltips.size()) tooltip(tooltips[index]);
+      ImGui::SetCursorPos(start);
+      text(items[index]);
+    }
+    ImGui::EndCombo();
   }
-  tooltip(parameter.help + (parameter.effect == Effect::restart ? " (restarts the scene)" : "") +
-          "\nCtrl+click to type a value");
+  if (ImGui::BeginComboPreview()) {
+    text(shown);
+    ImGui::EndComboPreview();
+  }
+  return chosen;
 }
 
 void progress_bar(double share_done, const std::string& label) {

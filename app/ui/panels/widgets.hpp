@@ -2,7 +2,9 @@
 
 #include <imgui.h>
 
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "plan/parameters.hpp"
 #include "support/stepwise_task.hpp"
@@ -27,7 +29,13 @@ bool grid_button(const std::string& label, std::size_t index, std::size_t column
 /// Writes the label, and makes the next widget fill the rest of its row.
 void row_label(const std::string& label);
 
-void parameter_slider(const Parameter& parameter, Parameters& values);
+/// Draws a drop-down list that shows `shown`. Returns the index of the item that was just chosen.
+std::optional<std::size_t> combo(const char* id, const std::string& shown,
+                                 const std::vector<std::string>& items,
+                                 const std::vector<std::string>& tooltips = {});
+
+/// Draws a row with a slider, checkbox, list or color picker, as the parameter's type needs.
+void parameter_control(const Parameter& parameter, Parameters& values);
 
 /// Fills the rest of the row.
 void progress_bar(double share_done, const std::string& label);

@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/editing.hpp"
 #include "scenes/loading.hpp"
@@ -60,6 +61,8 @@ void Editor::free_old_versions() {
 }
 
 void Editor::advance() {
+  if (const auto path = std::exchange(bench_.controls.folder_to_open, {}); !path.empty())
+    drop(path);
   free_old_versions();
   if (!watcher_) return;
   const DeviceTraits& device = bench_.simulation.device();
@@ -90,7 +93,7 @@ Configuration Editor::next_configuration(const Scene& newest) const {
     return configure({&newest, {}, wanted.viewport, wanted.options}, backend_info, bench_.devices);
   }
   if (missing != nullptr) throw std::runtime_error(missing->reason);
-  return with_version(wanted, newest);
+  return with_version(wanted, newest, bench_.simulation.device().device_class);
 }
 
 void Editor::try_newest() {
@@ -118,16 +121,20 @@ void Editor::try_newest() {
   }
 }
 
-void Editor::draw(const PictureArea& area) const {
+void Editor::draw(const PictureArea& area) {
   const Scene* shown = bench_.controls.wanted.scene;
   if (problem_.text.empty() || !(opening() || shown->user_info)) return;
-  begin_banner("problem", em(1), 0, (area.bottom_right.y - area.top_left.y) / 2);
+  const bool folded = folded_ && !problem_.error;
+  begin_banner("problem", em(1), 0, folded ? 0 : (area.bottom_right.y - area.top_left.y) / 2);
   if (problem_.error) {
     text("The last good version is still running", colours::error);
   } else {
+    if (choice_button(folded ? "Show errors###fold" : "Hide errors###fold", false))
+      folded_ = !folded;
+    ImGui::SameLine();
     text("This version runs in only one language", colours::warning);
   }
-  text(problem_.text);
+  if (!folded) text(problem_.text);
   end_banner();
 }
 

@@ -25,7 +25,7 @@ class Editor {
   /// Shows why the newest version is not the one that runs.
   void report(const std::string& error);
   /// Draws that, or a warning, over the picture.
-  void draw(const PictureArea& area) const;
+  void draw(const PictureArea& area);
 
  private:
   void watch(const std::filesystem::path& path, folder::Files files);
@@ -46,6 +46,8 @@ class Editor {
   const Scene* replacing_ = nullptr;
   std::optional<Plan> plan_;
   Notice problem_;
+  /// The errors of the language that is not running are hidden, also after further edits.
+  bool folded_ = false;
   std::optional<folder::Watcher> watcher_;
 };
 

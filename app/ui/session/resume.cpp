@@ -23,10 +23,17 @@ std::string shell_word(const std::string& text) {
 }
 
 std::string how_to_resume(const Workload& workload) {
+  if (workload.scene == "view") {
+    std::string command = "To see the files again, start\ntandem view";
+    for (const auto& [number, path] : workload.files) command += ' ' + shell_word(path);
+    return command;
+  }
   std::string text = "tandem --scene " + shell_word(workload.scene);
   if (!workload.backend.empty()) text += " --backend " + shell_word(workload.backend);
-  for (const auto& [name, value] : workload.parameters)
-    text += " --set " + shell_word(std::format("{}={}", name, value));
+  for (const auto& [name, value] : workload.parameters) {
+    const auto spell = [](const auto& held) { return std::format("{}", held); };
+    text += " --set " + shell_word(name + '=' + std::visit(spell, value));
+  }
   for (const auto& [name, path] : workload.files)
     text += " --load " + shell_word(name + '=' + (path.empty() ? "FILE" : path));
   if (!workload.view.empty()) text += std::format("\nand then open the {} view.", workload.view);

@@ -10,6 +10,20 @@
 #include "support/files.hpp"
 #include "support/user_folder.hpp"
 
+template <>
+struct nlohmann::adl_serializer<std::variant<double, std::string>> {
+  static void to_json(json& stored, const std::variant<double, std::string>& value) {
+    std::visit([&](const auto& held) { stored = held; }, value);
+  }
+  static void from_json(const json& stored, std::variant<double, std::string>& value) {
+    if (stored.is_string()) {
+      value = stored.get<std::string>();
+    } else {
+      value = stored.get<double>();
+    }
+  }
+};
+
 namespace app::ui {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Geometry, x, y, width, height, maximised)

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 
 #include "ui/session/run_marker.hpp"
 
@@ -26,8 +27,9 @@ struct Workload {
   std::string scene;
   std::string backend;
   std::string view;
-  /// Those of the scene's parameters that are not at their defaults.
-  std::map<std::string, double> parameters;
+  /// Those of the scene's parameters that are not at their defaults. A value that is not a
+  /// number is spelled as `--set` takes it.
+  std::map<std::string, std::variant<double, std::string>> parameters;
   /// The path of each loaded resource, or an empty one if the file was dropped on the window.
   std::map<std::string, std::string> files;
 

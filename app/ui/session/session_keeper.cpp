@@ -1,5 +1,6 @@
 #include "ui/session/session_keeper.hpp"
 
+#include "support/text.hpp"
 #include "ui/recovery/loss_handler.hpp"
 #include "ui/recovery/restart.hpp"
 
@@ -28,15 +29,20 @@ void SessionKeeper::follow(const Configuration& next, DeviceClass device) {
   if (before == nullptr) first_loaded_ = next.loaded;
   Workload workload{scene.user_info ? scene.user_info->folder.string() : scene.name,
                     next.backend_info->name};
-  for (const auto& [name, value] : next.parameters.changed(device))
+  for (const auto& [name, value] : next.parameters.changed(device)) {
     workload.parameters[name] = value;
+    if (!find_named(scene.parameters, name, "parameter").is_number())
+      workload.parameters[name] = next.parameters.spelled(name);
+  }
   if (first_loaded_.lock() == next.loaded) workload.files = first_files_;
   for (const auto& [name, array] : *next.loaded) workload.files.try_emplace(name);
+  for (const auto& path : scene.viewed_files)
+    workload.files.emplace(std::format("{:04}", workload.files.size()), path);
   file_.mark_running(workload);
 
   const std::scoped_lock lock(mutex_);
   if (before != nullptr && before != &scene) lost_.clear();
-  session_.settings.scene = workload.scene;
+  if (scene.viewed_files.empty()) session_.settings.scene = workload.scene;
   session_.workload = std::move(workload);
 }
 
