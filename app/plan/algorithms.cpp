@@ -170,7 +170,7 @@ Algorithm add_sort(Plan& plan, const DeviceTraits& device, const std::string& la
         std::format("only integer keys can have fewer bits, but {}", described(source)));
 
   const unsigned threads = block_threads(device, 8);
-  const unsigned tile = threads * device.device_class == DeviceClass::software ? 4 : 16;
+  const unsigned tile = threads * (device.device_class == DeviceClass::software ? 4 : 16);
   const unsigned rounds = 2;
   const unsigned tiles = divide_up(length, tile);
   const ElementFormat uints{Scalar::u32, 1};
