@@ -38,58 +38,9 @@ FUNCTION T* shared_array() {
 #define local_index() (threadIdx.x + BLOCK_X * (threadIdx.y + BLOCK_Y * threadIdx.z))
 #define sync_block() __syncthreads()
 
-// Warps. Only a kernel whose BLOCK_X is a multiple of WARP_SIZE may use these, and every thread of
-// the block must reach each call.
-#define warp_index() (local_index() / WARP_SIZE)
-#define lane_index() (local_index() % WARP_SIZE)
-#define sync_warp() __syncwarp()
-
-// The lane wraps around the warp.
-FUNCTION float shuffle(float value, uint lane) { return __shfl_sync(~0u, value, lane); }
-FUNCTION int shuffle(int value, uint lane) { return __shfl_sync(~0u, value, lane); }
-FUNCTION uint shuffle(uint value, uint lane) { return __shfl_sync(~0u, value, lane); }
-FUNCTION float shuffle(double value, uint lane) { return shuffle(float(value), lane); }
-
-template <class T, int N>
-FUNCTION Vector<T, N> shuffle(Vector<T, N> value, uint lane) {
-  UNROLL for (int i = 0; i < N; ++i) value[i] = shuffle(value[i], lane);
-  return value;
-}
-
-// Atomics, on int and uint in buffers and shared arrays. Each returns the old value.
-#define atomic_add(place, value) atomicAdd(&(place), value)
-#define atomic_min(place, value) atomicMin(&(place), value)
-#define atomic_max(place, value) atomicMax(&(place), value)
-
-// Buffers.
-template <class T>
-using Buffer_write = T*;
-template <class T>
-using Buffer_read_write = T*;
-
-// Loads through the read-only path, which the compiler may move past stores.
-template <class T>
-struct Buffer_read {
-  const T* elements;
-
-  template <class Index>
-  FUNCTION T operator[](Index index) const {
-    if constexpr (sizeof(T) == 16)
-      return load_as<uint4>(elements + index);
-    else if constexpr (sizeof(T) == 8)
-      return load_as<uint2>(elements + index);
-    else
-      return load_as<uint>(elements + index);
-  }
-
-  template <class Bits>
-  static FUNCTION T load_as(const T* element) {
-    const Bits bits = __ldg(reinterpret_cast<const Bits*>(element));
-    T value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-  }
-};
+// Warps and atomics.
+#include "kernels/atomics.cuh"
+#include "kernels/warps.cuh"
 
 // Images. GLSL converts pixel formats by itself; a surface moves raw bytes. Outside the image, a
 // surface would trap by default, and end the CUDA context.

@@ -1,5 +1,39 @@
 // GLSL's vector types and the built-in functions that CUDA lacks. There are no swizzles.
 
+namespace tandem {
+
+template <class A, class B>
+constexpr bool is_same = false;
+template <class A>
+constexpr bool is_same<A, A> = true;
+
+template <bool First, class A, class B>
+struct Selection {
+  using Type = A;
+};
+template <class A, class B>
+struct Selection<false, A, B> {
+  using Type = B;
+};
+template <bool First, class A, class B>
+using Select = typename Selection<First, A, B>::Type;
+
+template <class T>
+concept Real = is_same<T, float> || is_same<T, double>;
+template <class T>
+concept Integer = is_same<T, int> || is_same<T, uint>;
+template <class T>
+concept Scalar = !__is_class(T) && requires(T value) { value * value; };
+
+template <class To, class From>
+__forceinline__ To bit_cast(From from) {
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+}  // namespace tandem
+
 template <class T, int N>
 struct Vector;
 
@@ -42,6 +76,9 @@ struct alignas(16) Vector<T, 4> {
 using vec2 = Vector<float, 2>;
 using vec3 = Vector<float, 3>;
 using vec4 = Vector<float, 4>;
+using dvec2 = Vector<double, 2>;
+using dvec3 = Vector<double, 3>;
+using dvec4 = Vector<double, 4>;
 using ivec2 = Vector<int, 2>;
 using ivec3 = Vector<int, 3>;
 using ivec4 = Vector<int, 4>;
@@ -52,6 +89,10 @@ using uvec4 = Vector<uint, 4>;
 inline float inversesqrt(float value) { return rsqrtf(value); }
 inline float fract(float value) { return value - floorf(value); }
 inline uint floatBitsToUint(float value) { return __float_as_uint(value); }
+inline int bitCount(uint bits) { return __popc(bits); }
+inline int findLSB(uint bits) { return __ffs(bits) - 1; }
+inline int floatBitsToInt(float value) { return __float_as_int(value); }
+inline float intBitsToFloat(int bits) { return __int_as_float(bits); }
 inline float uintBitsToFloat(uint bits) { return __uint_as_float(bits); }
 
 // Defines NAME on vectors as EXPRESSION on each component i, for a vector or a scalar on the right.
@@ -89,6 +130,12 @@ TANDEM_OPERATOR(-)
 TANDEM_OPERATOR(*)
 TANDEM_OPERATOR(/)
 TANDEM_OPERATOR(%)
+TANDEM_OPERATOR(&)
+TANDEM_OPERATOR(|)
+TANDEM_OPERATOR(^)
+TANDEM_OPERATOR(<<)
+TANDEM_OPERATOR(>>)
+TANDEM_UNARY(operator~, ~a[i])
 TANDEM_BINARY(min, min(a[i], b[i]))
 TANDEM_BINARY(max, max(a[i], b[i]))
 TANDEM_UNARY(operator-, -a[i])

@@ -2,10 +2,16 @@
 // read the two side by side as a porting guide.
 
 #if TANDEM_SUBGROUPS
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_basic : require
 #extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_KHR_shader_subgroup_vote : require
 #endif
 #extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_shader_atomic_float : require
+#extension GL_EXT_shader_atomic_float2 : require
+#extension GL_EXT_spirv_intrinsics : require
 
 // Declarations.
 #define KERNEL void main()
@@ -28,47 +34,9 @@
 #define sync_block() barrier()
 #endif
 
-// Warps. Only a kernel whose BLOCK_X is a multiple of WARP_SIZE may use these, and every thread of
-// the block must reach each call. Lanes need not follow local_index().
-#if TANDEM_SUBGROUPS
-#define warp_index() gl_SubgroupID
-#define lane_index() gl_SubgroupInvocationID
-#define sync_warp() subgroupBarrier()
-#define shuffle(value, lane) subgroupShuffle(value, uint(lane) % WARP_SIZE)
-#else
-#define warp_index() (local_index() / WARP_SIZE)
-#define lane_index() (local_index() % WARP_SIZE)
-#define sync_warp() sync_block()
-
-shared uvec4 tandem_lanes[BLOCK_THREADS];
-
-uvec4 tandem_shuffle(uvec4 bits, uint lane) {
-  tandem_lanes[local_index()] = bits;
-  barrier();
-  bits = tandem_lanes[warp_index() * WARP_SIZE + lane % WARP_SIZE];
-  barrier();
-  return bits;
-}
-
-#define TANDEM_SHUFFLE(type, to_bits, from_bits, padded)                 \
-  type shuffle(type value, uint lane) {                                  \
-    return type(from_bits(tandem_shuffle(to_bits(value.padded), lane))); \
-  }
-#define TANDEM_SHUFFLES(scalar, two, three, four, to_bits, from_bits) \
-  TANDEM_SHUFFLE(scalar, to_bits, from_bits, xxxx)                    \
-  TANDEM_SHUFFLE(two, to_bits, from_bits, xyyy)                       \
-  TANDEM_SHUFFLE(three, to_bits, from_bits, xyzz)                     \
-  TANDEM_SHUFFLE(four, to_bits, from_bits, xyzw)
-
-TANDEM_SHUFFLES(float, vec2, vec3, vec4, floatBitsToUint, uintBitsToFloat)
-TANDEM_SHUFFLES(int, ivec2, ivec3, ivec4, uvec4, ivec4)
-TANDEM_SHUFFLES(uint, uvec2, uvec3, uvec4, uvec4, uvec4)
-#endif
-
-// Atomics, on int and uint in buffers and shared arrays. Each returns the old value.
-#define atomic_add(place, value) atomicAdd(place, value)
-#define atomic_min(place, value) atomicMin(place, value)
-#define atomic_max(place, value) atomicMax(place, value)
+// Warps and atomics.
+#include "shaders/atomics.glsl"
+#include "shaders/warps.glsl"
 
 // Buffers.
 #define TANDEM_USE_read restrict readonly

@@ -43,6 +43,11 @@ struct DeviceTraits {
   /// Without subgroups, the dialect emulates warps of `warp_size` through shared memory.
   bool subgroups = false;
   unsigned warp_size = 8;
+  /// The device has 64-bit atomics on buffers. Kernels see this as HAS_ATOMICS_64.
+  bool atomics64 = false;
+  /// The device adds floats atomically. Otherwise a compare-and-swap loop does.
+  bool float_atomic_add = false;
+  bool doubles = true;
   unsigned max_block_threads = 1024;
   Size3 max_block{1024, 1024, 64};
   Size3 max_grid{65535, 65535, 65535};

@@ -101,6 +101,20 @@ void Module::decorate(Id id, spv::Decoration which, const Words& operands) {
   index(preamble.emplace_back(added));
 }
 
+void Module::copy_decorations(Id from, Id to) {
+  for (Instruction each : std::vector(preamble)) {
+    const bool decorates = each.op == spv::OpDecorate || each.op == spv::OpMemberDecorate;
+    if (!decorates || each.operands[0] != from) continue;
+    each.operands[0] = to;
+    index(preamble.emplace_back(each));
+  }
+}
+
+void Module::require(spv::Capability capability) {
+  const Instruction wanted{spv::OpCapability, 0, 0, {capability}};
+  if (std::ranges::count(preamble, wanted) == 0) preamble.insert(preamble.begin(), wanted);
+}
+
 Id Module::shaped_like(Id type, Id scalar) {
   const Instruction& shape = definition(type);
   if (shape.op != spv::OpTypeVector) return scalar;
@@ -160,6 +174,29 @@ Id Module::emit_if(Id condition, const std::function<Id()>& body) {
   if (value == 0) return 0;
   const Id type = definition(value).type;
   return emit(spv::OpPhi, type, {value, taken, declare(spv::OpConstantNull, type, {}), before});
+}
+
+Id Module::emit_until_unchanged(Id first, const std::function<Id(Id)>& step) {
+  const Id before = block_;
+  const Id header = next_id_++;
+  const Id body = next_id_++;
+  const Id again = next_id_++;
+  const Id after = next_id_++;
+  const Id carried = next_id_++;
+  const Id type = definition(first).type;
+  append({spv::OpBranch, 0, 0, {header}});
+  append({spv::OpLabel, 0, header});
+  const Id current = emit(spv::OpPhi, type, {first, before, carried, again});
+  append({spv::OpLoopMerge, 0, 0, {after, again, spv::LoopControlMaskNone}});
+  append({spv::OpBranch, 0, 0, {body}});
+  append({spv::OpLabel, 0, body});
+  append({spv::OpCopyObject, type, carried, {step(current)}});
+  const Id same = emit(spv::OpIEqual, bool_type(), {carried, current});
+  append({spv::OpBranchConditional, 0, 0, {same, after, again}});
+  append({spv::OpLabel, 0, again});
+  append({spv::OpBranch, 0, 0, {header}});
+  append({spv::OpLabel, 0, after});
+  return carried;
 }
 
 }  // namespace app::spirv

@@ -57,6 +57,10 @@ class Module {
   /// Adds a global that is distinct from any other with the same definition.
   Id add_global(spv::Op op, Id type, Words operands);
   void decorate(Id id, spv::Decoration which, const Words& operands = {});
+  /// Gives `to` all the decorations of `from` and of its members.
+  void copy_decorations(Id from, Id to);
+  /// Adds the capability if it is new.
+  void require(spv::Capability capability);
 
   Id uint_type() { return declare(spv::OpTypeInt, 0, {32, 0}); }
   Id bool_type() { return declare(spv::OpTypeBool, 0, {}); }
@@ -75,6 +79,9 @@ class Module {
   /// Appends what `body` appends, to run only if `condition` holds. If `body` returns a value, this
   /// returns one that equals it where it ran, and zero elsewhere.
   Id emit_if(Id condition, const std::function<Id()>& body);
+  /// Appends a loop that feeds the integer that `step` returns back to it, starting with `first`,
+  /// until the value stays the same. Returns that value.
+  Id emit_until_unchanged(Id first, const std::function<Id(Id)>& step);
 
  private:
   void index(const Instruction& instruction);

@@ -36,12 +36,22 @@ DeviceClass class_of(std::string_view renderer) {
   return std::ranges::any_of(discrete, mentions) ? DeviceClass::discrete : DeviceClass::integrated;
 }
 
+bool has_spirv_extension(std::string_view name) {
+  if (GLAD_GL_ARB_spirv_extensions == 0) return false;
+  for (GLuint i = 0; i < limit(GL_NUM_SPIR_V_EXTENSIONS); ++i) {
+    if (reinterpret_cast<const char*>(glGetStringi(GL_SPIR_V_EXTENSIONS, i)) == name) return true;
+  }
+  return false;
+}
+
 DeviceTraits query_traits() {
   const std::string renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
   DeviceTraits traits{
       .name = renderer.substr(0, renderer.find("/PCIe")),
       .driver = reinterpret_cast<const char*>(glGetString(GL_VERSION)),
       .device_class = class_of(renderer),
+      .atomics64 = GLAD_GL_NV_shader_atomic_int64 != 0,
+      .float_atomic_add = has_spirv_extension("SPV_EXT_shader_atomic_float_add"),
       .max_block_threads = static_cast<unsigned>(limit(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS)),
       .max_block = limits(GL_MAX_COMPUTE_WORK_GROUP_SIZE),
       .max_grid = limits(GL_MAX_COMPUTE_WORK_GROUP_COUNT),

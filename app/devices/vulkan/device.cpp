@@ -18,6 +18,22 @@ std::uint32_t graphics_family(const Adapter& adapter) {
   return static_cast<std::uint32_t>(found - families.begin());
 }
 
+template <class Features>
+Features features_of(const Adapter& adapter) {
+  return adapter.physical.getFeatures2<vk::PhysicalDeviceFeatures2, Features>()
+      .template get<Features>();
+}
+
+using FloatAtomics = vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT;
+
+bool adds_floats_atomically(const Adapter& adapter) {
+  if (!has_extension(adapter.physical.enumerateDeviceExtensionProperties(),
+                     vk::EXTShaderAtomicFloatExtensionName))
+    return false;
+  const auto features = features_of<FloatAtomics>(adapter);
+  return features.shaderBufferFloat32AtomicAdd != 0 && features.shaderSharedFloat32AtomicAdd != 0;
+}
+
 DeviceTraits query_traits(const Adapter& adapter) {
   const auto [all, subgroup, driver, pushed] = adapter.physical.getProperties2<
       vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties,
@@ -29,6 +45,10 @@ DeviceTraits query_traits(const Adapter& adapter) {
       .driver = driver.driverInfo,
       .uuid = adapter.uuid,
       .device_class = adapter.device_class,
+      .atomics64 =
+          features_of<vk::PhysicalDeviceVulkan12Features>(adapter).shaderBufferInt64Atomics != 0,
+      .float_atomic_add = adds_floats_atomically(adapter),
+      .doubles = adapter.physical.getFeatures().shaderFloat64 != 0,
       .max_block_threads = limits.maxComputeWorkGroupInvocations,
       .max_block = size3(limits.maxComputeWorkGroupSize),
       .max_grid = size3(limits.maxComputeWorkGroupCount),
@@ -38,7 +58,9 @@ DeviceTraits query_traits(const Adapter& adapter) {
       .max_shared_bytes = limits.maxComputeSharedMemorySize,
       .max_buffer_bytes = limits.maxStorageBufferRange,
       .max_image_side = std::min(limits.maxImageDimension2D, limits.maxFramebufferWidth)};
-  if (subgroup.supportedOperations & vk::SubgroupFeatureFlagBits::eShuffle) {
+  using enum vk::SubgroupFeatureFlagBits;
+  constexpr vk::SubgroupFeatureFlags needed = eShuffle | eBallot | eVote | eArithmetic;
+  if ((subgroup.supportedOperations & needed) == needed) {
     traits.subgroups = true;
     traits.warp_size = subgroup.subgroupSize;
   }
@@ -82,7 +104,7 @@ std::vector<const char*> choose_extensions(const Instance& instance, const Adapt
     std::ranges::copy(tandem::vulkan::inline_device_extensions(), std::back_inserter(extensions));
   extensions.push_back(vk::KHRPushDescriptorExtensionName);
   extensions.push_back(vk::NVShaderSmBuiltinsExtensionName);
-
+  if (adds_floats_atomically(adapter)) extensions.push_back(vk::EXTShaderAtomicFloatExtensionName);
   extensions.push_back(vk::KHRPipelineExecutablePropertiesExtensionName);
   if (instance.has_surfaces()) extensions.push_back(vk::KHRSwapchainExtensionName);
   const auto offered = adapter.physical.enumerateDeviceExtensionProperties();
@@ -96,22 +118,31 @@ vk::raii::Device create_device(const Adapter& adapter, const std::vector<const c
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue{
       .queueFamilyIndex = graphics_family(adapter), .queueCount = 1, .pQueuePriorities = &priority};
+  const vk::PhysicalDeviceFeatures offered = adapter.physical.getFeatures();
+  const auto offered12 = features_of<vk::PhysicalDeviceVulkan12Features>(adapter);
   vk::StructureChain chain{
       vk::DeviceCreateInfo{}.setQueueCreateInfos(queue).setPEnabledExtensionNames(extensions),
       vk::PhysicalDeviceFeatures2{.features = {.robustBufferAccess = vk::True,
                                                .largePoints = vk::True,
-                                               .shaderStorageImageExtendedFormats = vk::True}},
-      vk::PhysicalDeviceVulkan12Features{.timelineSemaphore = vk::True,
-                                         .bufferDeviceAddress = vk::True},
+                                               .shaderStorageImageExtendedFormats = vk::True,
+                                               .shaderFloat64 = offered.shaderFloat64,
+                                               .shaderInt64 = offered.shaderInt64}},
+      vk::PhysicalDeviceVulkan12Features{
+          .shaderBufferInt64Atomics = offered12.shaderBufferInt64Atomics,
+          .timelineSemaphore = vk::True,
+          .bufferDeviceAddress = vk::True},
       vk::PhysicalDeviceVulkan13Features{.robustImageAccess = vk::True,
                                          .computeFullSubgroups = vk::True,
                                          .synchronization2 = vk::True,
                                          .dynamicRendering = vk::True},
+      FloatAtomics{.shaderBufferFloat32AtomicAdd = vk::True,
+                   .shaderSharedFloat32AtomicAdd = vk::True},
       SmIds{.shaderSMBuiltins = vk::True},
       Statistics{.pipelineExecutableInfo = vk::True}};
   const auto lacks = [&](std::string_view name) {
     return std::ranges::count(extensions, name) == 0;
   };
+  if (lacks(vk::EXTShaderAtomicFloatExtensionName)) chain.unlink<FloatAtomics>();
   if (lacks(vk::NVShaderSmBuiltinsExtensionName)) chain.unlink<SmIds>();
   if (lacks(vk::KHRPipelineExecutablePropertiesExtensionName)) chain.unlink<Statistics>();
   try {
