@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compile/directives.hpp"
+#include "compile/native/headers.hpp"
 #include "support/embedded.hpp"
 #include "support/text.hpp"
 
@@ -54,12 +55,15 @@ class Expander {
     throw InputError(std::format("there is no source file '{}'", path));
   }
 
-  /// Returns the path of the file that the current one includes as `name`.
+  /// Returns the path of the file that the current one includes as `name`, or empty for a header
+  /// of the toolkit, which the compiler finds.
   [[nodiscard]] std::string resolve(const std::string& name) const {
     if (!sources_.contains(open_files_.back())) return existing(name);
     std::string beside =
         (std::filesystem::path(open_files_.back()).parent_path() / name).lexically_normal();
-    if (load_) load_(beside, embedded_files().contains(name));
+    const bool in_toolkit = !embedded_files().contains(name) && native::is_available_header(name);
+    if (load_) load_(beside, in_toolkit || embedded_files().contains(name));
+    if (in_toolkit && !sources_.contains(beside)) return {};
     return existing(sources_.contains(beside) || !embedded_files().contains(name) ? beside : name);
   }
 
@@ -114,7 +118,8 @@ class Expander {
         throw InputError("the file's name has no closing quote");
       std::string path = line.argument.starts_with('"') ? resolve(line.argument.substr(1, end - 1))
                                                         : existing(std::string(body_));
-      if (is_already_included(path)) return std::nullopt;
+      if (path.empty()) (text_ += line.text) += '\n';
+      if (path.empty() || is_already_included(path)) return std::nullopt;
       if (std::ranges::count(open_files_, path) != 0)
         throw InputError(std::format("'{}' includes itself", path));
       return path;
