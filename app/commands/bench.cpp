@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "commands/commands.hpp"
+#include "support/kernel_output.hpp"
 #include "support/text.hpp"
 #include "tools/bench/benchmark.hpp"
 
@@ -54,6 +55,7 @@ bool report_against(const BenchResults& baseline, const BenchResults& results) {
 }  // namespace
 
 int bench_command(const SceneOptions& options, const BenchOptions& bench) {
+  if (bench.json) send_kernel_output_to_stderr();
   const std::vector<Request> requests =
       bench.experiments ? std::vector<Request>{} : requests_of(options);
   std::optional<BenchResults> baseline;

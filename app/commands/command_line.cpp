@@ -57,7 +57,9 @@ void add_input_options(CLI::App& command, SceneOptions& options) {
   command.add_option("--set", options.settings, "Sets a parameter")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
-  command.add_option("--load", options.loads, "Loads a resource from .npy, PNG or JPEG")
+  command
+      .add_option("--load", options.loads,
+                  "Loads a resource from .npy, .npz, PNG, JPEG, EXR, PLY or CSV")
       ->type_name("NAME=FILE")
       ->allow_extra_args(false);
 }

@@ -51,13 +51,15 @@ void OutputWriter::save() {
   const std::filesystem::path path = output_.path_at(simulation_.steps());
   ++frames_;
   if (!queue_) {
-    return write_npy(path, resource().array_shape(), resource().format.scalar,
-                     stored_scalar(resource(), output_.type),
-                     [&](const Sink& sink) { simulation_.backend().read_in_parts(id_, sink); });
+    return write_npy(
+        path, resource().array_shape(), resource().format.scalar,
+        stored_scalar(resource(), output_.type),
+        [&](const Sink& sink) { simulation_.backend().read_in_parts(id_, sink); },
+        resource().format.structure);
   }
-  const auto write = [this, path](const Array& array) {
+  const auto write = [this, path, structure = resource().format.structure](const Array& array) {
     switch (output_.type) {
-      case FileType::npy: return write_npy(path, array);
+      case FileType::npy: return write_npy(path, array, structure);
       case FileType::png: return write_png(path, array);
       case FileType::jpeg: return write_jpeg(path, array);
       case FileType::mp4: return video_.value().add(array);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "support/files.hpp"
+#include "support/kernel_output.hpp"
 #include "support/text.hpp"
 
 namespace app {
@@ -98,7 +99,11 @@ class Destinations {
 
 }  // namespace
 
-fs::path output_path(const std::string& typed) { return typed == "-" ? "/dev/stdout" : typed; }
+fs::path output_path(const std::string& typed) {
+  fs::path path = typed == "-" ? "/dev/stdout" : typed;
+  if (descriptor_named_by(path) == STDOUT_FILENO) send_kernel_output_to_stderr();
+  return path;
+}
 
 std::string extension_of(const fs::path& path) {
   std::string name = path.filename();

@@ -8,6 +8,7 @@
 #include "commands/commands.hpp"
 #include "commands/output_writer.hpp"
 #include "data/non_finite.hpp"
+#include "data/struct_type.hpp"
 #include "support/errors.hpp"
 #include "ui/recovery/loss_handler.hpp"
 #include "ui/recovery/restart.hpp"
@@ -49,10 +50,17 @@ Scene with_camera(Scene scene, const std::string& view) {
 void report_non_finite(Simulation& simulation) {
   for (const std::string& name : simulation.dumpable()) {
     const ResourceId id = simulation.find_dumpable(name);
-    const Scalar scalar = simulation.plan().resources[id].format.scalar;
-    if (!is_float(scalar)) continue;
+    const ElementFormat format = simulation.plan().resources[id].format;
+    if (!is_float(format.scalar) && format.structure == nullptr) continue;
     NonFiniteCount count;
-    simulation.backend().read_in_parts(id, [&](auto bytes) { count.add(bytes, scalar); });
+    simulation.backend().read_in_parts(id, [&](std::span<const std::byte> bytes) {
+      if (format.structure == nullptr) return count.add(bytes, format.scalar);
+      Array structs(Scalar::u32, {bytes.size() / format.bytes(), format.channels});
+      std::ranges::copy(bytes, structs.bytes.begin());
+      for (const StructField& field : format.structure->fields) {
+        if (is_float(field.scalar)) count.add(field_of(structs, field).bytes, field.scalar);
+      }
+    });
     if (count.nans + count.infinities == 0) continue;
     std::cerr << std::format("tandem: after step {}, '{}' holds {}\n", simulation.steps(), name,
                              count.description());

@@ -1,212 +1,219 @@
 #include "data/npy.hpp"
 
-#include <array>
-#include <bit>
-#include <cmath>
+#include <charconv>
+#include <cstdint>
 #include <cstring>
-#include <optional>
-#include <regex>
-#include <sstream>
 
-#include "data/batches.hpp"
-#include "data/value_range.hpp"
-#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace app {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
+constexpr std::size_t longest_header = std::size_t{1} << 20;
+constexpr std::size_t most_columns = std::size_t{1} << 16;
+constexpr std::size_t most_axes = 64;  // NumPy's own limit
 
-constexpr std::string_view magic = "\x93NUMPY";
-constexpr std::uint32_t longest_header = 10000;  // NumPy's own limit
+[[noreturn]] void refuse_header() { throw InputError("its header is damaged"); }
 
-struct NumberType {
-  std::string_view code;
-  std::size_t size;
-  std::optional<Scalar> stored_as;
-  double (*decode)(const std::byte*);
+/// A Python literal. A dictionary's items are its keys and values in turn.
+struct Literal {
+  std::string text;
+  std::vector<Literal> items;
+  bool has_items = false;
+
+  [[nodiscard]] const Literal& operator[](std::string_view key) const {
+    for (std::size_t i = 0; i + 1 < items.size(); i += 2) {
+      if (items[i].text == key) return items[i + 1];
+    }
+    throw InputError(std::format("its header has no '{}'", key));
+  }
 };
 
-template <class T>
-constexpr NumberType number_type(std::string_view code, std::optional<Scalar> stored_as = {}) {
-  return {code, sizeof(T), stored_as, [](const std::byte* bytes) {
-            T value{};
-            std::memcpy(&value, bytes, sizeof value);
-            return static_cast<double>(value);
-          }};
+/// Takes one literal from the front of `text`.
+Literal take_literal(std::string_view& text, int depth = 0) {
+  const auto next = [&] {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n,:"), text.size()));
+    if (text.empty() || depth > 32) refuse_header();
+    return text.front();
+  };
+  Literal literal;
+  const char first = next();
+  if (const std::size_t bracket = std::string_view("([{").find(first);
+      bracket != std::string::npos) {
+    literal.has_items = true;
+    text.remove_prefix(1);
+    while (next() != ")]}"[bracket]) literal.items.push_back(take_literal(text, depth + 1));
+    text.remove_prefix(1);
+    return literal;
+  }
+  const bool quoted = first == '\'' || first == '"';
+  std::size_t end = quoted ? 1 : text.find_first_of(" \t\r\n,:)]}");
+  while (quoted && end < text.size() && text[end] != first) end += text[end] == '\\' ? 2 : 1;
+  if (end == 0 || end >= text.size()) refuse_header();
+  literal.text = quoted ? text.substr(1, end - 1) : text.substr(0, end);
+  text.remove_prefix(quoted ? end + 1 : end);
+  return literal;
 }
 
-constexpr std::array number_types{number_type<_Float16>("f2", Scalar::f16),
-                                  number_type<float>("f4", Scalar::f32),
-                                  number_type<std::uint8_t>("u1", Scalar::u8),
-                                  number_type<std::uint32_t>("u4", Scalar::u32),
-                                  number_type<std::int32_t>("i4", Scalar::i32),
-                                  number_type<double>("f8", Scalar::f64),
-                                  number_type<std::uint8_t>("b1"),
-                                  number_type<std::int8_t>("i1"),
-                                  number_type<std::int16_t>("i2"),
-                                  number_type<std::int64_t>("i8"),
-                                  number_type<std::uint16_t>("u2"),
-                                  number_type<std::uint64_t>("u8")};
+/// Python 2 wrote an L after the digits.
+std::size_t to_count(std::string_view digits) {
+  if (digits.ends_with('L')) digits.remove_suffix(1);
+  std::size_t count = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), count);
+  if (error != std::errc{} || end != digits.end()) refuse_header();
+  return count;
+}
 
-struct Header {
-  const NumberType* type = nullptr;
-  bool big_endian = false;
-  bool fortran_order = false;
+ArrayShape to_shape(const Literal& literal) {
+  if (!literal.has_items || literal.items.size() > most_axes) refuse_header();
   ArrayShape shape;
+  for (const Literal& extent : literal.items) shape.push_back(to_count(extent.text));
+  return shape;
+}
+
+/// The product is a double, so that a huge claim cannot wrap around.
+double product(const ArrayShape& shape) {
+  double count = 1;
+  for (const std::size_t extent : shape) count *= static_cast<double>(extent);
+  return count;
+}
+
+/// The numbers in one element of an array.
+struct ElementLayout {
+  std::vector<Column> columns;
+  std::vector<std::string> names;
+  /// The fields that hold no numbers.
+  std::vector<std::string> left_out;
+  std::size_t size = 0;
+  std::size_t fields = 0;
+
+  void add(const Literal& descriptor, const std::string& name) {
+    if (++fields > most_columns || name.size() > 1000)
+      throw InputError("its elements have too many fields, or fields with very long names");
+    if (!descriptor.has_items) return add_plain(descriptor.text, name);
+    for (const Literal& field : descriptor.items) {
+      if (field.items.size() < 2) refuse_header();
+      // A field with a title has a pair in place of its name.
+      const Literal& label =
+          field.items[0].items.empty() ? field.items[0] : field.items[0].items.back();
+      const std::string path =
+          name.empty() || label.text.empty() ? label.text : name + '.' + label.text;
+      if (field.items.size() == 2) add(field.items[1], path);
+      const double length = field.items.size() == 2 ? 0 : product(to_shape(field.items[2]));
+      for (std::size_t i = 0; static_cast<double>(i) < length; ++i)
+        add(field.items[1], std::format("{}[{}]", path, i));
+    }
+  }
+
+ private:
+  void add_plain(std::string_view descriptor, const std::string& name) {
+    const bool big_endian = descriptor.starts_with('>');
+    if (descriptor.find_first_of("<>|=") == 0) descriptor.remove_prefix(1);
+    if (descriptor.starts_with('O')) throw NotNumbers("it holds Python objects; expected numbers");
+    if (descriptor.empty()) refuse_header();
+    const char kind = descriptor.front();
+    // Dates and durations are integers, whose unit follows in brackets.
+    const std::size_t bytes = to_count(descriptor.substr(1, descriptor.find('[') - 1));
+    if (bytes > std::size_t{1} << 30) refuse_header();
+    if (kind == 'S' || kind == 'U' || kind == 'V') {
+      size += kind == 'U' ? 4 * bytes : bytes;
+      if (!name.empty()) left_out.push_back(name);
+      return;
+    }
+    const char stored = kind == 'c' ? 'f' : kind == 'M' || kind == 'm' ? 'i' : kind;
+    const NumberType* type =
+        find_number_type(std::format("{}{}", stored, kind == 'c' ? bytes / 2 : bytes));
+    if (type == nullptr) throw InputError(std::format("it has the unknown type '{}'", descriptor));
+    for (int part = 0; part < (kind == 'c' ? 2 : 1); ++part) {
+      columns.push_back({type, size, big_endian});
+      names.push_back(kind != 'c' ? name : name + (part == 0 ? ".real" : ".imag"));
+      size += type->size;
+    }
+  }
 };
 
-std::string read_header_text(std::istream& file) {
-  std::array<char, 8> start{};
-  file.read(start.data(), start.size());
-  const std::string_view begins(start.data(), start.size());
-  if (begins.starts_with("PK"))
-    throw InputError("it is a .npz archive; save one array with numpy.save");
-  if (!file || !begins.starts_with(magic))
-    throw InputError("it is not a .npy file, a PNG or a JPEG");
-  const int version = static_cast<unsigned char>(start[6]);
+/// Returns the header's text, and sets `end` to where it ends.
+std::string read_header(const ByteSource& source, std::size_t& end) {
+  const auto take = [&](std::size_t count) {
+    if (count > source.size - end) throw InputError("it is truncated inside its header");
+    std::string bytes(count, '\0');
+    source.read(end, std::as_writable_bytes(std::span(bytes)));
+    end += count;
+    return bytes;
+  };
+  if (source.size < npy_magic.size() || take(npy_magic.size()) != npy_magic)
+    throw NotNumbers("it is not a .npy file");
+  const int version = static_cast<unsigned char>(take(2).front());
   if (version < 1 || version > 3)
     throw InputError(std::format("it has format version {}; expected 1 to 3", version));
   std::uint32_t length = 0;
-  file.read(reinterpret_cast<char*>(&length), version == 1 ? 2 : 4);
+  const std::string length_bytes = take(version == 1 ? 2 : 4);
+  std::memcpy(&length, length_bytes.data(), length_bytes.size());
   if (length > longest_header) throw InputError(std::format("its header claims {} bytes", length));
-  std::string text(length, ' ');
-  if (!file.read(text.data(), length)) throw InputError("it is truncated inside its header");
-  return text;
+  return take(length);
 }
 
-Header parse_header(const std::string& text) {
-  const auto field = [&](const std::string& key, const std::string& value) {
-    std::smatch match;
-    if (!std::regex_search(text, match, std::regex("['\"]" + key + "['\"] *: *" + value))) {
-      throw InputError(
-          std::format("its header has no plain '{}'; expected an array of numbers", key));
-    }
-    return match.str(1);
-  };
-  const std::string descriptor = field("descr", "['\"]([<>|=][^'\"]*)['\"]");
-  const auto type = std::ranges::find(number_types, descriptor.substr(1), &NumberType::code);
-  if (type == number_types.end()) {
-    throw InputError(std::format("it holds {} '{}'; expected floats or integers",
-                                 descriptor == "|O" ? "Python objects," : "elements of type",
-                                 descriptor));
-  }
-  Header header{.type = &*type,
-                .big_endian = descriptor[0] == '>',
-                .fortran_order = field("fortran_order", "(True|False)") == "True"};
-  const std::string shape = field("shape", "\\(([0-9, L]*)\\)");
-  const std::regex digits("[0-9]+");
-  for (std::sregex_iterator each(shape.begin(), shape.end(), digits), end; each != end; ++each) {
-    header.shape.push_back(std::strtoull(each->str().c_str(), nullptr, 10));
-  }
-  return header;
-}
-
-/// Returns where the file's element number `index` belongs in C order.
-std::size_t c_order_index(std::size_t index, const ArrayShape& shape) {
-  std::size_t result = 0;
-  for (const std::size_t extent : shape) {
-    result = result * extent + index % extent;
-    index /= extent;
-  }
-  return result;
-}
-
-void decode_run(const InputFile& file, std::size_t start, const Header& header, double divisor,
-                std::size_t first, std::size_t end, Array& array) {
-  const NumberType& type = *header.type;
-  const ValueRange range(array.scalar);
-  const bool to_integers = array.scalar == Scalar::i32 || array.scalar == Scalar::u32;
-  constexpr std::size_t batch = 1 << 13;
-  std::vector<std::byte> raw(batch * type.size);
-  for (std::size_t index = first; index < end; ++index) {
-    const std::size_t place = (index - first) % batch;
-    if (place == 0) {
-      file.read(start + index * type.size,
-                std::span(raw).first(std::min(batch, end - index) * type.size));
-    }
-    const std::span element = std::span(raw).subspan(place * type.size, type.size);
-    if (header.big_endian) std::ranges::reverse(element);
-    const std::size_t to = header.fortran_order ? c_order_index(index, header.shape) : index;
-    const double value = type.decode(element.data()) / divisor;
-    // A float keeps NaN and infinity, which the scene then judges.
-    if (to_integers || std::isfinite(value)) range.require(to, value);
-    array.set(to, value);
-  }
-}
-
-/// The elements begin `start` bytes into the file.
-Array read_elements(const InputFile& file, std::size_t start, const Header& header,
-                    Scalar otherwise, Uint16 meaning) {
-  const NumberType& type = *header.type;
-  Array array(type.stored_as == Scalar::f64 ? otherwise : type.stored_as.value_or(otherwise),
-              header.shape);
-  const double divisor = meaning == Uint16::colors && type.code == "u2" ? 65535 : 1;
-  const bool as_stored =
-      type.stored_as == array.scalar && !header.big_endian && !header.fortran_order;
-  in_batches(array.size(), [&](std::size_t first, std::size_t count) {
-    if (as_stored) {
-      file.read(start + first * type.size,
-                std::span(array.bytes).subspan(first * type.size, count * type.size));
-    } else {
-      decode_run(file, start, header, divisor, first, first + count, array);
-    }
-  });
-  file.require_unchanged();
-  return array;
+ColumnGroup group_of(const ElementLayout& layout, bool structured, const ReadOptions& options) {
+  ColumnGroup group{layout.columns, common_holder(layout.columns)};
+  if (structured) return group;
+  const NumberType& type = *layout.columns.front().type;
+  if (!type.is_native() || type.holder == Scalar::f64)
+    group.scalar = options.otherwise.value_or(type.holder);
+  if (options.uint16 == Uint16::colors && type.code == "u2") group.divisor = 65535;
+  return group;
 }
 
 }  // namespace
 
-Array read_npy(const InputFile& file, Scalar otherwise, Uint16 meaning,
-               const ShapeCheck& check_shape) {
-  try {
-    if (file.size() == 0) throw InputError("it is empty");
-    std::istringstream text(file.contents(12 + longest_header));
-    const Header header = parse_header(read_header_text(text));
-    const auto start = static_cast<std::size_t>(text.tellg());
-    const std::size_t present = file.size() - start;
-    // In floating point, so that a huge claim cannot wrap around.
-    auto claimed = static_cast<double>(header.type->size);
-    for (const std::size_t extent : header.shape) claimed *= static_cast<double>(extent);
-    if (!(claimed <= static_cast<double>(present))) {
-      throw InputError(
-          std::format("it is truncated: shape {} needs {:.0f} bytes, but {} follow the header",
-                      to_string(header.shape), claimed, present));
-    }
-    if (check_shape) check_shape(header.shape);
-    return read_elements(file, start, header, otherwise, meaning);
-  } catch (const InputError& error) {
-    throw InputError(std::format("cannot load '{}': {}", file.path().string(), error.what()));
+Dataset read_npy_dataset(const InputFile& file, const ByteSource& source,
+                         const ReadOptions& options) {
+  std::size_t start = 0;
+  const std::string text = read_header(source, start);
+  std::string_view rest = text;
+  const Literal header = take_literal(rest);
+  const bool structured = header["descr"].has_items;
+  ElementLayout layout;
+  layout.add(header["descr"], "");
+  if (layout.columns.empty())
+    throw NotNumbers(std::format("it holds text or raw bytes{}; expected numbers",
+                                 structured ? "" : ", '" + header["descr"].text + "'"));
+  const std::string& order = header["fortran_order"].text;
+  if (order != "True" && order != "False") refuse_header();
+
+  const ArrayShape elements = to_shape(header["shape"]);
+  const double claimed = product(elements) * static_cast<double>(layout.size);
+  if (!(claimed <= static_cast<double>(source.size - start))) {
+    throw InputError(
+        std::format("it is truncated: shape {} needs {:.0f} bytes, but {} follow the header",
+                    to_string(elements), claimed, source.size - start));
   }
+  Dataset dataset{.type = std::string(layout.columns.front().type->name)};
+  ArrayShape shape = elements;
+  if (structured || layout.columns.size() > 1) shape.push_back(layout.columns.size());
+  if (structured) {
+    dataset = {.form = Dataset::Form::table, .type = "structured", .columns = layout.names};
+    if (!layout.left_out.empty())
+      dataset.notes.push_back("these fields hold no numbers, and are left out: " +
+                              join(layout.left_out, ", "));
+  } else {
+    dataset.is_complex = layout.columns.size() > 1;
+    if (dataset.is_complex) dataset.type = std::format("complex{}", 8 * layout.size);
+    if (options.check_shape) options.check_shape(shape);
+  }
+  const ColumnGroup group = group_of(layout, structured, options);
+  file.expect_array(shape, group.scalar);
+  const Records records{start, element_count(elements), layout.size};
+  dataset.values = std::move(read_columns(source, records, {&group, 1}).front());
+  if (order == "True" && elements.size() > 1)
+    dataset.values = reverse_axes(dataset.values, elements);
+  dataset.values.shape = shape;
+  return dataset;
 }
 
-void write_npy(const std::filesystem::path& path, const Array& array) {
-  write_npy(path, array.shape, array.scalar, array.scalar,
-            [&](const Sink& sink) { sink(array.bytes); });
-}
-
-void write_npy(const std::filesystem::path& path, const ArrayShape& shape, Scalar given,
-               Scalar stored, const std::function<void(const Sink&)>& produce) {
-  const auto type = std::ranges::find(number_types, std::optional(stored), &NumberType::stored_as);
-  std::string header = std::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
-                                   type->size == 1 ? '|' : '<', type->code, to_string(shape));
-  // The data starts on a multiple of 64 bytes.
-  header.append(63 - (magic.size() + 4 + header.size()) % 64, ' ') += '\n';
-  write_file(path, [&](std::ostream& file) {
-    file << magic << '\1' << '\0' << static_cast<char>(header.size() & 0xff)
-         << static_cast<char>(header.size() >> 8) << header;
-    std::vector<std::byte> converted;
-    produce([&](std::span<const std::byte> bytes) {
-      if (given != stored) {
-        converted.resize(bytes.size() / size_of(given) * size_of(stored));
-        convert(bytes, given, converted, stored, Bytes::numbers);
-        bytes = converted;
-      }
-      file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-    });
-  });
+Array read_npy(const InputFile& file, Scalar otherwise) {
+  if (file.size() != 0 && file.format() != InputFormat::npy)
+    throw InputError(std::format("cannot load '{}': it is not a .npy file", file.path().string()));
+  return std::move(read_datasets(file, {.otherwise = otherwise}).front().values);
 }
 
 }  // namespace app

@@ -4,9 +4,9 @@
 #include <iostream>
 
 #include "data/batches.hpp"
-#include "data/jpeg.hpp"
-#include "data/npy.hpp"
-#include "data/png.hpp"
+#include "data/dataset.hpp"
+#include "data/value_range.hpp"
+#include "scenes/loading_columns.hpp"
 #include "support/text.hpp"
 
 namespace app {
@@ -19,11 +19,11 @@ constexpr std::size_t elements_worth_asking_device = std::size_t{1} << 26;
 constexpr double default_point_radius = 0.01;
 
 bool is_picture(const InputFile& file) {
-  return file.type() == FileType::png || file.type() == FileType::jpeg;
+  return file.format() == InputFormat::png || file.format() == InputFormat::jpeg;
 }
 
 bool holds_integers(const Resource& resource) {
-  return resource.format.scalar == Scalar::i32 || resource.format.scalar == Scalar::u32;
+  return resource.kind == Kind::buffer && !is_float(resource.format.scalar);
 }
 
 /// Reads one file as one resource: its axes, its channels and the scale of its numbers.
@@ -38,12 +38,17 @@ class Loader {
         plan_(scene.plan({parameters_, {}, {1, 1}, {}})),
         resource_(find_named(plan_.resources, name, "resource")) {}
 
-  Array load() {
-    Array array = with_resource_channels(is_picture(file_) ? read_picture() : read_array());
+  Array load(const std::optional<std::string>& part) {
+    Dataset dataset = std::move(read_datasets(file_, read_options(), part).front());
+    for (const std::string& note : dataset.notes)
+      std::cerr << std::format("tandem: in '{}', {}\n", file_.path().string(), note);
+    Array array;
     try {
+      array = with_resource_channels(values_of(std::move(dataset)));
       scene_.fit(resource_.name, array, parameters_);
     } catch (const InputError& error) {
-      refuse(error.what());
+      throw InputError(std::format("cannot load '{}' as {}: {}", file_.path().string(),
+                                   resource_.name, error.what()));
     }
     // Now it can shrink where it lies; later that would take a second array.
     if (size_of(resource_.format.scalar) < size_of(array.scalar))
@@ -52,11 +57,6 @@ class Loader {
   }
 
  private:
-  [[noreturn]] void refuse(std::string_view why) const {
-    throw InputError(
-        std::format("cannot load '{}' as {}: {}", file_.path().string(), resource_.name, why));
-  }
-
   /// Returns the channels of an array of this shape, or 0 if its axes are not the resource's.
   [[nodiscard]] std::size_t channels_in(const ArrayShape& shape) const {
     const std::size_t axes = resource_.shape.size();
@@ -70,8 +70,8 @@ class Loader {
     const std::size_t wanted = resource_.format.channels;
     const bool grey = given == 1 && wanted == 4 && resource_.kind == Kind::image;
     const bool adapts =
-        given == wanted || grey || (given == 3 && wanted == 4) || (given != 0 && is_picture(file_));
-    if (!adapts) return shape;
+        given == wanted || grey || (given == 3 && wanted == 4) || (given != 0 && is_picture_);
+    if (!adapts || resource_.format.structure != nullptr) return shape;
     shape.resize(resource_.shape.size());
     if (wanted > 1) shape.push_back(wanted);
     return shape;
@@ -79,7 +79,8 @@ class Loader {
 
   /// The scene and the device judge the header's shape, so that a huge file is refused unread.
   void check_shape(const ArrayShape& shape) {
-    if (is_picture(file_) && resource_.shape.size() != 2)
+    is_picture_ = is_picture(file_) || (file_.format() == InputFormat::exr && shape.size() == 3);
+    if (is_picture_ && resource_.shape.size() != 2)
       throw InputError(std::format("'{}' is not 2D, so it cannot take a picture", resource_.name));
     if (!scene_.user_info && resource_.name == "position" && channels_in(shape) == 3) {
       throw InputError(std::format(
@@ -98,33 +99,50 @@ class Loader {
     require_fits(alone, device_());
   }
 
-  ShapeCheck shape_check() {
-    return [this](const ArrayShape& shape) { check_shape(shape); };
+  [[nodiscard]] ReadOptions read_options() {
+    const auto choose = [this](const std::vector<std::string>& names) {
+      if (std::ranges::count(names, resource_.name) != 0) return std::vector{resource_.name};
+      if (names.size() == 1 || names.front().empty()) return std::vector{names.front()};
+      throw InputError(
+          std::format("it has no '{}'; add one of these to its name: {}", resource_.name,
+                      join(names, ", ", [](const std::string& name) { return ':' + name; })));
+    };
+    // NumPy's default, int64, would lose digits on its way through float32.
+    const bool exact = holds_integers(resource_) || resource_.format.scalar == Scalar::f64;
+    return {.check_shape = [this](const ArrayShape& shape) { check_shape(shape); },
+            .otherwise = exact ? resource_.format.scalar : Scalar::f32,
+            .uint16 = resource_.kind == Kind::image ? Uint16::colors : Uint16::numbers,
+            .choose = choose};
+  }
+
+  Array values_of(Dataset dataset) {
+    if (dataset.form == Dataset::Form::picture)
+      return with_picture_scale(std::move(dataset.values));
+    if (dataset.form == Dataset::Form::array) return std::move(dataset.values);
+    Array array = columns_for(resource_, std::move(dataset));
+    check_shape(array.shape);
+    if (array.scalar != Scalar::f64 || holds_integers(resource_) ||
+        resource_.format.scalar == Scalar::f64)
+      return array;
+    ValueRange(Scalar::f32).require(array);
+    return convert(std::move(array), Scalar::f32, Bytes::numbers);
   }
 
   /// Whatever their depth, pictures run from 0 to 1, or from 0 to 255 in integer buffers.
-  Array read_picture() {
-    Array pixels = file_.type() == FileType::png ? read_png(file_, shape_check())
-                                                 : read_jpeg(file_, shape_check());
+  [[nodiscard]] Array with_picture_scale(Array pixels) const {
     if (resource_.kind == Kind::image) return pixels;
-    if (!holds_integers(resource_)) return convert(std::move(pixels), Scalar::f32, Bytes::colours);
-    const auto between_levels = [](float value) { return std::lround(value * 65535) % 257 != 0; };
-    if (pixels.scalar == Scalar::f32 && std::ranges::any_of(pixels.as<float>(), between_levels)) {
-      refuse(
+    if (holds_integers(resource_) && pixels.scalar == Scalar::u8) return pixels;
+    pixels = convert(std::move(pixels), Scalar::f32, Bytes::colours);
+    if (!holds_integers(resource_)) return pixels;
+    const auto between_levels = [](float value) {
+      return !(value >= 0 && value <= 1) || std::lround(value * 65535) % 257 != 0;
+    };
+    if (std::ranges::any_of(pixels.as<float>(), between_levels)) {
+      throw InputError(
           "an integer buffer takes a picture as levels from 0 to 255, which would lose this one's "
           "16-bit detail; save its samples as .npy");
     }
     return convert(std::move(pixels), Scalar::u8, Bytes::colours);
-  }
-
-  Array read_array() {
-    // NumPy's default, int64, would lose digits on its way through float32.
-    return read_npy(file_,
-                    holds_integers(resource_) || resource_.format.scalar == Scalar::f64
-                        ? resource_.format.scalar
-                        : Scalar::f32,
-                    resource_.kind == Kind::image ? Uint16::colors : Uint16::numbers,
-                    shape_check());
   }
 
   /// Returns what fills the fourth channel if the file has none. Only an image's alpha goes without
@@ -154,8 +172,9 @@ class Loader {
     }
     const std::size_t given = channels_in(array.shape);
     const std::size_t wanted = resource_.format.channels;
-    const Scalar scalar =
-        resource_.kind == Kind::image || holds_integers(resource_) ? array.scalar : Scalar::f32;
+    const Scalar scalar = resource_.kind == Kind::image || resource_.format.scalar != Scalar::f32
+                              ? array.scalar
+                              : Scalar::f32;
     const double fourth = wanted == 4 ? fourth_value(scalar) : 0;
     Array result(scalar, shape);
     in_batches(result.size(), [&](std::size_t first, std::size_t count) {
@@ -174,6 +193,7 @@ class Loader {
   Parameters parameters_;
   Plan plan_;
   const Resource& resource_;
+  bool is_picture_ = false;
 };
 
 }  // namespace
@@ -186,8 +206,9 @@ Array load_resource(const Scene& scene, const std::string& name, const fs::path&
                                      ? "its parameters alone decide it"
                                      : "choose from: " + join(scene.loadable, ", ")));
   }
-  const InputFile file(path);
-  return Loader(scene, name, file, device).load();
+  const DataPath named(path);
+  const InputFile file(named.file);
+  return Loader(scene, name, file, device).load(named.part);
 }
 
 std::pair<std::string, Array> load_any_resource(const Scene& scene, const fs::path& path) {
@@ -198,25 +219,25 @@ std::pair<std::string, Array> load_any_resource(const Scene& scene, const fs::pa
   }
   if (!named.empty()) return {named, load_resource(scene, named, path)};
 
-  // A picture's red and green would fit a field of vectors too, but colours are likelier meant.
+  // Tables, archives and the like are viewed, unless their name asks for a resource.
+  const InputFile input(path);
   std::vector<std::string> names = scene.loadable;
-  if (is_picture(path)) {
+  if (!is_picture(input) && input.format() != InputFormat::npy) names.clear();
+  // A picture's red and green would fit a field of vectors too, but colours are likelier meant.
+  if (is_picture(input) && !names.empty()) {
     const Plan plan = scene.plan({{scene.parameters, DeviceClass::software}, {}, {1, 1}, {}});
     std::ranges::stable_partition(names, [&](const std::string& name) {
       return find_named(plan.resources, name, "resource").format.channels == 4;
     });
   }
-  std::vector<std::string> refusals;
   for (const std::string& name : names) {
     try {
-      return {name, load_resource(scene, name, path)};
-    } catch (const InputError& error) {
-      if (std::ranges::count(refusals, error.what()) == 0) refusals.emplace_back(error.what());
+      return std::pair(name, load_resource(scene, name, path));
+    } catch (const InputError&) {
+      continue;
     }
   }
-  if (names.empty())
-    throw InputError(std::format("cannot load '{}': {} takes no files", path.string(), scene.name));
-  throw InputError(join(refusals, "\n"));
+  throw NoResourceFits(std::format("{} has no resource for '{}'", scene.name, path.string()));
 }
 
 }  // namespace app

@@ -10,32 +10,16 @@
 #include "data/png.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
+#include "support/sample_files.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace app {
 namespace {
 
+using samples::bytes_of;
+using samples::npy;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-
-std::string npy(const std::string& type, const std::string& order, const std::string& shape,
-                const std::string& data, char version = 1) {
-  const std::string header =
-      "{'descr': " + type + ", 'fortran_order': " + order + ", 'shape': " + shape + ", }\n";
-  return std::string("\x93NUMPY") + version + '\0' + static_cast<char>(header.size()) +
-         std::string(version == 1 ? 1 : 3, '\0') + header + data;
-}
-
-template <class T>
-std::string bytes_of(std::initializer_list<T> values, bool big_endian = false) {
-  std::string bytes;
-  for (const T value : values) {
-    auto each = std::bit_cast<std::array<char, sizeof(T)>>(value);
-    if (big_endian) std::ranges::reverse(each);
-    bytes.append(each.begin(), each.end());
-  }
-  return bytes;
-}
 
 Array random_array(std::mt19937& random, Scalar scalar, const ArrayShape& shape) {
   Array array(scalar, shape);
@@ -66,12 +50,12 @@ TEST_F(Files, EveryWayToSaveOneMatrixReadsTheSame) {
 TEST_F(Files, BadNpyFilesNameTheCause) {
   const std::map<std::string, std::string> files{
       {"not a .npy file", "x,y,z,mass\n"},
-      {".npz archive", "PK\3\4 and more"},
       {"needs 24 bytes, but 3 follow", npy("'<f4'", "False", "(2, 3)", "abc")},
       {"truncated: shape", npy("'<f4'", "False", "(4294967296, 4294967296)", "")},
       {"Python objects", npy("'|O'", "False", "(2,)", "")},
-      {"'<c8'", npy("'<c8'", "False", "(0,)", "")},
-      {"array of numbers", npy("[('x', '<f4')]", "False", "(0,)", "")},
+      {"unknown type 'f3'", npy("'<f3'", "False", "(0,)", "")},
+      {"holds text", npy("'<U5'", "False", "(0,)", "")},
+      {"header is damaged", npy("'<f4'", "False", "(-1,)", "")},
       {"version 9", npy("'<f4'", "False", "(0,)", "", 9)}};
   for (const auto& [cause, file] : files) {
     const auto path = folder.write("bad.npy", file);

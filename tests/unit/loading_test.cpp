@@ -262,7 +262,7 @@ TEST_F(Loading, AFileIsReadByItsContentAndNotItsName) {
   EXPECT_EQ(loaded("bytes", folder.write("a.jpg", png)).at(1), sample_at(0, 1, 8));
   EXPECT_NEAR(loaded("bytes", folder.write("a", encode_jpeg(TJSAMP_444, 0))).at(0), 200, 2);
   EXPECT_THAT(loaded("floats", npy("a.png", {Scalar::f32, {2}})), ElementsAre(0, 0));
-  expect_refusal("bytes", folder.write("a.png", "GIF89a and more"), "not a .npy file, a PNG or a");
+  expect_refusal("bytes", folder.write("a.png", "GIF89a and more"), "it is a GIF picture");
 }
 
 TEST_F(Loading, PicturesHaveOneScaleWhateverTheirDepth) {
