@@ -4,6 +4,7 @@
 
 #include "compile/element_types.hpp"
 #include "compile/native/prelude.hpp"
+#include "compile/spirv/atomics.hpp"
 #include "compile/spirv/passes.hpp"
 
 namespace app {
@@ -18,7 +19,8 @@ ComputeShader::ComputeShader(const Plan& plan, const Kernel& kernel, const Devic
                              Math math, Language language)
     : kernel_(kernel),
       device_(device),
-      source_(kernel_source(plan, kernel, {language, math, device.subgroups, device.warp_size})) {
+      source_(kernel_source(
+          plan, kernel, {language, math, device.subgroups, device.warp_size, device.atomics64})) {
   for (std::uint32_t slot = 0; slot < kernel.pass.bindings.size(); ++slot) {
     const Binding& binding = kernel.pass.bindings[slot];
     const Resource& resource = plan.resources[binding.resource];
@@ -53,6 +55,7 @@ Spirv ComputeShader::compile() const {
   require_at_most(variable_bytes(module, spv::StorageClassFunction) +
                       variable_bytes(module, spv::StorageClassPrivate),
                   max_local_bytes, "local");
+  lower_atomics(module, device_, label);
   if (kernel_.checked) {
     preserve_special_values(module);
     use_cuda_conversions(module);

@@ -80,6 +80,7 @@ std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& 
       "#define TANDEM_CHECKED {:d}\n#define TANDEM_ENTRY {}\n",
       block.x, block.y, block.z, block.x * block.y * block.z, target.warp_size, target.subgroups,
       target.math == Math::precise, kernel.checked, cuda_entry_name(kernel));
+  source += std::format("#define HAS_ATOMICS_64 {:d}\n", target.atomics64);
   source += describe_structs(plan, kernel, target.language);
   const auto expand = [&](std::string_view path) {
     return expand_includes(plan.sources, path, kernel.body);

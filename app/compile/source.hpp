@@ -19,6 +19,7 @@ struct Target {
   Math math = Math::fast;
   bool subgroups = true;
   unsigned warp_size = 32;
+  bool atomics64 = true;
 };
 
 std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& target);

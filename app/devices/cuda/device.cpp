@@ -37,6 +37,8 @@ DeviceTraits traits_of(int ordinal, const DeviceTraits& graphics) {
           .device_class = graphics.device_class,
           .subgroups = true,
           .warp_size = get(cudaDevAttrWarpSize),
+          .atomics64 = true,
+          .float_atomic_add = true,
           .max_block_threads = get(cudaDevAttrMaxThreadsPerBlock),
           .max_block = {get(cudaDevAttrMaxBlockDimX), get(cudaDevAttrMaxBlockDimY),
                         get(cudaDevAttrMaxBlockDimZ)},
