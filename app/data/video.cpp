@@ -27,9 +27,9 @@ std::vector<std::string> ffmpeg_command(unsigned width, unsigned height) {
 }  // namespace
 
 VideoWriter::VideoWriter(std::filesystem::path path, unsigned width, unsigned height)
-    : path_(std::move(path)), encoded_(path_) {
+    : path_(std::move(path)), encoded_(unnamed_file(path_)) {
   try {
-    ffmpeg_ = std::make_unique<ChildProcess>(ffmpeg_command(width, height), encoded_.descriptor());
+    ffmpeg_ = std::make_unique<ChildProcess>(ffmpeg_command(width, height), encoded_.get());
   } catch (const std::system_error& error) {
     throw InputError(std::format(
         "cannot write '{}': ffmpeg does not start ({}); install it and add it to PATH, or save "

@@ -22,7 +22,7 @@ class VideoWriter {
   [[noreturn]] void fail(int status) const;
 
   std::filesystem::path path_;
-  UnnamedFile encoded_;
+  Descriptor encoded_;
   std::unique_ptr<ChildProcess> ffmpeg_;
 };
 

@@ -14,7 +14,6 @@
 #include <random>
 #include <sstream>
 
-#include "support/descriptor.hpp"
 #include "support/errors.hpp"
 #include "support/held_signals.hpp"
 
@@ -24,15 +23,9 @@ namespace fs = std::filesystem;
 
 namespace {
 
-void check(bool succeeded) {
-  if (!succeeded) throw std::system_error(errno, std::generic_category());
-}
-
 std::string cannot_write(const fs::path& path, std::string_view why) {
   return std::format("cannot write '{}': {}", path.string(), why);
 }
-
-fs::path path_of_descriptor(int descriptor) { return std::format("/proc/self/fd/{}", descriptor); }
 
 /// Tells whether the path is a pipe or a device such as /dev/null, which renaming over it would
 /// replace.
@@ -62,7 +55,7 @@ void write_to_descriptor(int descriptor, const std::function<void(std::ostream&)
   if (buffer.is_open()) copy.release();
   std::ostream stream(&buffer);
   write(stream);
-  check(buffer.close() != nullptr && !stream.fail());
+  check_errno(buffer.close() != nullptr && !stream.fail());
 }
 
 /// A file that takes its target's place when it is whole, and otherwise leaves no trace. Where the
@@ -71,31 +64,31 @@ void write_to_descriptor(int descriptor, const std::function<void(std::ostream&)
 class TemporaryFile {
  public:
   explicit TemporaryFile(fs::path target) : target_(std::move(target)) {
-    check(access(target_.c_str(), W_OK) == 0 || errno == ENOENT);
+    check_errno(access(target_.c_str(), W_OK) == 0 || errno == ENOENT);
     if (stat(target_.c_str(), &replaced_.emplace()) != 0) replaced_.reset();
     const mode_t mode = replaced_ ? 0600 : 0666;
-    if (access("/proc/self/fd", X_OK) == 0)
-      file_ = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
-    if (file_ >= 0) return;
-    take_name([&](const char* name) {
-      return file_ = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
-    });
+    const int unnamed =
+        access("/proc/self/fd", X_OK) == 0
+            ? open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode)
+            : -1;
+    const auto create = [&](const char* name) {
+      return open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+    };
+    file_.emplace(unnamed >= 0 ? unnamed : take_name(create));
   }
-  TemporaryFile(const TemporaryFile&) = delete;
-  TemporaryFile& operator=(const TemporaryFile&) = delete;
+
   ~TemporaryFile() {
-    close(file_);
     if (!name_.empty()) unlink(name_.c_str());
   }
 
-  [[nodiscard]] fs::path path() const { return name_.empty() ? path_of_descriptor(file_) : name_; }
+  [[nodiscard]] fs::path path() const { return name_.empty() ? fs::path(file_->path()) : name_; }
 
   void publish() {
     if (replaced_) {
       // Only root may give a file away, and some file systems have neither owners nor modes.
-      std::ignore = fchown(file_, replaced_->st_uid, replaced_->st_gid) == 0 ||
-                    fchown(file_, geteuid(), replaced_->st_gid) == 0;
-      std::ignore = fchmod(file_, replaced_->st_mode & ACCESSPERMS);
+      std::ignore = fchown(file_->get(), replaced_->st_uid, replaced_->st_gid) == 0 ||
+                    fchown(file_->get(), geteuid(), replaced_->st_gid) == 0;
+      std::ignore = fchmod(file_->get(), replaced_->st_mode & ACCESSPERMS);
     }
     if (name_.empty()) {
       take_name([&](const char* name) {
@@ -109,20 +102,23 @@ class TemporaryFile {
   }
 
  private:
-  void take_name(const std::function<int(const char*)>& create) {
+  /// Returns what `create` returns for the new name.
+  int take_name(const std::function<int(const char*)>& create) {
     held_.emplace();
     // Random, since processes in different containers may share both a folder and an id.
     std::random_device random;
     fs::path name = target_.parent_path() / std::format(".tandem-{:x}{:x}", random(), random());
-    check(create(name.c_str()) >= 0);
+    const int result = create(name.c_str());
+    check_errno(result >= 0);
     name_ = std::move(name);
+    return result;
   }
 
   std::optional<HeldSignals> held_;
   fs::path target_;
   std::optional<struct stat> replaced_;
   fs::path name_;
-  int file_ = -1;
+  std::optional<Descriptor> file_;
 };
 
 }  // namespace
@@ -191,7 +187,7 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
     std::ofstream file(destination, std::ios::binary | std::ios::app);
     if (file) write(file);
     file.close();
-    check(!file.fail());
+    check_errno(!file.fail());
   };
   try {
     if (const auto descriptor = descriptor_named_by(path))
@@ -205,25 +201,23 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
   }
 }
 
-UnnamedFile::UnnamedFile(const fs::path& destination) {
+Descriptor unnamed_file(const fs::path& destination) {
   const fs::path folder =
       is_stream(destination) ? fs::temp_directory_path() : resolve_links(destination).parent_path();
   std::string name = folder / ".tandem-XXXXXX";
   const HeldSignals held;
-  descriptor_ = mkostemp(name.data(), O_CLOEXEC);
-  if (descriptor_ < 0) throw std::runtime_error(cannot_write(destination, std::strerror(errno)));
+  const int descriptor = mkostemp(name.data(), O_CLOEXEC);
+  if (descriptor < 0) throw std::runtime_error(cannot_write(destination, std::strerror(errno)));
   unlink(name.c_str());
+  return Descriptor(descriptor);
 }
-
-UnnamedFile::~UnnamedFile() { close(descriptor_); }
-
-fs::path UnnamedFile::path() const { return path_of_descriptor(descriptor_); }
 
 void reserve_standard_descriptors() {
   for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     // open() returns the lowest free descriptor, which is this one.
     if (fcntl(descriptor, F_GETFD) < 0)
-      check(open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY) == descriptor);
+      check_errno(open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY) ==
+                  descriptor);
   }
 }
 

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "support/descriptor.hpp"
+
 namespace app {
 
 /// Opens a file or pipe for binary reading, or throws an InputError that names it and the cause.
@@ -27,22 +29,9 @@ void require_writable(const std::filesystem::path& path);
 /// and open descriptors are written to where they stand, and are never replaced.
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 
-/// A temporary file that has no name, so it is gone however the process ends.
-class UnnamedFile {
- public:
-  /// Creates it on the file system of `destination`, or in TMPDIR if that is a pipe or device.
-  explicit UnnamedFile(const std::filesystem::path& destination);
-  UnnamedFile(const UnnamedFile&) = delete;
-  UnnamedFile& operator=(const UnnamedFile&) = delete;
-  ~UnnamedFile();
-
-  [[nodiscard]] int descriptor() const { return descriptor_; }
-  /// Returns a path that opens the file in this process.
-  [[nodiscard]] std::filesystem::path path() const;
-
- private:
-  int descriptor_ = -1;
-};
+/// Returns a temporary file that has no name, so it is gone however the process ends. It is on the
+/// file system of `destination`, or in TMPDIR if that is a pipe or device.
+Descriptor unnamed_file(const std::filesystem::path& destination);
 
 /// Keeps files from being opened as a closed stdin, stdout or stderr, which a child process would
 /// inherit. Reading or writing a stream that was closed still fails.

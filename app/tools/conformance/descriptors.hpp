@@ -1,9 +1,8 @@
 #pragma once
 
-#include <fcntl.h>
-
 #include <filesystem>
-#include <system_error>
+
+#include "support/descriptor.hpp"
 
 namespace app::conformance {
 
@@ -13,9 +12,7 @@ inline std::ptrdiff_t count_open_descriptors() {
 
 /// Returns a descriptor that no GPU API exported. The caller closes it.
 inline int open_unrelated_descriptor() {
-  const int descriptor = open("/dev/null", O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) throw std::system_error(errno, std::generic_category(), "/dev/null");
-  return descriptor;
+  return Descriptor(open("/dev/null", O_RDONLY | O_CLOEXEC)).release();
 }
 
 }  // namespace app::conformance

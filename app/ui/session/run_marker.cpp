@@ -1,15 +1,10 @@
 #include "ui/session/run_marker.hpp"
 
-#include <fcntl.h>
 #include <sys/file.h>
-#include <unistd.h>
 
-#include <cstdio>
 #include <iostream>
-#include <memory>
 #include <utility>
 
-#include "support/errors.hpp"
 #include "support/files.hpp"
 
 namespace app::ui {
@@ -17,43 +12,31 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void check(bool succeeded) {
-  if (!succeeded) throw std::system_error(errno, std::generic_category());
-}
-
 /// Returns nothing if the marker's window is still open, or is only just creating it.
-std::string read_unlocked(const fs::path& path) {
-  const auto close_file = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close_file)> file(std::fopen(path.c_str(), "re"));
-  // A shared lock, so that two windows that start together both see the marker.
-  if (!file || flock(fileno(file.get()), LOCK_SH | LOCK_NB) != 0) return {};
-  try {
-    // Opened again by name: a window that ends in order removes the name before its lock goes.
-    return read_file(path);
-  } catch (const InputError&) {
-    return {};
-  }
+std::string read_unlocked(const fs::path& path) try {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  // The lock is shared, so that two windows that start together both see the marker.
+  check_errno(flock(file.get(), LOCK_SH | LOCK_NB) == 0);
+  // The file is opened again by name, because a window that ends normally removes the name before
+  // it releases its lock.
+  return read_file(path);
+} catch (const std::runtime_error&) {
+  return {};
 }
 
 }  // namespace
 
-RunMarker::~RunMarker() {
-  if (file_ >= 0) close(file_);
-}
-
-void RunMarker::create() {
-  fs::create_directories(folder_);
-  path_ = folder_ / "XXXXXX";
-  file_ = mkostemp(path_.data(), O_CLOEXEC);
-  check(file_ >= 0 && flock(file_, LOCK_EX) == 0);
-}
-
 void RunMarker::write(const std::string& text, bool durable) {
   if (folder_.empty() || std::exchange(written_, text) == text) return;
   try {
-    if (file_ < 0) create();
-    check(pwrite(file_, text.data(), text.size(), 0) == std::ssize(text) &&
-          ftruncate(file_, std::ssize(text)) == 0 && (!durable || fsync(file_) == 0));
+    if (!file_) {
+      fs::create_directories(folder_);
+      path_ = folder_ / "XXXXXX";
+      check_errno(flock(file_.emplace(mkostemp(path_.data(), O_CLOEXEC)).get(), LOCK_EX) == 0);
+    }
+    const int file = file_->get();
+    check_errno(pwrite(file, text.data(), text.size(), 0) == std::ssize(text) &&
+                ftruncate(file, std::ssize(text)) == 0 && (!durable || fsync(file) == 0));
   } catch (const std::system_error& error) {
     std::cerr << "tandem: a crash would go unnoticed, since '" << folder_.string()
               << "' cannot be written: " << error.code().message() << '\n';
@@ -64,10 +47,10 @@ void RunMarker::write(const std::string& text, bool durable) {
 
 void RunMarker::remove() {
   written_.clear();
-  if (file_ < 0) return;
+
   std::error_code already_gone;
-  fs::remove(path_, already_gone);
-  close(std::exchange(file_, -1));
+  if (file_) fs::remove(path_, already_gone);
+  file_.reset();
 }
 
 std::vector<RunMarker::Abandoned> RunMarker::abandoned() const {

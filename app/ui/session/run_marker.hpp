@@ -1,22 +1,22 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "support/descriptor.hpp"
 
 namespace app::ui {
 
 /// A file that says what a window is running. The window holds a lock on it, and removes it when it
 /// ends in order. So a marker that nobody has locked was left by a window that crashed, was killed
-/// or lost its device. Where the file cannot be written, nothing is recorded.
+/// or lost its device. Where the file cannot be written, nothing is recorded. The destructor
+/// leaves the file, since an exception may be ending the window.
 class RunMarker {
  public:
   /// Each window has a file of its own in `folder`. An empty path records nothing.
   explicit RunMarker(std::filesystem::path folder) : folder_(std::move(folder)) {}
-  RunMarker(const RunMarker&) = delete;
-  RunMarker& operator=(const RunMarker&) = delete;
-  /// Leaves the file, since an exception may be ending the window.
-  ~RunMarker();
 
   /// With `durable`, the text is on the disk on return, in case the whole machine then hangs.
   void write(const std::string& text, bool durable);
@@ -31,12 +31,10 @@ class RunMarker {
   [[nodiscard]] std::vector<Abandoned> abandoned() const;
 
  private:
-  void create();
-
   std::filesystem::path folder_;
   std::string path_;
   std::string written_;
-  int file_ = -1;
+  std::optional<Descriptor> file_;
 };
 
 }  // namespace app::ui
