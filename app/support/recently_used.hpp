@@ -1,10 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
+#include <functional>
+#include <list>
 #include <memory>
 #include <string>
-#include <vector>
 
 namespace app {
 
@@ -13,43 +13,49 @@ namespace app {
 template <class Value>
 class RecentlyUsed {
  public:
+  /// Returns how much of the capacity an entry takes.
+  using Weight = std::function<std::size_t(const std::string& key, const Value&)>;
+
+  /// Without `weight`, the capacity is a number of values.
+  explicit RecentlyUsed(std::size_t capacity = 64, Weight weight = {})
+      : capacity_(capacity), weight_(std::move(weight)) {}
+
   /// Makes sure that at least `count` values that nobody holds are kept.
   void reserve(std::size_t count) { capacity_ = std::max(capacity_, count); }
 
   /// Returns the value for `key`, which is constructed from `arguments` if there is none.
   template <class... Arguments>
   std::shared_ptr<Value> get(const std::string& key, Arguments&&... arguments) {
-    auto found = entries_.find(key);
-    if (found == entries_.end()) {
-      evict();
-      const auto value = std::make_shared<Value>(std::forward<Arguments>(arguments)...);
-      found = entries_.emplace(key, Entry{value}).first;
-    }
-    found->second.last_use = ++uses_;
-    return found->second.value;
+    auto found = std::ranges::find(entries_, key, &Entry::key);
+    if (found == entries_.end())
+      found = entries_.insert(
+          found, {key, std::make_shared<Value>(std::forward<Arguments>(arguments)...)});
+    entries_.splice(entries_.begin(), entries_, found);
+    std::shared_ptr<Value> value = found->value;
+    std::size_t unheld = 0;
+    entries_.remove_if([&](const Entry& entry) {
+      if (entry.value.use_count() > 1) return false;
+      unheld += weight_ ? weight_(entry.key, *entry.value) : 1;
+      return unheld > capacity_;
+    });
+    return value;
   }
 
-  void erase(const std::string& key) { entries_.erase(key); }
+  void erase(const std::string& key) {
+    entries_.remove_if([&](const Entry& entry) { return entry.key == key; });
+  }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
 
  private:
   struct Entry {
+    std::string key;
     std::shared_ptr<Value> value;
-    std::uint64_t last_use = 0;
   };
 
-  void evict() {
-    std::vector<typename std::map<std::string, Entry>::iterator> unheld;
-    for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
-      if (entry->second.value.use_count() == 1) unheld.push_back(entry);
-    }
-    std::ranges::sort(unheld, std::greater{}, [](auto entry) { return entry->second.last_use; });
-    for (; unheld.size() >= capacity_; unheld.pop_back()) entries_.erase(unheld.back());
-  }
-
-  std::map<std::string, Entry> entries_;
-  std::size_t capacity_ = 64;
-  std::uint64_t uses_ = 0;
+  std::size_t capacity_;
+  Weight weight_;
+  /// The most recently used comes first.
+  std::list<Entry> entries_;
 };
 
 }  // namespace app
