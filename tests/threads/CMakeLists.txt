@@ -6,7 +6,7 @@ endif()
 
 # Every source in app/support is taken, so that the list follows that folder.
 file(GLOB support CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/app/support/*.cpp)
-set(threaded devices/gl/context_thread.cpp compile/cache.cpp compile/once.cpp
+set(threaded compile/cache.cpp compile/once.cpp
   data/write_queue.cpp devices/device_loss.cpp ui/recovery/loss_handler.cpp
   scenes/user/files.cpp scenes/user/watcher.cpp)
 list(TRANSFORM threaded PREPEND ${PROJECT_SOURCE_DIR}/app/)

@@ -11,9 +11,9 @@
 #include "compile/once.hpp"
 #include "data/png.hpp"
 #include "data/write_queue.hpp"
-#include "devices/gl/context_thread.hpp"
 #include "scenes/user/watcher.hpp"
 #include "support/scratch_folder.hpp"
+#include "support/thread_pool.hpp"
 #include "ui/recovery/loss_handler.hpp"
 
 namespace app {
@@ -145,28 +145,20 @@ TEST(DeviceLossDeathTest, CallsTheHandlerFromItsOwnThread) {
   EXPECT_EXIT(hang_until_the_loss_is_handled(), testing::ExitedWithCode(1), "the handler ran");
 }
 
-class CountingContext final : public gl::Context {
- public:
-  explicit CountingContext(int& releases) : releases_(releases) {}
-  bool make_current() noexcept override { return true; }
-  void release() noexcept override { ++releases_; }
-  [[nodiscard]] GLADloadproc loader() const override { return nullptr; }
-
- private:
-  int& releases_;
-};
-
-TEST(ContextThread, RunsWorkInOrderAndReleasesItsContext) {
-  int releases = 0;
+TEST(ThreadPool, RunsWorkInOrderOnOneThreadAndThenItsExitFunction) {
+  int exits = 0;
   std::vector<int> order;
+  std::binary_semaphore done(0);
   {
-    gl::ContextThread thread(std::make_unique<CountingContext>(releases));
-    for (int index = 0; index < 3; ++index) thread.add([&, index] { order.push_back(index); });
-    thread.add([] {}).get();
+    ThreadPool pool(1, [&] { ++exits; });
+    for (int index = 0; index < 3; ++index)
+      pool.add([&, index] { order.push_back(index); }, Urgency::needed);
+    pool.add([&] { done.release(); }, Urgency::needed);
+    done.acquire();
     EXPECT_EQ(order, (std::vector{0, 1, 2}));
-    for (int index = 0; index < 100; ++index) thread.add([&] { order.clear(); });
+    for (int index = 0; index < 100; ++index) pool.add([&] { order.clear(); }, Urgency::needed);
   }
-  EXPECT_EQ(releases, 1);
+  EXPECT_EQ(exits, 1);
 }
 
 }  // namespace

@@ -101,18 +101,19 @@ std::shared_ptr<Program> Programs::drawing(const Plan& plan, const Drawing& draw
 
 bool Programs::prepare(const Plan& plan, Math math) {
   const std::vector<std::shared_ptr<Program>> programs = start(plan, math);
-  if (!second_context_) {
-    std::unique_ptr<Context> shared = context_.share();
-    if (!shared) return true;
-    second_context_ = std::make_unique<ContextThread>(std::move(shared));
-  }
+  if (!second_context_) second_context_ = context_.share();
+  if (!second_context_) return true;
   bool ready = true;
   for (const auto& program : programs) {
     // A failure stays in the future: whoever needs the program meets it again.
     if (!program->linked_elsewhere.valid()) {
-      program->linked_elsewhere = second_context_->add([wanted = std::weak_ptr(program)] {
-        if (const auto alive = wanted.lock()) alive->link(true);
-      });
+      const auto task =
+          std::make_shared<std::packaged_task<void()>>([this, wanted = std::weak_ptr(program)] {
+            if (const auto alive = wanted.lock(); alive && second_context_->make_current())
+              alive->link(true);
+          });
+      program->linked_elsewhere = task->get_future();
+      linker_.add([task] { (*task)(); }, Urgency::needed);
     }
     ready &=
         program->linked_elsewhere.wait_for(std::chrono::seconds(0)) == std::future_status::ready;

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <mutex>
-
 #include "compile/compute_shader.hpp"
-#include "devices/gl/context_thread.hpp"
+#include "devices/gl/context.hpp"
 #include "devices/gl/object.hpp"
-#include "support/parallel.hpp"
 #include "support/recently_used.hpp"
+#include "support/thread_pool.hpp"
 
 namespace app::gl {
 
@@ -58,10 +56,11 @@ class Programs {
   const Context& context_;
   const DeviceTraits& traits_;
   RecentlyUsed<Program> programs_;
+  std::unique_ptr<Context> second_context_;
   /// NVIDIA's driver makes the machine code, in up to 0.2 s a program, on the first thread that
   /// asks for the outcome. Only if that thread also started the link is the work kept for the
   /// others.
-  std::unique_ptr<ContextThread> second_context_;
+  ThreadPool linker_{1, [this] { second_context_->release(); }};
 };
 
 }  // namespace app::gl
