@@ -1,6 +1,6 @@
 // Compute shaders in the context that draws: nothing is handed over.
 
-#include "backends/loop_probe.hpp"
+#include "backends/registry.hpp"
 #include "devices/gl/renderer.hpp"
 
 namespace app {
@@ -51,22 +51,19 @@ class GlGlsl final : public Backend {
   std::span<BoundsViolation> reports_;
 };
 
-DeviceTraits open(Devices& devices) {
-  require_whole_loops(gl_glsl_backend(), devices, devices.gl().traits());
-  return devices.gl().traits();
-}
-
 }  // namespace
 
 BackendInfo gl_glsl_backend() {
   return {.name = "gl-glsl",
           .summary = "OpenGL draws and computes; memory barriers",
           .draws = Api::gl,
-          .open = open,
+          .open = [](Devices& devices) { return devices.gl().traits(); },
+          .probe = require_whole_loops,
           .construct = construct<GlGlsl>,
-          .prepare = [](Devices& devices, const Plan& plan, const RunOptions& options) {
-            return devices.gl().programs().prepare(plan, options.math);
-          }};
+          .prepare =
+              [](Devices& devices, const Plan& plan, const RunOptions& options) {
+                return devices.gl().programs().prepare(plan, options.math);
+              }};
 }
 
 }  // namespace app

@@ -1,18 +1,15 @@
-#include "backends/loop_probe.hpp"
 
-#include <algorithm>
 #include <format>
-#include <map>
-#include <mutex>
 
+#include "backends/registry.hpp"
 #include "support/errors.hpp"
 
 namespace app {
-namespace {
 
-constexpr unsigned iterations = 200'000;
-
-double count_iterations(const BackendInfo& backend_info, Devices& devices) {
+void require_whole_loops(const BackendInfo& backend_info, Devices& devices) {
+  constexpr unsigned iterations = 200'000;
+  const DeviceTraits device = backend_info.open(devices);
+  if (device.device_class != DeviceClass::software) return;
   Plan plan;
   const ResourceId counted =
       plan.add(Resource{"counted", Kind::buffer, {Scalar::u32, 2}, {1}, Role::state});
@@ -26,20 +23,7 @@ double count_iterations(const BackendInfo& backend_info, Devices& devices) {
   Frame frame(plan, {});
   frame.dispatch(kernel, {}, {iterations});
   backend->run(frame);
-  return backend->read(counted).at(0);
-}
-
-}  // namespace
-
-void require_whole_loops(const BackendInfo& backend_info, Devices& devices,
-                         const DeviceTraits& device) {
-  if (device.device_class != DeviceClass::software) return;
-  if (devices.was_lost(backend_info.name)) return;
-  static std::mutex mutex;
-  static std::map<std::string, double> counts;
-  const std::scoped_lock lock(mutex);
-  double& count = counts[backend_info.name + device.driver];
-  if (count == 0) count = count_iterations(backend_info, devices);
+  const double count = backend->read(counted).at(0);
   if (count == iterations) return;
   throw Unavailable(
       std::format("the driver ({}) stops loops after {} iterations, which gives wrong results; use "

@@ -1,5 +1,8 @@
 #include "backends/registry.hpp"
 
+#include <mutex>
+#include <set>
+
 #include "support/text.hpp"
 
 namespace app {
@@ -18,12 +21,18 @@ std::vector<const BackendInfo*> all_backends() {
   return all;
 }
 
-DeviceTraits open_backend(const BackendInfo& backend_info, Devices& devices) {
-  try {
-    return backend_info.open(devices);
-  } catch (const std::runtime_error& error) {
-    throw Unavailable(error.what());
-  }
+DeviceTraits open_backend(const BackendInfo& backend_info, Devices& devices) try {
+  static std::mutex mutex;
+  static std::set<std::string> passed;
+  DeviceTraits device = backend_info.open(devices);
+  const std::string key = backend_info.name + device.name + device.driver;
+  const std::scoped_lock lock(mutex);
+  if (backend_info.probe != nullptr && !passed.contains(key))
+    backend_info.probe(backend_info, devices);
+  passed.insert(key);
+  return device;
+} catch (const std::runtime_error& error) {
+  throw Unavailable(error.what());
 }
 
 std::optional<std::string> obstacle_to(const BackendInfo& backend_info, Devices& devices,
@@ -32,9 +41,10 @@ std::optional<std::string> obstacle_to(const BackendInfo& backend_info, Devices&
           scene != nullptr ? scene->missing_language(backend_info.cuda) : nullptr)
     return missing->summary();
   try {
-    open_backend(backend_info, devices);
+    devices.was_lost(backend_info.name) ? backend_info.open(devices)
+                                        : open_backend(backend_info, devices);
     return std::nullopt;
-  } catch (const Unavailable& error) {
+  } catch (const std::runtime_error& error) {
     return error.what();
   }
 }

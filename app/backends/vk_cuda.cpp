@@ -22,15 +22,12 @@ struct Slot {
 
 class VkCuda : public CudaBackend {
  public:
-  VkCuda(Devices& devices, const RunSetup& setup)
-      : VkCuda(devices, setup, setup.options.frames_in_flight) {}
-
-  VkCuda(Devices& devices, const RunSetup& setup, unsigned wanted_slots)
+  VkCuda(Devices& devices, const RunSetup& setup, bool with_ring = true)
       : context_(setup.store->get<tandem::vulkan::Context>(
             ResourceStore::whole_plan, 0, devices.vulkan_with_cuda().context_info())),
         released_(*context_),
         computed_(*context_),
-        locations_(setup.plan, MemorySide::cuda, wanted_slots),
+        locations_(setup.plan, MemorySide::cuda, with_ring ? setup.options.frames_in_flight : 1),
         slots_(make_slots(setup)),
         renderer_(devices.vulkan_with_cuda(), setup, locations_,
                   std::bind_front(&VkCuda::lend, this)),
@@ -118,7 +115,7 @@ class VkCuda : public CudaBackend {
 };
 
 struct OneSlot final : VkCuda {
-  OneSlot(Devices& devices, const RunSetup& setup) : VkCuda(devices, setup, 1) {}
+  OneSlot(Devices& devices, const RunSetup& setup) : VkCuda(devices, setup, false) {}
 };
 
 DeviceTraits open(Devices& devices) {
@@ -140,10 +137,7 @@ BackendInfo vk_cuda_backend() {
 }
 
 BackendInfo vk_cuda_one_slot_backend() {
-  BackendInfo backend_info = vk_cuda_backend();
-  backend_info.name = "Vulkan, one slot";
-  backend_info.construct = construct<OneSlot>;
-  return backend_info;
+  return vk_cuda_backend().variant("Vulkan, one slot", construct<OneSlot>);
 }
 
 }  // namespace app

@@ -94,11 +94,6 @@ DeviceTraits open(Devices& devices) {
       throw Unavailable(std::string("it needs the default compute mode, and a driver with ") +
                         extension);
   }
-  static std::set<int> proven;
-  if (!proven.contains(device.cuda_ordinal()) && !devices.was_lost(vk_cuda_inline_backend().name)) {
-    prove_round_trip(vk_cuda_inline_backend(), devices);
-    proven.insert(device.cuda_ordinal());
-  }
   return cuda::traits_of(device.cuda_ordinal(), device.traits());
 }
 
@@ -112,6 +107,7 @@ BackendInfo vk_cuda_inline_backend() {
           .experimental = true,
           .inline_kernels = true,
           .open = open,
+          .probe = prove_round_trip,
           .construct = construct<VkCudaInline>};
 }
 

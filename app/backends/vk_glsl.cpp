@@ -1,6 +1,6 @@
 // Compute shaders in the command buffer that draws: nothing is handed over.
 
-#include "backends/loop_probe.hpp"
+#include "backends/registry.hpp"
 #include "devices/vulkan/renderer.hpp"
 
 namespace app {
@@ -52,22 +52,19 @@ class VkGlsl final : public Backend {
   std::span<BoundsViolation> reports_;
 };
 
-DeviceTraits open(Devices& devices) {
-  require_whole_loops(vk_glsl_backend(), devices, devices.vulkan().traits());
-  return devices.vulkan().traits();
-}
-
 }  // namespace
 
 BackendInfo vk_glsl_backend() {
   return {.name = "vk-glsl",
           .summary = "Vulkan draws and computes; pipeline barriers",
           .draws = Api::vulkan,
-          .open = open,
+          .open = [](Devices& devices) { return devices.vulkan().traits(); },
+          .probe = require_whole_loops,
           .construct = construct<VkGlsl>,
-          .prepare = [](Devices& devices, const Plan& plan, const RunOptions& options) {
-            return devices.vulkan().pipelines().prepare(plan, options.math);
-          }};
+          .prepare =
+              [](Devices& devices, const Plan& plan, const RunOptions& options) {
+                return devices.vulkan().pipelines().prepare(plan, options.math);
+              }};
 }
 
 }  // namespace app

@@ -71,8 +71,7 @@ class Devices {
   [[nodiscard]] const std::vector<std::string>& lost_backends() const {
     return options_.lost_backends;
   }
-  /// A backend that lost its device in an earlier process must run nothing, not even a probe, until
-  /// the user chooses it.
+  /// Tells whether the backend lost its device in an earlier process.
   [[nodiscard]] bool was_lost(std::string_view backend) const {
     return std::ranges::count(options_.lost_backends, backend) != 0;
   }

@@ -6,10 +6,8 @@ namespace app {
 
 struct BackendInfo;
 class Devices;
-struct DeviceTraits;
 
 // NOLINTNEXTLINE(misc-use-internal-linkage)
-void require_whole_loops(const BackendInfo& /*backend_info*/, Devices& /*devices*/,
-                         const DeviceTraits& /*device*/) {}
+void require_whole_loops(const BackendInfo& /*backend_info*/, Devices& /*devices*/) {}
 
 }  // namespace app

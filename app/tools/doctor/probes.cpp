@@ -66,8 +66,9 @@ std::vector<GraphicsDevice> list_vulkan() {
 
 std::string try_backend(const BackendInfo& backend_info) {
   Devices devices({});
-  const DeviceTraits device =
-      backend_info.open(devices);  // open_backend() would drop CUDA's status
+  // open_backend() would drop CUDA's status from the error.
+  const DeviceTraits device = backend_info.open(devices);
+  if (backend_info.probe != nullptr) backend_info.probe(backend_info, devices);
   prove_round_trip(backend_info, devices);
   return device.name;
 }
