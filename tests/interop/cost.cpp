@@ -187,7 +187,7 @@ void time_timelines(const Kernels& kernels, const interop::Context& context,
 int main() try {
   app::Devices devices({});
   const interop::Context context(devices.vulkan_with_cuda().context_info());
-  const CompatibilityContext opengl(devices);
+  const auto opengl = app::gl::open_compatibility_context(devices.gl());
   const Kernels kernels(context.cuda_device().ordinal);
   std::cout << std::format("{}\n{:<28}{:>10}{:>12}{:>10}\n", context.cuda_device().name,
                            "median µs per frame", "direct", "library", "cost");

@@ -208,29 +208,29 @@ TEST_F(GlWithCuda, RecoversFromAnAccessThatLostItsContext) {
   const gl::Buffer shared(buffer.name());
   {
     gl::Access access(nullptr, {shared});
-    context.release();
+    context->release();
     EXPECT_REFUSED(access.end(), no_current_context, "make it current");
   }
   EXPECT_REFUSED(gl::Access(nullptr, {shared}), no_current_context, "make it current");
-  context.make_current();
+  ASSERT_TRUE(context->make_current());
   expect_working(buffer, shared, 3);
 }
 
 TEST_F(GlWithCuda, SurvivesDestructionAfterTheContext) {
   // With a successor current, which the driver may give the dead context's address.
   for (const bool succeeded : {false, true}) {
-    auto doomed = std::make_unique<CompatibilityContext>(devices());
+    auto doomed = app::gl::open_compatibility_context(devices().gl());
     GLuint name = 0;
     glCreateBuffers(1, &name);
     glNamedBufferStorage(name, 64, nullptr, 0);
     auto shared = std::make_unique<gl::Buffer>(name);
     auto access = std::make_unique<gl::Access>(nullptr, std::vector<ResourceRef>{*shared});
     doomed.reset();
-    if (succeeded) doomed = std::make_unique<CompatibilityContext>(devices());
+    if (succeeded) doomed = app::gl::open_compatibility_context(devices().gl());
     access.reset();
     shared.reset();
     doomed.reset();
-    context.make_current();
+    ASSERT_TRUE(context->make_current());
     expect_working();
   }
 }

@@ -8,7 +8,6 @@
 
 namespace tandem::test {
 
-using app::conformance::CompatibilityContext;
 using GlName = app::gl::Object;
 
 struct Texture2d : GlName {
@@ -31,11 +30,11 @@ struct GlBuffer : GlName {
 class Gl : public testing::Test {
  protected:
   void TearDown() override {
-    context.make_current();
+    ASSERT_TRUE(context->make_current());
     EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
   }
 
-  CompatibilityContext context{devices()};
+  std::unique_ptr<app::gl::Context> context = app::gl::open_compatibility_context(devices().gl());
 };
 
 }  // namespace tandem::test

@@ -46,7 +46,7 @@ TEST(GlCoreProfile, RefusesAnotherTarget) {
 }
 
 TEST_F(Gl, RefusesToWorkWithoutACurrentContext) {
-  context.release();
+  context->release();
   EXPECT_REFUSED(gl::Buffer(1), no_current_context, "make it current");
   EXPECT_REFUSED(gl::cuda_device(), no_current_context, "make it current");
 }

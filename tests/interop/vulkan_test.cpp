@@ -301,13 +301,13 @@ TEST_F(Vulkan, ResourcesOutliveAClosedContextAndItsDevice) {
 }
 
 TEST_F(Vulkan, OpenGlImportSaysWhatItLacks) {
-  const app::conformance::CompatibilityContext opengl(devices());
+  const auto opengl = app::gl::open_compatibility_context(devices().gl());
   if (GLAD_GL_EXT_semaphore_fd == 0) {
     EXPECT_REFUSED(gl::require_import_support(context()), missing_feature, "has no GL_EXT_");
   }
   glEnable(GL_NONE);
   EXPECT_REFUSED(gl::require_import_support(context()), gl_call, "earlier OpenGL call");
-  opengl.release();
+  opengl->release();
   EXPECT_REFUSED(gl::require_import_support(context()), no_current_context, "make it current");
 }
 
@@ -333,7 +333,7 @@ TEST_F(Vulkan, OpenGlImportsEveryFormatThatItHasInEveryShape) {
 
 TEST_F(Vulkan, OpenGlImportRefusesMisuse) {
   SKIP_WITHOUT_CUDA();
-  const app::conformance::CompatibilityContext opengl(devices());
+  const auto opengl = app::gl::open_compatibility_context(devices().gl());
   const Context shared = context();
   const app::gl::Object volume(GL_TEXTURE_3D);
   EXPECT_REFUSED(gl::Import(Image(shared, small_image), volume.name()), invalid_argument,

@@ -24,13 +24,13 @@ Function egl_function(const char* name) {
 /// The display stays initialised: it is one object for the whole process, shared by all its users.
 class EglContext final : public Context {
  public:
-  EglContext(EGLDeviceEXT device, bool debug)
-      : display_(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr)) {
+  EglContext(EGLDisplay display, bool debug, EGLint profile = EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT)
+      : display_(display) {
     if (eglInitialize(display_, nullptr, nullptr) != EGL_TRUE) throw no_driver();
     if (eglBindAPI(EGL_OPENGL_API) == EGL_TRUE) {
       // EGL has no query for whether a driver offers robust buffer access to OpenGL.
-      context_ = create(debug, true);
-      if (context_ == EGL_NO_CONTEXT) context_ = create(debug, false);
+      context_ = create(profile, debug, true);
+      if (context_ == EGL_NO_CONTEXT) context_ = create(profile, debug, false);
     }
     if (context_ != EGL_NO_CONTEXT) return;
     const EGLint error = eglGetError();
@@ -60,13 +60,13 @@ class EglContext final : public Context {
   }
 
  private:
-  [[nodiscard]] EGLContext create(bool debug, bool robust) const {
+  [[nodiscard]] EGLContext create(EGLint profile, bool debug, bool robust) const {
     const std::array<EGLint, 13> attributes{EGL_CONTEXT_MAJOR_VERSION,
                                             4,
                                             EGL_CONTEXT_MINOR_VERSION,
                                             5,
                                             EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                            profile,
                                             EGL_CONTEXT_OPENGL_DEBUG,
                                             debug ? EGL_TRUE : EGL_FALSE,
                                             EGL_CONTEXT_OPENGL_ROBUST_ACCESS,
@@ -81,7 +81,7 @@ class EglContext final : public Context {
   EGLContext context_ = EGL_NO_CONTEXT;
 };
 
-/// CUDA's devices in its own order, then other hardware, then software.
+/// Ranks CUDA's devices first, in its own order, then other hardware, then software.
 EGLAttrib rank_of(EGLDeviceEXT device) {
   const char* listed = egl_function<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT")(
       device, EGL_EXTENSIONS);
@@ -99,21 +99,37 @@ EGLAttrib rank_of(EGLDeviceEXT device) {
 
 }  // namespace
 
-std::unique_ptr<Device> open_headless(const std::optional<tandem::Uuid>& uuid, DriverLog* log) {
-  std::vector<EGLDeviceEXT> devices(64);
-  EGLint count = 0;
-  const auto query = egl_function<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
-  if (query(static_cast<EGLint>(devices.size()), devices.data(), &count) != EGL_TRUE) count = 0;
+std::vector<EGLDeviceEXT> egl_devices() {
+  const auto query =
+      reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+  EGLint count = 64;
+  std::vector<EGLDeviceEXT> devices(count);
+  if (query == nullptr || query(count, devices.data(), &count) != EGL_TRUE) return {};
   devices.resize(static_cast<std::size_t>(count));
-  if (count == 0) throw no_driver();
-  if (count > 1) std::ranges::stable_sort(devices, {}, rank_of);
+  return devices;
+}
+
+std::unique_ptr<Context> open_compatibility_context(Device& device) {
+  device.make_current();
+  auto context = std::make_unique<EglContext>(eglGetCurrentDisplay(), false,
+                                              EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT);
+  if (!context->make_current())
+    throw Unavailable("the compatibility context cannot be made current");
+  return context;
+}
+
+std::unique_ptr<Device> open_headless(const std::optional<tandem::Uuid>& uuid, DriverLog* log) {
+  std::vector<EGLDeviceEXT> devices = egl_devices();
+  if (devices.empty()) throw no_driver();
+  if (devices.size() > 1) std::ranges::stable_sort(devices, {}, rank_of);
 
   // Without a UUID, the reason is that of the best device.
   std::string obstacle = uuid ? "EGL has no device with UUID " + tandem::to_string(*uuid) : "";
   for (EGLDeviceEXT candidate : devices) {
     try {
+      EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, candidate, nullptr);
       auto device =
-          std::make_unique<Device>(std::make_unique<EglContext>(candidate, log != nullptr), log);
+          std::make_unique<Device>(std::make_unique<EglContext>(display, log != nullptr), log);
       if (!uuid || device->uuid() == uuid) return device;
     } catch (const Unavailable& error) {
       if (obstacle.empty()) obstacle = error.what();

@@ -1,10 +1,5 @@
 #include "tools/conformance/gl_objects.hpp"
 
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-
-#include "support/errors.hpp"
-
 namespace app::conformance {
 namespace {
 
@@ -53,10 +48,6 @@ struct Sides {
 
 bool has_slices(GLenum target) { return target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY; }
 
-void* at(std::size_t offset) {
-  return reinterpret_cast<void*>(offset);  // NOLINT(performance-no-int-to-ptr)
-}
-
 /// Calls `visit(target, level, sides, offset)` for each image of the texture, which is bound
 /// meanwhile. Cubes go face by face: NVIDIA's whole-cube transfers garble mutable ones.
 void for_each_image(const gl::Object& texture, const Spec& spec, const auto& visit) {
@@ -73,7 +64,7 @@ void for_each_image(const gl::Object& texture, const Spec& spec, const auto& vis
   glBindTexture(texture.target(), 0);
 }
 
-/// The only way to get an unsized format.
+/// This is the only way to get an unsized format.
 void give_mutable_storage(const gl::Object& texture, const Spec& spec) {
   const auto [layout, type] = transfer_of(spec.format);
   const auto format = static_cast<GLint>(spec.format.gl);
@@ -95,31 +86,6 @@ void copy_image(const gl::Object& from, const gl::Object& to, const Spec& spec) 
 }
 
 }  // namespace
-
-CompatibilityContext::CompatibilityContext(Devices& devices) {
-  devices.gl();
-  display_ = eglGetCurrentDisplay();
-  const std::array<EGLint, 5> attributes{EGL_CONTEXT_MAJOR_VERSION, 4,
-                                         EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                         EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT, EGL_NONE};
-  context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
-  if (context_ == EGL_NO_CONTEXT) throw Unavailable("EGL gives no compatibility profile");
-  make_current();
-}
-
-CompatibilityContext::~CompatibilityContext() {
-  release();
-  eglDestroyContext(display_, context_);
-}
-
-void CompatibilityContext::make_current() const {
-  if (eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) != EGL_TRUE)
-    throw Unavailable("the compatibility context cannot be made current");
-}
-
-void CompatibilityContext::release() const noexcept {
-  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-}
 
 GLenum target_of(ObjectKind shape) {
   constexpr std::array<GLenum, 7> targets{
@@ -163,18 +129,19 @@ void GlStaging::upload(const gl::Object& object, const Spec& spec) const {
     glCopyNamedBufferSubData(buffer_.name(), object.name(), 0, 0,
                              static_cast<GLsizeiptr>(spec.bytes()));
   } else if (object.target() == GL_RENDERBUFFER) {
-    const gl::Object comparison(GL_TEXTURE_2D);
-    give_storage(comparison, spec);
-    upload(comparison, spec);
-    copy_image(comparison, object, spec);
+    const gl::Object texture(GL_TEXTURE_2D);
+    give_storage(texture, spec);
+    upload(texture, spec);
+    copy_image(texture, object, spec);
   } else {
     const auto [layout, type] = transfer_of(spec.format);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_.name());
     for_each_image(object, spec, [&](GLenum target, GLint level, Sides sides, std::size_t from) {
       if (has_slices(target)) {
-        glTexSubImage3D(target, level, 0, 0, 0, sides.x, sides.y, sides.z, layout, type, at(from));
+        glTexSubImage3D(target, level, 0, 0, 0, sides.x, sides.y, sides.z, layout, type,
+                        gl::as_pointer(from));
       } else {
-        glTexSubImage2D(target, level, 0, 0, sides.x, sides.y, layout, type, at(from));
+        glTexSubImage2D(target, level, 0, 0, sides.x, sides.y, layout, type, gl::as_pointer(from));
       }
     });
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
@@ -196,15 +163,15 @@ void GlStaging::download(const gl::Object& object, const Spec& spec, std::size_t
     }
     glCopyNamedBufferSubData(object.name(), buffer_.name(), half, start + half, size - half);
   } else if (object.target() == GL_RENDERBUFFER) {
-    const gl::Object comparison(GL_TEXTURE_2D);
-    give_storage(comparison, spec);
-    copy_image(object, comparison, spec);
-    download(comparison, spec, offset, delay);
+    const gl::Object texture(GL_TEXTURE_2D);
+    give_storage(texture, spec);
+    copy_image(object, texture, spec);
+    download(texture, spec, offset, delay);
   } else {
     const auto [layout, type] = transfer_of(spec.format);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.name());
     for_each_image(object, spec, [&](GLenum target, GLint level, Sides, std::size_t to) {
-      glGetTexImage(target, level, layout, type, at(offset + to));
+      glGetTexImage(target, level, layout, type, gl::as_pointer(offset + to));
     });
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
   }

@@ -1,29 +1,10 @@
 #pragma once
 
-#include <glad/glad.h>
-
+#include "devices/gl/context.hpp"
 #include "devices/gl/object.hpp"
 #include "tools/conformance/sharing.hpp"
 
 namespace app::conformance {
-
-/// A context of the compatibility profile, where the legacy formats exist, on the same GPU as the
-/// headless one of `devices`. It is current from creation.
-class CompatibilityContext {
- public:
-  explicit CompatibilityContext(Devices& devices);
-  CompatibilityContext(const CompatibilityContext&) = delete;
-  CompatibilityContext& operator=(const CompatibilityContext&) = delete;
-  ~CompatibilityContext();
-
-  void make_current() const;
-  /// Leaves the thread with no context.
-  void release() const noexcept;
-
- private:
-  void* display_ = nullptr;
-  void* context_ = nullptr;
-};
 
 GLenum target_of(ObjectKind shape);
 
@@ -32,7 +13,7 @@ bool needs_mutable_storage(const tandem::Format& format);
 
 void give_storage(const gl::Object& object, const Spec& spec);
 
-/// GL's side of Subject::upload and Subject::download.
+/// Does OpenGL's part of Subject::upload and Subject::download.
 class GlStaging {
  public:
   GlStaging();

@@ -104,7 +104,7 @@ class Imported final : public Subject {
 
 class GlSharing : public Sharing {
  public:
-  explicit GlSharing(Devices& devices) : context_(devices) {}
+  explicit GlSharing(Devices& devices) : context_(gl::open_compatibility_context(devices.gl())) {}
 
   [[nodiscard]] int cuda_ordinal() const override { return ordinal_; }
   std::span<std::byte> staging() override { return staging_.bytes(); }
@@ -118,7 +118,7 @@ class GlSharing : public Sharing {
   [[nodiscard]] const GlStaging& gl_staging() const { return staging_; }
 
  private:
-  CompatibilityContext context_;
+  std::unique_ptr<gl::Context> context_;
   int ordinal_ = tandem::gl::cuda_device().ordinal;
   GlStaging staging_;
 };

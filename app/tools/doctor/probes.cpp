@@ -7,6 +7,7 @@
 #include <tandem/vulkan/facts.hpp>
 
 #include "backends/registry.hpp"
+#include "devices/gl/context.hpp"
 #include "support/text.hpp"
 #include "tools/doctor/child.hpp"
 #include "tools/doctor/json.hpp"
@@ -33,13 +34,8 @@ std::optional<GraphicsDevice> describe_egl_device(EGLDeviceEXT device) {
 }
 
 std::vector<GraphicsDevice> list_egl() {
-  const auto query =
-      reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
-  std::array<EGLDeviceEXT, 64> handles{};
-  EGLint count = 0;
-  if (query == nullptr || query(handles.size(), handles.data(), &count) != EGL_TRUE) return {};
   std::vector<GraphicsDevice> devices;
-  for (EGLDeviceEXT handle : std::span(handles).first(static_cast<std::size_t>(count))) {
+  for (EGLDeviceEXT handle : gl::egl_devices()) {
     if (auto device = describe_egl_device(handle)) devices.push_back(std::move(*device));
   }
   return devices;
