@@ -111,14 +111,15 @@ void Queue::record_host_barrier() {
 
 void Queue::record_transition(vk::Image image, vk::ImageAspectFlags aspect, vk::ImageLayout from,
                               vk::ImageLayout to) {
-  const vk::ImageMemoryBarrier2 barrier{.srcStageMask = all_commands,
-                                        .srcAccessMask = vk::AccessFlagBits2::eMemoryWrite,
-                                        .dstStageMask = all_commands,
-                                        .dstAccessMask = any_access,
-                                        .oldLayout = from,
-                                        .newLayout = to,
-                                        .image = image,
-                                        .subresourceRange = {aspect, 0, 1, 0, 1}};
+  const vk::ImageMemoryBarrier2 barrier{
+      .srcStageMask = all_commands,
+      .srcAccessMask = vk::AccessFlagBits2::eMemoryWrite,
+      .dstStageMask = all_commands,
+      .dstAccessMask = any_access,
+      .oldLayout = from,
+      .newLayout = to,
+      .image = image,
+      .subresourceRange = {aspect, 0, vk::RemainingMipLevels, 0, vk::RemainingArrayLayers}};
   commands().pipelineBarrier2(vk::DependencyInfo{}.setImageMemoryBarriers(barrier));
 }
 

@@ -46,7 +46,7 @@ std::vector<Measure> lose_signals(const interop::Context& context, cudaStream_t 
   const auto signalled_early = static_cast<double>(timeline.value());
   context.cancel_waits();
   context.synchronize(stream);
-  await(99);  // Left for the timeline's destructor, which must return too.
+  await(99);  // This is left for the timeline's destructor, which must return too.
   return {{"host timeouts missed", on_host},
           {"stream timeouts missed", on_stream},
           {"value after the timeout", signalled_early}};

@@ -104,10 +104,10 @@ class Imported final : public Subject {
 
 class GlSharing : public Sharing {
  public:
-  explicit GlSharing(Devices& devices) : context_(gl::open_compatibility_context(devices.gl())) {}
-
-  [[nodiscard]] int cuda_ordinal() const override { return ordinal_; }
-  std::span<std::byte> staging() override { return staging_.bytes(); }
+  explicit GlSharing(Devices& devices) : context_(gl::open_compatibility_context(devices.gl())) {
+    cuda_ordinal = tandem::gl::cuda_device().ordinal;
+    staging = gl_staging().bytes();
+  }
 
   void finish() override {
     glFinish();
@@ -119,26 +119,22 @@ class GlSharing : public Sharing {
 
  private:
   std::unique_ptr<gl::Context> context_;
-  int ordinal_ = tandem::gl::cuda_device().ordinal;
   GlStaging staging_;
 };
 
 class Registration final : public GlSharing {
  public:
-  using GlSharing::GlSharing;
-
-  [[nodiscard]] std::vector<Kind> kinds() const override {
-    std::vector<Kind> all = common_kinds(
+  explicit Registration(Devices& devices) : GlSharing(devices) {
+    constexpr ObjectKind buffer = ObjectKind::buffer;
+    ring_size = 1;
+    kinds = common_kinds(
         {{"rectangle", ObjectKind::rectangle},
          {"renderbuffer", ObjectKind::renderbuffer},
          {.name = "2D read-only", .usage = Usage::read_only},
          {.name = "2D write-discard", .usage = Usage::write_discard},
-         {.name = "buffer read-only", .shape = ObjectKind::buffer, .usage = Usage::read_only},
-         {.name = "buffer write-discard",
-          .shape = ObjectKind::buffer,
-          .usage = Usage::write_discard}});
-    for (Kind& kind : all) kind.separate_faces = kind.shape == ObjectKind::cube;
-    return all;
+         {.name = "buffer read-only", .shape = buffer, .usage = Usage::read_only},
+         {.name = "buffer write-discard", .shape = buffer, .usage = Usage::write_discard}});
+    for (Kind& kind : kinds) kind.separate_faces = kind.shape == ObjectKind::cube;
   }
 
   [[nodiscard]] bool offers(const Kind& kind, const tandem::Format& format) const override {
@@ -147,8 +143,6 @@ class Registration final : public GlSharing {
     const bool renderable = format.channels <= tandem::Channels::rgba;
     return format.registrable() && (kind.shape != ObjectKind::renderbuffer || renderable);
   }
-
-  [[nodiscard]] unsigned ring_size() const override { return 1; }
 
   std::unique_ptr<Subject> create(const Spec& spec) override {
     return std::make_unique<Registered>(gl_staging(), spec);
@@ -160,10 +154,7 @@ class Import final : public GlSharing {
   explicit Import(Devices& devices)
       : GlSharing(devices), vulkan_(devices.vulkan_with_cuda().context_info()) {
     tandem::gl::require_import_support(vulkan_);
-  }
-
-  [[nodiscard]] std::vector<Kind> kinds() const override {
-    return common_kinds(
+    kinds = common_kinds(
         {{.name = "2D at offset", .backing = Backing::offset},
          {.name = "buffer at offset", .shape = ObjectKind::buffer, .backing = Backing::offset}});
   }
@@ -171,8 +162,6 @@ class Import final : public GlSharing {
   [[nodiscard]] bool offers(const Kind& /*kind*/, const tandem::Format& format) const override {
     return format.gl != 0 && format.vulkan != 0;
   }
-
-  [[nodiscard]] unsigned ring_size() const override { return 3; }
 
   std::unique_ptr<Subject> create(const Spec& spec) override {
     return std::make_unique<Imported>(gl_staging(), vulkan_, spec);

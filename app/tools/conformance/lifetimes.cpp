@@ -52,16 +52,16 @@ std::vector<Measure> measure_growth(const CheckContext& checks, unsigned cycles)
 }
 
 /// New descriptors take the lowest free numbers: those that the imports have just used up. Closing
-/// one of those again at teardown would hit a bystander.
-std::vector<Measure> measure_bystanders(const CheckContext& checks) {
+/// one of those again at teardown would close an unrelated descriptor.
+std::vector<Measure> count_wrongly_closed(const CheckContext& checks) {
   double closed = 0;
   for (const unsigned cycle : {0U, 1U}) {
     std::unique_ptr<Subject> subject = checks.sharing.create(spec_for(cycle, 0));
     use(checks, *subject, spec_for(cycle, 0));
-    std::array<int, 16> bystanders{};
-    std::ranges::generate(bystanders, open_unrelated_descriptor);
+    std::array<int, 16> unrelated{};
+    std::ranges::generate(unrelated, open_unrelated_descriptor);
     subject.reset();
-    for (const int descriptor : bystanders) closed += close(descriptor) == 0 ? 0 : 1;
+    for (const int descriptor : unrelated) closed += close(descriptor) == 0 ? 0 : 1;
   }
   return {{"closed by teardown", closed}};
 }
@@ -71,7 +71,7 @@ std::vector<Measure> measure_bystanders(const CheckContext& checks) {
 void check_lifetimes(const CheckContext& checks, unsigned cycles) {
   checks.check(std::to_string(cycles) + " resize cycles",
                [&] { return measure_growth(checks, cycles); });
-  checks.check("unrelated descriptors", [&] { return measure_bystanders(checks); });
+  checks.check("unrelated descriptors", [&] { return count_wrongly_closed(checks); });
 }
 
 }  // namespace app::conformance

@@ -13,42 +13,38 @@ using tandem::Usage;
 
 constexpr std::string_view row_format = "{:<12}{:<25}{}\n";
 
-/// Host memory that kernels use directly.
-class PinnedBytes {
- public:
-  explicit PinnedBytes(std::size_t size) : memory_(cuda::allocate_pinned(size)) {}
-  [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(memory_.get()); }
+std::byte* bytes_of(const cuda::PinnedMemory& memory) {
+  return static_cast<std::byte*>(memory.get());
+}
 
- private:
-  cuda::PinnedMemory memory_;
-};
-
-/// Random bytes. Each request starts at a new place, so leftovers of an earlier case never pass.
+/// Supplies random bytes. Each request starts at a new place, so leftovers of an earlier case never
+/// pass.
 class Patterns {
  public:
   Patterns() {
     std::mt19937_64 random;
     for (std::size_t at = 0; at < size; at += sizeof(std::uint64_t)) {
       const std::uint64_t any = random();
-      // GL may tidy NaNs, denormals and the lowest SNORM value. Bytes of x01xxxxx form none.
-      const std::uint64_t tame = (any & 0x9f9f9f9f9f9f9f9f) | 0x2020202020202020;
-      std::memcpy(any_.data() + at, &any, sizeof(any));
-      std::memcpy(tame_.data() + at, &tame, sizeof(tame));
+      // OpenGL may change NaNs, denormals and the lowest SNORM value. Bytes of x01xxxxx form none.
+      const std::uint64_t stable = (any & 0x9f9f9f9f9f9f9f9f) | 0x2020202020202020;
+      std::memcpy(bytes_of(any_) + at, &any, sizeof(any));
+      std::memcpy(bytes_of(stable_) + at, &stable, sizeof(stable));
     }
   }
 
   const std::byte* next(const tandem::Format& format) {
     start_ = (start_ + 48) % slack;
-    const bool fussy = format.encoding == Encoding::floating || format.encoding == Encoding::snorm;
-    return (fussy ? tame_ : any_).data() + start_;
+    const bool may_change =
+        format.encoding == Encoding::floating || format.encoding == Encoding::snorm;
+    return bytes_of(may_change ? stable_ : any_) + start_;
   }
 
  private:
   static constexpr std::size_t slack = 1 << 20;
   static constexpr std::size_t size = staging_bytes + slack;
 
-  PinnedBytes any_{size};
-  PinnedBytes tame_{size};
+  cuda::PinnedMemory any_ = cuda::allocate_pinned(size);
+  cuda::PinnedMemory stable_ = cuda::allocate_pinned(size);
   std::size_t start_ = 0;
 };
 
@@ -64,53 +60,37 @@ Size3 odd_size(const Kind& kind) {
   }
 }
 
-class Cells {
- public:
-  explicit Cells(const CheckContext& checks) : rig_(checks) {}
+/// Sends bytes both ways through a resource. Returns the cell's mark in the matrix, and what went
+/// wrong if anything did. `seen` is pinned memory for what CUDA reads.
+std::pair<char, std::string> exchange(const CheckContext& checks, const Spec& spec,
+                                      Patterns& patterns, std::byte* seen) try {
+  Sharing& sharing = checks.sharing;
+  const bool reads = spec.kind.usage != Usage::write_discard;
+  const bool writes = spec.kind.usage != Usage::read_only;
+  const std::byte* first = patterns.next(spec.format);
+  const std::byte* second = patterns.next(spec.format);
+  std::memcpy(sharing.staging.data(), first, spec.bytes());
 
-  /// Returns the cell's mark, and adds what went wrong to `faults`.
-  char run(const Spec& spec, std::vector<std::string>& faults) {
-    const auto fault = [&](char mark, std::string_view what) {
-      faults.push_back(std::format("{}: {}", spec.format.name, what));
-      return mark;
-    };
-    try {
-      const auto [to_cuda, from_cuda] = exchange(spec);
-      if (!to_cuda && !from_cuda) return fault('X', "wrong both ways");
-      if (!to_cuda) return fault('R', "CUDA read wrong bits");
-      return from_cuda ? '=' : fault('W', "CUDA wrote wrong bits");
-    } catch (const std::exception& error) {
-      return fault('!', error.what());
-    }
-  }
-
- private:
-  std::pair<bool, bool> exchange(const Spec& spec) {
-    Sharing& sharing = rig_.sharing;
-    const bool reads = spec.kind.usage != Usage::write_discard;
-    const bool writes = spec.kind.usage != Usage::read_only;
-    const std::byte* first = patterns_.next(spec.format);
-    const std::byte* second = patterns_.next(spec.format);
-    std::byte* staging = sharing.staging().data();
-    std::memcpy(staging, first, spec.bytes());
-
-    const std::unique_ptr<Subject> subject = sharing.create(spec);
-    subject->upload();
-    subject->visit(rig_.kernels.stream(), [&](const auto& access, const auto& resource) {
-      rig_.kernels.exchange(access, resource, spec, reads ? seen_.data() : nullptr,
+  const std::unique_ptr<Subject> subject = sharing.create(spec);
+  subject->upload();
+  subject->visit(checks.kernels.stream(), [&](const auto& access, const auto& resource) {
+    checks.kernels.exchange(access, resource, spec, reads ? seen : nullptr,
                             writes ? second : nullptr);
-    });
-    subject->download(0, 0);
-    sharing.finish();
-    check(cudaStreamSynchronize(rig_.kernels.stream()));
-    return {!reads || std::memcmp(seen_.data(), first, spec.bytes()) == 0,
-            std::memcmp(staging, writes ? second : first, spec.bytes()) == 0};
-  }
+  });
+  subject->download(0, 0);
+  sharing.finish();
+  check(cudaStreamSynchronize(checks.kernels.stream()));
 
-  const CheckContext& rig_;
-  Patterns patterns_;
-  PinnedBytes seen_{staging_bytes};
-};
+  const bool to_cuda = !reads || std::memcmp(seen, first, spec.bytes()) == 0;
+  const bool from_cuda =
+      std::memcmp(sharing.staging.data(), writes ? second : first, spec.bytes()) == 0;
+  if (!to_cuda && !from_cuda) return {'X', "wrong both ways"};
+  if (!to_cuda) return {'R', "CUDA read wrong bits"};
+  if (!from_cuda) return {'W', "CUDA wrote wrong bits"};
+  return {'=', ""};
+} catch (const std::exception& error) {
+  return {'!', error.what()};
+}
 
 /// Returns one character for each format, with a space between the groups of channels.
 std::string across_formats(const std::function<char(const tandem::Format&)>& mark) {
@@ -151,15 +131,19 @@ std::string matrix_heading() {
 std::string check_matrix(const CheckContext& checks) {
   std::string rows;
   checks.check("every kind and format", [&] {
-    Cells cells(checks);
+    Patterns patterns;
+    const cuda::PinnedMemory seen = cuda::allocate_pinned(staging_bytes);
     std::vector<std::string> faulty_kinds;
     std::size_t count = 0;
-    for (const Kind& kind : checks.sharing.kinds()) {
+    for (const Kind& kind : checks.sharing.kinds) {
       std::vector<std::string> faults;
       const auto mark = [&](const tandem::Format& format) {
         if (!checks.sharing.offers(kind, format)) return '.';
         ++count;
-        return cells.run({kind, format, odd_size(kind)}, faults);
+        const auto [cell, fault] =
+            exchange(checks, {kind, format, odd_size(kind)}, patterns, bytes_of(seen));
+        if (cell != '=') faults.push_back(std::format("{}: {}", format.name, fault));
+        return cell;
       };
       rows +=
           std::format(row_format, checks.backend, kind.name,
@@ -170,8 +154,7 @@ std::string check_matrix(const CheckContext& checks) {
           std::format("{} ({} wrong, first {})", kind.name, faults.size(), faults.front()));
     }
     if (!faulty_kinds.empty()) throw std::runtime_error(join(faulty_kinds, "; "));
-    return std::vector<Measure>{
-        {std::format("{} combinations; inexact", count), static_cast<double>(faulty_kinds.size())}};
+    return std::vector<Measure>{{std::format("{} combinations; inexact", count)}};
   });
   return rows;
 }

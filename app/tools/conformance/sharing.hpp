@@ -1,6 +1,6 @@
 #pragma once
 
-// The seam between the conformance checks and the three ways of sharing that they check.
+// The interface between the conformance checks and the three ways of sharing that they check.
 
 #include <tandem/format.hpp>
 #include <tandem/vulkan.hpp>
@@ -38,7 +38,7 @@ struct Spec {
   [[nodiscard]] Size3 level_size(unsigned level) const;
   [[nodiscard]] std::size_t level_offset(unsigned level) const;
   [[nodiscard]] std::size_t bytes() const { return level_offset(levels()); }
-  /// For Vulkan, with the usage that copies need.
+  /// These describe the resource to Vulkan, with the usage that copies need.
   [[nodiscard]] tandem::vulkan::BufferInfo buffer_info() const;
   [[nodiscard]] tandem::vulkan::ImageInfo image_info() const;
 };
@@ -56,7 +56,7 @@ class Subject {
   /// Graphics copies it to the staging memory at `offset`. Between a buffer's halves it clears
   /// `delay` bytes of other memory, `ballast_bytes` at a time.
   virtual void download(std::size_t offset, std::size_t delay) = 0;
-  /// CUDA's turn.
+  /// Hands the resource to CUDA, queues `work`, and hands it back.
   virtual void visit(cudaStream_t stream, const Work& work) = 0;
 };
 
@@ -68,18 +68,20 @@ class Sharing {
  public:
   virtual ~Sharing() = default;
 
-  [[nodiscard]] virtual int cuda_ordinal() const = 0;
-  [[nodiscard]] virtual std::vector<Kind> kinds() const = 0;
   /// Tells whether images of this kind and format can be shared in this way.
   [[nodiscard]] virtual bool offers(const Kind& kind, const tandem::Format& format) const = 0;
-  /// Returns how many buffers a stream of frames goes round.
-  [[nodiscard]] virtual unsigned ring_size() const = 0;
+
   [[nodiscard]] virtual std::unique_ptr<Subject> create(const Spec& spec) = 0;
 
-  /// Host memory that graphics copies from and to.
-  [[nodiscard]] virtual std::span<std::byte> staging() = 0;
   /// Waits for graphics.
   virtual void finish() = 0;
+
+  int cuda_ordinal = 0;
+  std::vector<Kind> kinds;
+  /// A stream of frames uses this many buffers in turn.
+  unsigned ring_size = 3;
+  /// Graphics copies from and to this host memory.
+  std::span<std::byte> staging;
 };
 
 /// Each throws the reason if it cannot work here.
@@ -93,26 +95,21 @@ std::vector<Kind> common_kinds(std::initializer_list<Kind> more);
 
 const tandem::Format& format_named(std::string_view name);
 
-/// Backing::offset's memory: room for a resource at an aligned offset well above 0.
-struct Arena {
-  explicit Arena(const VkMemoryRequirements& needs)
-      : offset(((1 << 20) / needs.alignment + 3) * needs.alignment),
-        size(2 * offset + needs.size) {}
+/// Returns the offset of a resource that shares its memory: it is aligned, and well above 0.
+inline VkDeviceSize offset_for(const VkMemoryRequirements& needs) {
+  return ((1 << 20) / needs.alignment + 3) * needs.alignment;
+}
 
-  VkDeviceSize offset;
-  VkDeviceSize size;
-};
-
-/// A library-made resource, with any backing but the adopted ones.
+/// Has the library make a resource, with any backing but the adopted ones.
 template <class Shared>
 Shared allocate(const tandem::vulkan::Context& context, const auto& info, Backing backing) {
   using tandem::vulkan::Allocation;
   if (backing != Backing::offset)
     return {context, info, backing == Backing::plain ? Allocation::plain : Allocation::dedicated};
   const VkMemoryRequirements needs = Shared::requirements(context, info);
-  const Arena arena(needs);
-  const tandem::vulkan::Memory memory(context, arena.size, needs.memoryTypeBits);
-  return {tandem::vulkan::Placement{memory, arena.offset}, info};
+  const VkDeviceSize offset = offset_for(needs);
+  const tandem::vulkan::Memory memory(context, 2 * offset + needs.size, needs.memoryTypeBits);
+  return {tandem::vulkan::Placement{memory, offset}, info};
 }
 
 }  // namespace app::conformance

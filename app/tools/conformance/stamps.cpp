@@ -18,48 +18,22 @@ constexpr std::size_t stamp_bytes = stamp_words * sizeof(unsigned);
 enum class Removed { nothing, producers_wait, consumers_wait };
 
 struct StampCounts {
-  unsigned stale = 0;  ///< One number throughout, but another frame's.
+  unsigned stale = 0;  ///< These have another frame's number throughout.
   unsigned torn = 0;
 };
 
-/// Removes a wait by launching on a second stream, tied to the Access's at one end only.
-class Producer {
- public:
-  Producer(const Kernels& kernels, Removed removed) : kernels_(kernels), removed_(removed) {
-    check(cudaStreamCreateWithFlags(unordered_.put(), cudaStreamNonBlocking));
-    check(cudaEventCreateWithFlags(tie_.put(), cudaEventDisableTiming));
-  }
-
-  void stamp(cudaStream_t ordered, unsigned* words, unsigned frame, unsigned delay) const {
-    if (removed_ == Removed::consumers_wait) tie(ordered, unordered_.get());
-    kernels_.stamp(removed_ == Removed::nothing ? ordered : unordered_.get(), words, frame, delay);
-    if (removed_ == Removed::producers_wait) tie(unordered_.get(), ordered);
-  }
-
- private:
-  void tie(cudaStream_t first, cudaStream_t second) const {
-    check(cudaEventRecord(tie_.get(), first));
-    check(cudaStreamWaitEvent(second, tie_.get()));
-  }
-
-  const Kernels& kernels_;
-  Removed removed_;
-  tandem::UniqueStream unordered_;
-  tandem::UniqueEvent tie_;
-};
-
 StampCounts judge(std::span<const std::byte> log, unsigned frames) {
-  StampCounts tally;
+  StampCounts counts;
   std::array<unsigned, stamp_words> words{};
   for (unsigned frame = 0; frame < frames; ++frame) {
     std::memcpy(words.data(), &log[frame * stamp_bytes], stamp_bytes);
     if (std::ranges::count(words, words.front()) != stamp_words) {
-      ++tally.torn;
+      ++counts.torn;
     } else if (words.front() != frame + 1) {
-      ++tally.stale;
+      ++counts.stale;
     }
   }
-  return tally;
+  return counts;
 }
 
 std::unique_ptr<Subject> create_slot(Sharing& sharing) {
@@ -87,10 +61,18 @@ std::size_t measure_long_pause(const CheckContext& checks) {
 StampCounts run_frames(const CheckContext& checks, unsigned frames, Removed removed) {
   Sharing& sharing = checks.sharing;
   const std::size_t long_pause = measure_long_pause(checks);
-  std::ranges::fill(sharing.staging(), std::byte{0});
-  std::vector<std::unique_ptr<Subject>> ring(sharing.ring_size());
+  std::ranges::fill(sharing.staging, std::byte{0});
+  std::vector<std::unique_ptr<Subject>> ring(sharing.ring_size);
   for (auto& slot : ring) slot = create_slot(sharing);
-  const Producer producer(checks.kernels, removed);
+  // A wait is removed by launching on a second stream, which is ordered with the Access's stream at
+  // one end only.
+  const tandem::UniqueStream unordered = cuda::stream_on(sharing.cuda_ordinal);
+  tandem::UniqueEvent reached;
+  check(cudaEventCreateWithFlags(reached.put(), cudaEventDisableTiming));
+  const auto order = [&](cudaStream_t first, cudaStream_t second) {
+    check(cudaEventRecord(reached.get(), first));
+    check(cudaStreamWaitEvent(second, reached.get()));
+  };
   for (unsigned frame = 0; frame < frames; ++frame) {
     // Now and then the pause outlasts a GPU time slice, so that the other side gets to run in it.
     const bool long_one = frame % (frames / 20) == 5;
@@ -100,32 +82,35 @@ StampCounts run_frames(const CheckContext& checks, unsigned frames, Removed remo
     Subject& subject = *ring[frame % ring.size()];
     subject.visit(checks.kernels.stream(), [&](const tandem::Access& access, const auto& shared) {
       const auto words = access.span<unsigned>(static_cast<const tandem::SharedBuffer&>(shared));
-      producer.stamp(access.stream(), words.data(), frame + 1, producer_delayed ? cycles : 0);
+      if (removed == Removed::consumers_wait) order(access.stream(), unordered.get());
+      checks.kernels.stamp(removed == Removed::nothing ? access.stream() : unordered.get(),
+                           words.data(), frame + 1, producer_delayed ? cycles : 0);
+      if (removed == Removed::producers_wait) order(unordered.get(), access.stream());
     });
     subject.download(frame * stamp_bytes, producer_delayed ? 0 : bytes);
   }
   sharing.finish();
   check(cudaDeviceSynchronize());
-  return judge(sharing.staging(), frames);
+  return judge(sharing.staging, frames);
 }
 
 }  // namespace
 
 void check_stamps(const CheckContext& checks) {
   checks.check("10000 stamped frames", [&] {
-    const StampCounts tally = run_frames(checks, 10'000, Removed::nothing);
-    return std::vector<Measure>{{"stale", static_cast<double>(tally.stale)},
-                                {"torn", static_cast<double>(tally.torn)}};
+    const StampCounts counts = run_frames(checks, 10'000, Removed::nothing);
+    return std::vector<Measure>{{"stale", static_cast<double>(counts.stale)},
+                                {"torn", static_cast<double>(counts.torn)}};
   });
   for (const Removed removed : {Removed::producers_wait, Removed::consumers_wait}) {
     const char* side = removed == Removed::producers_wait ? "CUDA's" : "graphics'";
     checks.check(std::format("without {} wait", side), [&] {
       constexpr unsigned frames = 200;
-      const StampCounts tally = run_frames(checks, frames, removed);
+      const StampCounts counts = run_frames(checks, frames, removed);
       return std::vector<Measure>{
-          {std::format("caught, as it must be: {} stale and {} torn of {}; missed", tally.stale,
-                       tally.torn, frames),
-           tally.stale + tally.torn == 0 ? 1.0 : 0.0}};
+          {std::format("caught, as it must be: {} stale and {} torn of {}; missed", counts.stale,
+                       counts.torn, frames),
+           counts.stale + counts.torn == 0 ? 1.0 : 0.0}};
     });
   }
 }

@@ -6,7 +6,7 @@ namespace {
 
 namespace interop = tandem::vulkan;
 
-/// What all subjects work with.
+/// Holds what all subjects work with.
 struct Fixture {
   vulkan::Device& device;
   interop::Context context;
@@ -22,12 +22,11 @@ class CallersOwn {
     const auto& resource = create(fixture.device.handle(), info);
     const vk::MemoryRequirements needs = resource.getMemoryRequirements();
     const bool dedicated = backing == Backing::exported;
-    const Arena arena(needs);
-    const VkDeviceSize size = dedicated ? needs.size : arena.size;
-    const VkDeviceSize offset = dedicated ? 0 : arena.offset;
+    const VkDeviceSize offset = dedicated ? 0 : offset_for(needs);
+    const VkDeviceSize size = 2 * offset + needs.size;
 
-    const vk::MemoryDedicatedAllocateInfo tenant{.image = image_, .buffer = buffer_};
-    const vk::ExportMemoryAllocateInfo exported{.pNext = dedicated ? &tenant : nullptr,
+    const vk::MemoryDedicatedAllocateInfo owner{.image = image_, .buffer = buffer_};
+    const vk::ExportMemoryAllocateInfo exported{.pNext = dedicated ? &owner : nullptr,
                                                 .handleTypes = handle_type_};
     memory_ = fixture.device.handle().allocateMemory(
         {.pNext = &exported,
@@ -69,7 +68,8 @@ class CallersOwn {
   vk::raii::Image image_{nullptr};
 };
 
-/// Whose turn it is: one timeline that both sides advance, or a binary semaphore each way.
+/// Orders the turns of graphics and CUDA with one timeline that both sides advance, or a binary
+/// semaphore each way.
 class TurnSemaphores {
  public:
   TurnSemaphores(const interop::Context& context, bool binary) {
@@ -125,14 +125,8 @@ class Exported final : public Subject {
     if (buffer_) {
       queue_.commands().copyBuffer(staging, buffer_->handle(), vk::BufferCopy{0, 0, spec_.bytes()});
     } else {
-      const vk::ImageMemoryBarrier2 first_use{
-          .dstStageMask = vk::PipelineStageFlagBits2::eCopy,
-          .dstAccessMask = vk::AccessFlagBits2::eTransferWrite,
-          .newLayout = layout,
-          .image = image_->handle(),
-          .subresourceRange = {vk::ImageAspectFlagBits::eColor, 0, vk::RemainingMipLevels, 0,
-                               vk::RemainingArrayLayers}};
-      queue_.commands().pipelineBarrier2(vk::DependencyInfo{}.setImageMemoryBarriers(first_use));
+      queue_.record_transition(image_->handle(), vk::ImageAspectFlagBits::eColor,
+                               vk::ImageLayout::eUndefined, layout);
       queue_.commands().copyBufferToImage(staging, image_->handle(), layout, regions(0));
     }
     release({}, layout);
@@ -196,7 +190,7 @@ class Exported final : public Subject {
   void release(vulkan::Signal wait, vk::ImageLayout layout) {
     fixture_.context.record_release(*queue_.commands(), queue_.family(), {resource()},
                                     static_cast<VkImageLayout>(layout));
-    // Far enough back to order nothing, and lets the queue reuse its command buffers.
+    // This waits far enough back to order nothing, and lets the queue reuse its command buffers.
     constexpr std::uint64_t lead = 32;
     queue_.wait_for(std::max(queue_.submit(wait, turns_->graphics_signals()), lead) - lead);
   }
@@ -214,13 +208,11 @@ class Export final : public Sharing {
  public:
   explicit Export(Devices& devices)
       : fixture_{devices.vulkan_with_cuda(),
-                 interop::Context(devices.vulkan_with_cuda().context_info())} {}
-
-  [[nodiscard]] int cuda_ordinal() const override { return fixture_.context.cuda_device().ordinal; }
-
-  [[nodiscard]] std::vector<Kind> kinds() const override {
+                 interop::Context(devices.vulkan_with_cuda().context_info())} {
+    cuda_ordinal = fixture_.context.cuda_device().ordinal;
+    staging = fixture_.staging.bytes;
     constexpr ObjectKind buffer = ObjectKind::buffer;
-    return common_kinds(
+    kinds = common_kinds(
         {{.name = "2D plain, binary", .backing = Backing::plain, .binary_semaphores = true},
          {.name = "2D at offset", .backing = Backing::offset},
          {.name = "2D adopted", .backing = Backing::adopted},
@@ -235,13 +227,10 @@ class Export final : public Sharing {
     return format.vulkan != 0;
   }
 
-  [[nodiscard]] unsigned ring_size() const override { return 3; }
-
   std::unique_ptr<Subject> create(const Spec& spec) override {
     return std::make_unique<Exported>(fixture_, spec);
   }
 
-  std::span<std::byte> staging() override { return fixture_.staging.bytes; }
   void finish() override { fixture_.device.queue().wait_for(fixture_.device.queue().submit()); }
 
  private:
