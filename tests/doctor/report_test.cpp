@@ -40,14 +40,14 @@ TEST(Report, OffersTheCopyBackendOnlyIfItWorks) {
   EXPECT_THAT(report_text(make_report(results_of(facts))), testing::Not(HasSubstr("--backend")));
 }
 
-TEST(ProbeRunner, TriesAgainAloneOnlyWhatTheOthersMayHaveCrowdedOut) {
+TEST(ProbeRunner, TriesAgainAloneOnlyWhatMayHaveFailedFromContention) {
   const Attempt refused{"a", {Ability::cuda}, Outcome::failed, "no", cudaErrorDevicesUnavailable};
   const Attempt broken{"b", {Ability::cuda}, Outcome::failed, "no", cudaErrorUnknown};
   const Attempt winner{"c", {Ability::cuda}};
   const Attempt bystander{"d", {Ability::gl}};
-  EXPECT_TRUE(crowded_out(refused, {refused, winner}));
-  EXPECT_FALSE(crowded_out(refused, {refused, bystander}));
-  EXPECT_FALSE(crowded_out(broken, {broken, winner}));
+  EXPECT_TRUE(failed_from_contention(refused, {refused, winner}));
+  EXPECT_FALSE(failed_from_contention(refused, {refused, bystander}));
+  EXPECT_FALSE(failed_from_contention(broken, {broken, winner}));
 }
 
 }  // namespace

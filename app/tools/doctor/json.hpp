@@ -1,6 +1,6 @@
 #pragma once
 
-// The facts as JSON: how a child answers, and what `--json` prints.
+// Converts the facts to and from JSON, for the answers of child processes and for `--json`.
 
 #include <nlohmann/json.hpp>
 #include <tandem/facts.hpp>
@@ -27,7 +27,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Ability, {{Ability::cuda, "cuda"},
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, uuid, capability, compute_mode, mig, tcc, total_bytes,
                                    free_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cuda, driver_version, runtime_version, status, devices)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cuda, driver_version, runtime_version, status, devices,
+                                   load_error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Driver, version, cards)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GraphicsDevice, name, uuid, version, vendor, gpus, extensions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Library, api, file, manifest, hidden_by, outcome, error)

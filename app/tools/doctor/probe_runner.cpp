@@ -1,7 +1,13 @@
 #include "tools/doctor/probe_runner.hpp"
 
+#include <sys/mman.h>
+
+#include <cstring>
+
 #include "backends/registry.hpp"
 #include "devices/manifests.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 #include "tools/doctor/json.hpp"
 
@@ -21,17 +27,26 @@ std::vector<Ability> needs_of(const BackendInfo& backend_info) {
   return needs;
 }
 
-bool needs_cuda(const Attempt& attempt) {
-  return std::ranges::count(attempt.needs, Ability::cuda) != 0;
-}
+/// This program, started again to run one probe. It is killed if it still runs on destruction.
+struct Child {
+  explicit Child(const std::string& probe)
+      : process({std::filesystem::read_symlink("/proc/self/exe"), "doctor", "--probe", probe},
+                answer.get(), false) {}
+
+  /// This is a file in memory: unlike a pipe, it never makes the child wait.
+  Descriptor answer{memfd_create("answer", MFD_CLOEXEC)};
+  ChildProcess process;
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+};
 
 }  // namespace
 
-bool crowded_out(const Attempt& attempt, const std::vector<Attempt>& all) {
+bool failed_from_contention(const Attempt& attempt, const std::vector<Attempt>& all) {
   return (attempt.status == cudaErrorDevicesUnavailable ||
           attempt.status == cudaErrorMemoryAllocation) &&
          std::ranges::any_of(all, [](const Attempt& other) {
-           return other.outcome == Outcome::worked && needs_cuda(other);
+           return other.outcome == Outcome::worked &&
+                  std::ranges::count(other.needs, Ability::cuda) != 0;
          });
 }
 
@@ -41,35 +56,40 @@ std::size_t Results::working() const {
 }
 
 struct ProbeRunner::Job {
-  void take(const ChildResult& ending) {
+  /// Takes the child's answer if it has ended or has run out of time.
+  void poll(Seconds timeout) {
+    took = std::chrono::steady_clock::now() - child->start;
+    const std::optional<int> status = child->process.poll();
+    if (!status && took < timeout) return;
+    const std::string text = read_file(child->answer.path());
     child.reset();
-    took = ending.took;
-    attempt = {attempt.name, attempt.needs, ending.outcome};
-    if (ending.outcome != Outcome::worked) {
-      attempt.error = ending.text;
-      return;
-    }
-    const Json answer = Json::parse(ending.text, nullptr, false);
-    if (answer.contains("value")) {
-      value = answer["value"];
-    } else if (answer.contains("error")) {
-      attempt = {attempt.name, attempt.needs, Outcome::failed, answer["error"], answer["status"]};
-    } else {
-      attempt = {attempt.name, attempt.needs, Outcome::crashed, "a garbled answer"};
-    }
+
+    const auto end = [&](Outcome outcome, std::string error, cudaError_t code = cudaSuccess) {
+      attempt = {attempt.name, attempt.needs, outcome, std::move(error), code};
+    };
+    if (!status) return end(Outcome::hung, std::format("no answer in {:g} s", timeout.count()));
+    if (*status > 128) return end(Outcome::crashed, strsignal(*status - 128));
+    if (*status != 0 || text.empty())
+      return end(Outcome::crashed, std::format("exit code {}", *status));
+    const Json answer = Json::parse(text, nullptr, false);
+    if (answer.contains("error")) return end(Outcome::failed, answer["error"], answer["status"]);
+    if (!answer.contains("value")) return end(Outcome::crashed, "a garbled answer");
+    value = answer["value"];
+    end(Outcome::worked, "");
   }
 
   std::string probe;
   Attempt attempt;
   /// This is null once the process has ended.
-  std::unique_ptr<Child> child;
+  std::unique_ptr<Child> child = std::make_unique<Child>(probe);
   bool tried_alone = false;
   Json value;
   Seconds took{};
 };
 
 ProbeRunner::ProbeRunner(Seconds timeout) : timeout_(timeout), libraries_(find_driver_libraries()) {
-  add("driver", "asking NVIDIA's driver", {});  // first, to see the memory before others take any
+  // The driver is asked first, to see the free memory before other probes take any.
+  add("driver", "asking NVIDIA's driver", {});
   add("cuda", "listing CUDA's devices", {Ability::cuda});
   add("egl", "listing EGL's devices", {Ability::gl});
   add("vulkan", "listing Vulkan's devices", {Ability::vulkan});
@@ -84,13 +104,8 @@ ProbeRunner::ProbeRunner(Seconds timeout) : timeout_(timeout), libraries_(find_d
 ProbeRunner::~ProbeRunner() = default;
 
 void ProbeRunner::add(std::string probe, std::string name, std::vector<Ability> needs) {
-  if (std::ranges::count(jobs_, probe, &Job::probe) != 0) return;
-  start(jobs_.emplace_back(Job{std::move(probe), {std::move(name), std::move(needs)}}));
-}
-
-void ProbeRunner::start(Job& job) const {
-  job.child =
-      std::make_unique<Child>(std::vector<std::string>{"doctor", "--probe", job.probe}, timeout_);
+  if (std::ranges::count(jobs_, probe, &Job::probe) == 0)
+    jobs_.push_back({std::move(probe), {std::move(name), std::move(needs)}});
 }
 
 const ProbeRunner::Job& ProbeRunner::job(const std::string& probe) const {
@@ -100,7 +115,7 @@ const ProbeRunner::Job& ProbeRunner::job(const std::string& probe) const {
 std::optional<Results> ProbeRunner::poll() {
   bool running = false;
   for (Job& job : jobs_) {
-    if (const auto ending = job.child ? job.child->poll() : std::nullopt) job.take(*ending);
+    if (job.child) job.poll(timeout_);
     running |= job.child != nullptr;
   }
   if (running || start_second_try()) return std::nullopt;
@@ -112,9 +127,9 @@ bool ProbeRunner::start_second_try() {
   for (const BackendInfo& backend_info : known_backends())
     backends.push_back(job("backend=" + backend_info.name).attempt);
   for (Job& job : jobs_) {
-    if (job.tried_alone || !crowded_out(job.attempt, backends)) continue;
+    if (job.tried_alone || !failed_from_contention(job.attempt, backends)) continue;
     job.tried_alone = true;
-    start(job);
+    job.child = std::make_unique<Child>(job.probe);
     return true;
   }
   return false;
@@ -137,21 +152,18 @@ std::string ProbeRunner::awaited() const {
 Results ProbeRunner::conclude() const {
   Results results{{.host = describe_host(), .libraries = libraries_}};
   Facts& facts = results.facts;
-  const auto answer = [&](const char* probe) -> const Json& {
+  const auto answer = [&]<class Fact>(const char* probe, std::optional<Fact>& fact) {
     const Job& done = job(probe);
     if (done.attempt.outcome != Outcome::worked) facts.attempts.push_back(done.attempt);
-    return done.value;
+    if (!done.value.is_null()) fact = done.value.get<Fact>();
   };
-  using Devices = std::vector<GraphicsDevice>;
-  if (const Json& value = answer("driver"); !value.is_null()) facts.driver = value.get<Driver>();
-  if (const Json& value = answer("cuda"); !value.is_null()) {
-    facts.cuda = value.get<Cuda>();
-    facts.cuda->load_error = value.at("load_error");
-  }
-  if (const Json& value = answer("egl"); !value.is_null()) facts.egl = value.get<Devices>();
-  if (const Json& value = answer("vulkan"); !value.is_null()) facts.vulkan = value.get<Devices>();
-  if (const Json& value = answer("window"); !value.is_null())
-    facts.window = value.get<GraphicsDevice>();
+  std::optional<Driver> driver;
+  answer("driver", driver);
+  answer("cuda", facts.cuda);
+  answer("egl", facts.egl);
+  answer("vulkan", facts.vulkan);
+  answer("window", facts.window);
+  facts.driver = driver.value_or(Driver{});
   for (Library& library : facts.libraries) {
     if (library.file.empty()) continue;
     const Attempt& loading = job("library=" + library.file).attempt;

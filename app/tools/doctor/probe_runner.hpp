@@ -2,12 +2,11 @@
 
 #include <tandem/diagnosis.hpp>
 
-#include <memory>
-
-#include "tools/doctor/child.hpp"
+#include <chrono>
 
 namespace app::doctor {
 
+using Seconds = std::chrono::duration<double>;
 inline constexpr Seconds default_timeout{20};
 
 /// One backend's round trip.
@@ -46,7 +45,7 @@ class ProbeRunner {
   struct Job;
 
   void add(std::string probe, std::string name, std::vector<tandem::diagnosis::Ability> needs);
-  void start(Job& job) const;
+
   bool start_second_try();
   [[nodiscard]] const Job& job(const std::string& probe) const;
   [[nodiscard]] Results conclude() const;
@@ -58,7 +57,7 @@ class ProbeRunner {
 
 /// Tells whether the attempt may have failed only because the others ran beside it: they compete
 /// for the GPU's memory, and in exclusive compute mode for the GPU itself.
-bool crowded_out(const tandem::diagnosis::Attempt& attempt,
-                 const std::vector<tandem::diagnosis::Attempt>& all);
+bool failed_from_contention(const tandem::diagnosis::Attempt& attempt,
+                            const std::vector<tandem::diagnosis::Attempt>& all);
 
 }  // namespace app::doctor

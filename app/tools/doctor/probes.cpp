@@ -3,13 +3,17 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <dlfcn.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <tandem/error.hpp>
 #include <tandem/vulkan/facts.hpp>
 
+#include <csignal>
+
 #include "backends/registry.hpp"
 #include "devices/gl/context.hpp"
+#include "support/descriptor.hpp"
 #include "support/text.hpp"
-#include "tools/doctor/child.hpp"
 #include "tools/doctor/json.hpp"
 
 namespace app::doctor {
@@ -70,12 +74,7 @@ std::string try_backend(const BackendInfo& backend_info) {
 }
 
 Json run(const std::string& probe, const WindowProbe& window) {
-  if (probe == "cuda") {
-    const Cuda cuda = describe_cuda();
-    Json answer = cuda;
-    answer["load_error"] = cuda.load_error;
-    return answer;
-  }
+  if (probe == "cuda") return describe_cuda();
   if (probe == "driver") return describe_driver();
   if (probe == "egl") return list_egl();
   if (probe == "vulkan") return list_vulkan();
@@ -93,17 +92,21 @@ Json run(const std::string& probe, const WindowProbe& window) {
 }  // namespace
 
 void answer_probe(const std::string& probe, const WindowProbe& window) {
-  answer_parent([&] {
-    Json answer;
-    try {
-      answer = {{"value", run(probe, window)}};
-    } catch (const tandem::Error& error) {
-      answer = {{"error", error.what()}, {"status", error.cuda_status()}};
-    } catch (const std::exception& error) {
-      answer = {{"error", error.what()}, {"status", cudaSuccess}};
-    }
-    return answer.dump(-1, ' ', false, Json::error_handler_t::replace);
-  });
+  const Descriptor parent = Descriptor::duplicate(STDOUT_FILENO);
+  const rlimit none{};
+  // From here on, what a driver prints goes to stderr, which the parent discards.
+  check_errno(dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 && setrlimit(RLIMIT_CORE, &none) == 0 &&
+              prctl(PR_SET_PDEATHSIG, SIGKILL) == 0);
+  Json answer;
+  try {
+    answer = {{"value", run(probe, window)}};
+  } catch (const tandem::Error& error) {
+    answer = {{"error", error.what()}, {"status", error.cuda_status()}};
+  } catch (const std::exception& error) {
+    answer = {{"error", error.what()}, {"status", cudaSuccess}};
+  }
+  check_errno(dprintf(parent.get(), "%s", to_text(answer).c_str()) >= 0,
+              "cannot answer the parent process");
 }
 
 }  // namespace app::doctor

@@ -1,6 +1,6 @@
 #pragma once
 
-// The child's side: everything that touches a driver.
+// Everything that touches a driver runs here, in a child process.
 
 #include <tandem/facts.hpp>
 
@@ -12,7 +12,8 @@ namespace app::doctor {
 using WindowProbe = std::function<std::optional<tandem::diagnosis::GraphicsDevice>()>;
 
 /// Runs one probe, and sends the parent {"value"} or {"error", "status"}. A probe is "cuda",
-/// "driver", "egl", "vulkan", "window", "library=FILE" or "backend=NAME".
+/// "driver", "egl", "vulkan", "window", "library=FILE" or "backend=NAME". The process dies with its
+/// parent, and leaves no core file.
 void answer_probe(const std::string& probe, const WindowProbe& window);
 
 }  // namespace app::doctor

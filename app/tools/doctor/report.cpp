@@ -90,7 +90,7 @@ Section backends(const Results& results) {
   Section section{"Backends"};
   for (const auto& [attempt, device, took] : results.trials) {
     const bool worked = attempt.outcome == Outcome::worked;
-    section.rows.push_back({worked ? Timestamp::good : Timestamp::bad, attempt.name,
+    section.rows.push_back({worked ? Severity::good : Severity::bad, attempt.name,
                             worked
                                 ? "works on " + device
                                 : std::format("{}: {}", word_for(attempt.outcome), attempt.error)});
@@ -101,7 +101,7 @@ Section backends(const Results& results) {
 Section findings(const Results& results) {
   Section section{"Findings"};
   for (const Finding& finding : results.findings) {
-    Row row{finding.is_note() ? Timestamp::note : Timestamp::bad,
+    Row row{finding.is_note() ? Severity::note : Severity::bad,
             finding.is_note() ? "Note" : "Problem",
             finding.cause,
             {"Remedy: " + finding.remedy, finding.detail, workaround(finding, results)}};
@@ -170,9 +170,9 @@ std::string wrapped(const std::string& text, std::size_t indent) {
 Report make_report(const Results& results) {
   const std::size_t working = results.working();
   const bool clean = std::ranges::all_of(results.findings, &Finding::is_note);
-  Report report{working == 0 ? Timestamp::bad
-                : clean      ? Timestamp::good
-                             : Timestamp::note,
+  Report report{working == 0 ? Severity::bad
+                : clean      ? Severity::good
+                             : Severity::note,
                 working == 0 ? "No backend works."
                 : working == results.trials.size()
                     ? std::format("All {} backends work.", working)

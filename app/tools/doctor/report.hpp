@@ -1,18 +1,18 @@
 #pragma once
 
-// The results in words, which the command and the window both show.
+// Puts the results into words, which the command and the window both show.
 
 #include "tools/doctor/probe_runner.hpp"
 
 namespace app::doctor {
 
-enum class Timestamp { none, good, note, bad };
+enum class Severity { none, good, note, bad };
 
 struct Row {
-  Timestamp mark = Timestamp::none;
+  Severity severity = Severity::none;
   std::string label;
   std::string text;
-  /// Lesser lines below the text.
+  /// These lines go below the text.
   std::vector<std::string> details;
 };
 
@@ -22,7 +22,7 @@ struct Section {
 };
 
 struct Report {
-  Timestamp mark = Timestamp::none;
+  Severity severity = Severity::none;
   std::string verdict;
   std::vector<Section> sections;
 };

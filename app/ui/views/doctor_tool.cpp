@@ -8,21 +8,21 @@
 namespace app::ui {
 namespace {
 
-using doctor::Timestamp;
+using doctor::Severity;
 
-ImVec4 colour_of(Timestamp mark) {
-  switch (mark) {
-    case Timestamp::good: return colours::compute;
-    case Timestamp::note: return colours::warning;
-    case Timestamp::bad: return colours::error;
-    case Timestamp::none: break;
+ImVec4 colour_of(Severity severity) {
+  switch (severity) {
+    case Severity::good: return colours::compute;
+    case Severity::note: return colours::warning;
+    case Severity::bad: return colours::error;
+    case Severity::none: break;
   }
   return ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled);
 }
 
 void draw_row(const doctor::Row& row) {
   const float start = ImGui::GetCursorPosX();
-  text(row.label, colour_of(row.mark));
+  text(row.label, colour_of(row.severity));
   ImGui::SameLine();
   ImGui::SetCursorPosX(start + em(8));
   ImGui::BeginGroup();
@@ -30,7 +30,7 @@ void draw_row(const doctor::Row& row) {
   text(row.text);
   for (const std::string& detail : row.details) {
     // A finding's first detail is its remedy, which matters most.
-    if (row.mark != Timestamp::none && &detail == &row.details.front()) {
+    if (row.severity != Severity::none && &detail == &row.details.front()) {
       text(detail, colours::compute);
     } else {
       hint(detail);
@@ -73,7 +73,7 @@ class DoctorTool final : public Tool {
     }
     tooltip("The text that 'tandem doctor' prints");
     ImGui::SameLine(0, em(1));
-    text(report_->verdict, colour_of(report_->mark));
+    text(report_->verdict, colour_of(report_->severity));
     draw_sections(*report_);
     if (again) report_.reset();
   }
@@ -91,10 +91,8 @@ class DoctorTool final : public Tool {
 
  private:
   void draw_progress() const {
-    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive));
-    ImGui::ProgressBar(probe_runner_ ? static_cast<float>(probe_runner_->progress()) : 0,
-                       {-FLT_MIN, 0}, "Trying each backend in a process of its own");
-    ImGui::PopStyleColor();
+    progress_bar(probe_runner_ ? probe_runner_->progress() : 0,
+                 "Trying each backend in a process of its own");
     if (probe_runner_) hint("Waiting for " + probe_runner_->awaited());
   }
 
