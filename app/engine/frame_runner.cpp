@@ -24,34 +24,6 @@ std::set<ResourceId> state_written_by(const Frame& frame, const Plan& plan) {
   return written;
 }
 
-/// A copy of the state that a frame changes. Copying is slow, so it is put off until the first
-/// part that changes the state, and left out if the frame ends soon after that.
-class Checkpoint {
- public:
-  Checkpoint(Backend& backend, const Frame& frame) : backend_(backend), frame_(frame) {}
-
-  void before(const Frame& part, Pacer::Remaining remaining) {
-    constexpr double worth_a_copy = 1000;
-    const Plan& plan = backend_.renderer().plan();
-    if (changed_ || state_written_by(part, plan).empty()) return;
-    changed_ = true;
-    if (remaining.at_most < worth_a_copy) return;
-    for (const ResourceId id : state_written_by(frame_, plan)) saved_[id] = backend_.read(id);
-  }
-
-  [[nodiscard]] bool can_restore() const { return !changed_ || !saved_.empty(); }
-
-  void restore() {
-    for (const auto& [id, array] : saved_) backend_.write(id, array);
-  }
-
- private:
-  Backend& backend_;
-  const Frame& frame_;
-  bool changed_ = false;
-  std::map<ResourceId, Array> saved_;
-};
-
 }  // namespace
 
 std::string FrameProgress::describe() const {
@@ -99,7 +71,12 @@ void FrameRunner::run_in_parts(const Frame& frame, const FrameMonitor& monitor) 
   constexpr double seconds_between_reports = 10;
   backend_.finish();
   const Clock::time_point start = Clock::now();
-  Checkpoint checkpoint(backend_, frame);
+  // Cancelling needs a copy of the state that the frame changes. Copying is slow, so it is put off
+  // until the first part that changes the state, and left out if the frame ends soon after that.
+  constexpr double worth_a_copy = 1000;
+  const Plan& plan = backend_.renderer().plan();
+  std::map<ResourceId, Array> saved;
+  bool changed = false;
   FrameProgress progress;
   double reported_at = 0;
   const auto report = [&](Pacer::Remaining remaining) {
@@ -110,9 +87,9 @@ void FrameRunner::run_in_parts(const Frame& frame, const FrameMonitor& monitor) 
     progress.seconds_left =
         std::lerp(progress.seconds_left, std::max(remaining.likely / 1000, 0.0), weight);
     progress.share_done = progress.seconds / (progress.seconds + progress.seconds_left);
-    progress.can_undo = checkpoint.can_restore();
+    progress.can_undo = !changed || !saved.empty();
     if (monitor && !monitor(progress)) {
-      checkpoint.restore();
+      for (const auto& [id, array] : saved) backend_.write(id, array);
       throw FrameCancelled();
     }
     if (!monitor && progress.seconds > reported_at + seconds_between_reports) {
@@ -122,7 +99,12 @@ void FrameRunner::run_in_parts(const Frame& frame, const FrameMonitor& monitor) 
   };
   pacer_.run_in_parts(frame, [&](const Frame& part, Pacer::Remaining remaining) {
     if (!part.position.first) report(remaining);
-    if (monitor) checkpoint.before(part, remaining);
+    if (monitor && !changed && !state_written_by(part, plan).empty()) {
+      changed = true;
+      if (remaining.at_most >= worth_a_copy) {
+        for (const ResourceId id : state_written_by(frame, plan)) saved[id] = backend_.read(id);
+      }
+    }
     const Clock::time_point sent = Clock::now();
     backend_.run(part);
     backend_.finish();

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-namespace reproc {
-class process;  // NOLINT(readability-identifier-naming)
-}
+#include <reproc++/reproc.hpp>
 
 namespace app {
 
@@ -19,7 +16,6 @@ class ChildProcess {
   /// Looks `command[0]` up in PATH, and runs it without a shell. Its stdout goes to the descriptor
   /// `output`. Throws std::system_error if it cannot start.
   ChildProcess(const std::vector<std::string>& command, int output, bool shares_stderr = true);
-  ~ChildProcess();
 
   /// Returns false if the program has closed its input or has ended.
   [[nodiscard]] bool write(std::span<const std::byte> bytes);
@@ -29,7 +25,7 @@ class ChildProcess {
   [[nodiscard]] std::optional<int> poll();
 
  private:
-  std::unique_ptr<reproc::process> process_;
+  reproc::process process_;
 };
 
 }  // namespace app

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <experimental/scope>
 #include <set>
 
 #include "data/npy.hpp"
@@ -19,27 +20,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr int format_version = 1;
 constexpr const char* index_name = "recording.json";
-
-/// A new folder inside `parent` that is removed with whatever is left in it.
-class StagingFolder {
- public:
-  explicit StagingFolder(const fs::path& parent) : path_(unused_path(parent / ".incomplete", "")) {
-    if (!fs::create_directory(path_))
-      throw std::runtime_error(
-          std::format("another process is recording into '{}'", parent.string()));
-  }
-  StagingFolder(const StagingFolder&) = delete;
-  StagingFolder& operator=(const StagingFolder&) = delete;
-  ~StagingFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
 
 Json settings_to_json(const std::vector<Setting>& settings) {
   Json values = Json::object();
@@ -200,12 +180,17 @@ void require_recordable(const fs::path& folder, bool overwrite) {
 }
 
 void write_recording(const fs::path& folder, const Recording& recording, bool overwrite) {
-  require_recordable(folder, overwrite);  // again, since the run may have been long
+  require_recordable(folder, overwrite);  // The folder may have changed during a long run.
   const HeldSignals held;
   fs::create_directories(folder);
-  const StagingFolder staging(folder);
-  const Json index = write_arrays(staging.path(), recording);
-  write_file(staging.path() / index_name, [&](std::ostream& file) {
+  const fs::path staging = unused_path(folder / ".incomplete", "");
+  if (!fs::create_directory(staging))
+    throw std::runtime_error(
+        std::format("another process is recording into '{}'", folder.string()));
+  std::error_code ignored;
+  const std::experimental::scope_exit clean_up([&] { fs::remove_all(staging, ignored); });
+  const Json index = write_arrays(staging, recording);
+  write_file(staging / index_name, [&](std::ostream& file) {
     file << index.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
   });
 
@@ -213,9 +198,8 @@ void write_recording(const fs::path& folder, const Recording& recording, bool ov
   const std::set<fs::path> old_files = recorded_files(folder);
   fs::remove(folder / index_name);
   for (const fs::path& file : old_files) fs::remove(file);
-  for (const fs::path& file : recorded_files(staging.path()))
-    fs::rename(file, folder / file.filename());
-  fs::rename(staging.path() / index_name, folder / index_name);
+  for (const fs::path& file : recorded_files(staging)) fs::rename(file, folder / file.filename());
+  fs::rename(staging / index_name, folder / index_name);
 }
 
 Recording read_recording(const fs::path& folder, const Scene& scene) {

@@ -12,8 +12,7 @@ namespace app {
 class DeviceLossHandler {
  public:
   explicit DeviceLossHandler(std::function<void(const DeviceLoss&)> last_step = {});
-  DeviceLossHandler(const DeviceLossHandler&) = delete;
-  DeviceLossHandler& operator=(const DeviceLossHandler&) = delete;
+
   ~DeviceLossHandler();
 
  private:

@@ -12,8 +12,7 @@ class TerminationWatch {
  public:
   /// `wake` is called on another thread, to interrupt the loop's sleep.
   explicit TerminationWatch(std::function<void()> wake);
-  TerminationWatch(const TerminationWatch&) = delete;
-  TerminationWatch& operator=(const TerminationWatch&) = delete;
+
   /// Ends the process by the signal, if one has come.
   ~TerminationWatch();
 
