@@ -8,9 +8,7 @@
 namespace app::vulkan {
 namespace {
 
-vk::raii::ShaderModule compile(const vk::raii::Device& device, const Pass& pass,
-                               const std::string& source, ShaderStage stage) {
-  const std::vector<std::uint32_t> code = compile_spirv(pass.label, source, stage);
+vk::raii::ShaderModule module_of(const vk::raii::Device& device, const Spirv& code) {
   return device.createShaderModule(vk::ShaderModuleCreateInfo{}.setCode(code));
 }
 
@@ -96,8 +94,7 @@ std::optional<unsigned> Pipelines::registers(const Plan& plan, const Kernel& ker
 Pipeline Pipelines::build(const ComputeShader& source, Descriptors descriptors,
                           vk::PipelineCreateFlags flags) const {
   Pipeline pipeline = lay_out(std::move(descriptors), vk::PipelineBindPoint::eCompute);
-  const Spirv code = source.compile();
-  const vk::raii::ShaderModule shader(device_, vk::ShaderModuleCreateInfo{}.setCode(code));
+  const auto shader = module_of(device_, source.compile());
   vk::PipelineShaderStageCreateInfo stage{
       .stage = vk::ShaderStageFlagBits::eCompute, .module = shader, .pName = "main"};
   // Before SPIR-V 1.6, this flag alone gives every subgroup the size that the device reports.
@@ -121,10 +118,10 @@ SharedPipeline Pipelines::drawing(const Plan& plan, const Drawing& drawing, bool
   Pipeline pipeline =
       lay_out(descriptors_of(plan, drawing.pass, vk::DescriptorType::eCombinedImageSampler),
               vk::PipelineBindPoint::eGraphics);
-  const vk::raii::ShaderModule vertex =
-      compile(device_, drawing.pass, source.vertex, ShaderStage::vertex);
-  const vk::raii::ShaderModule fragment =
-      compile(device_, drawing.pass, source.fragment, ShaderStage::fragment);
+  const std::string& label = drawing.pass.label;
+  const auto vertex = module_of(device_, compile_spirv(label, source.vertex, ShaderStage::vertex));
+  const auto fragment =
+      module_of(device_, compile_spirv(label, source.fragment, ShaderStage::fragment));
   const std::array stages{
       vk::PipelineShaderStageCreateInfo{
           .stage = vk::ShaderStageFlagBits::eVertex, .module = vertex, .pName = "main"},

@@ -66,10 +66,10 @@ bool same_device(const DeviceTraits& a, const DeviceTraits& b) {
 }
 
 Benchmark::Benchmark(Devices& devices, const std::vector<Request>& requests,
-                     const std::vector<const BackendInfo*>& known_backends, bool sweep_hand_over)
+                     const std::vector<const BackendInfo*>& backends, bool sweep_hand_over)
     : devices_(devices) {
   std::optional<DeviceTraits> gpu;
-  for (const BackendInfo* backend_info : known_backends) {
+  for (const BackendInfo* backend_info : backends) {
     std::optional<std::string> obstacle = obstacle_to(
         *backend_info, devices, requests.size() == 1 ? requests.front().scene : nullptr);
     if (!obstacle) {
@@ -123,17 +123,17 @@ void Benchmark::add_experiments() {
   }
 }
 
-void Benchmark::add_contest(const std::string& title, const Request& request,
-                            const std::vector<const BackendInfo*>& known_backends,
-                            const Step& measure, const Step& report) {
-  const auto candidates = std::make_shared<std::vector<Candidate>>(known_backends.size());
+void Benchmark::add_rounds(const std::string& title, const Request& request,
+                           const std::vector<const BackendInfo*>& backends, const Step& measure,
+                           const Step& report) {
+  const auto candidates = std::make_shared<std::vector<Candidate>>(backends.size());
   const auto scene = std::make_shared<const Scene>(*request.scene);
   for (Candidate& candidate : *candidates) candidate.scene = scene;
   Request own = request;
   own.scene = scene.get();
   for (int round = 1; round <= rounds; ++round) {
-    for (std::size_t i = 0; i < known_backends.size(); ++i) {
-      const auto run = [=, this, backend_info = known_backends[i]] {
+    for (std::size_t i = 0; i < backends.size(); ++i) {
+      const auto run = [=, this, backend_info = backends[i]] {
         Candidate& candidate = (*candidates)[i];
         if (round == 1) {
           candidate.simulation =
@@ -146,7 +146,7 @@ void Benchmark::add_contest(const std::string& title, const Request& request,
         report(candidate);
         candidate.simulation.reset();
       };
-      add_task(std::format("{} on {}", title, known_backends[i]->name), run);
+      add_task(std::format("{} on {}", title, backends[i]->name), run);
     }
   }
 }
@@ -156,7 +156,7 @@ void Benchmark::measure_pace(Candidate& candidate) {
 }
 
 void Benchmark::add_copy() {
-  add_contest(
+  add_rounds(
       "copy bandwidth", {.scene = &copy_probe()}, {backends_.front()},
       [](Candidate& candidate) {
         candidate.kernels.push_back(time_workload(*candidate.simulation, seconds_per_round));
@@ -184,9 +184,10 @@ void Benchmark::add_scene(const Request& request) {
     const double kernel_seconds = median(candidate.kernels) / 1000;
     Case accuracy = std::ranges::max(cases_of(*configuration.scene), {}, &Case::headline);
     accuracy.math = configuration.options.math;
-    const Measure error = run_case(devices_, *configuration.backend_info,
-                                   request_for(*configuration.scene, accuracy), accuracy)
-                              .front();
+    const Configuration small = configure(request_for(*configuration.scene, accuracy),
+                                          *configuration.backend_info, devices_);
+    const Measure error =
+        accuracy.judge(run_steps(devices_, small, accuracy.steps).trial()).front();
     results_.scenes.push_back(
         {.scene = configuration.scene->name,
          .backend = configuration.backend_info->name,
@@ -204,21 +205,20 @@ void Benchmark::add_scene(const Request& request) {
                                         microseconds(&Timing::drawing),
                                         configuration.backend_info->cuda);
   };
-  add_contest(request.scene->name, request, backends_, measure, report);
+  add_rounds(request.scene->name, request, backends_, measure, report);
 }
 
 void Benchmark::add_hand_overs() {
   const auto cuda_shares_with = [&](Api api) {
     return std::ranges::any_of(backends_, [&](const BackendInfo* backend_info) {
-      return backend_info->cuda && backend_info->draws == api && !backend_info->copies &&
-             !backend_info->imports && !backend_info->experimental;
+      return backend_info->shares_memory() && backend_info->draws == api && !backend_info->imports;
     });
   };
-  if (cuda_shares_with(Api::gl)) naive_backends_.push_back(gl_one_by_one_backend());
-  if (cuda_shares_with(Api::vulkan)) naive_backends_.push_back(vk_cuda_one_slot_backend());
   std::vector<const BackendInfo*> all;
-  all.reserve(naive_backends_.size() + backends_.size());
-  for (const BackendInfo& backend_info : naive_backends_) all.push_back(&backend_info);
+  if (cuda_shares_with(Api::gl))
+    all.push_back(&naive_backends_.emplace_back(gl_one_by_one_backend()));
+  if (cuda_shares_with(Api::vulkan))
+    all.push_back(&naive_backends_.emplace_back(vk_cuda_one_slot_backend()));
   all.insert(all.end(), backends_.begin(), backends_.end());
 
   struct Load {
@@ -240,7 +240,7 @@ void Benchmark::add_hand_overs() {
                           .settings = {{"buffers", static_cast<double>(load.buffers)},
                                        {"bytes", static_cast<double>(load.bytes)}},
                           .options = {.frames_in_flight = load.frames_in_flight}};
-    add_contest("hand-over", request, all, measure_pace, [this, load](Candidate& candidate) {
+    add_rounds("hand-over", request, all, measure_pace, [this, load](Candidate& candidate) {
       const BackendInfo* backend_info = candidate.simulation->configuration().backend_info;
       results_.hand_over.push_back(
           {backend_info->name, std::ranges::count(backends_, backend_info) == 0, load.buffers,
@@ -257,13 +257,13 @@ void Benchmark::add_pictures() {
     return backend_info->cuda && backend_info->draws == Api::gl;
   });
   for (const Extent size : {Extent{1920, 1080}, Extent{3840, 2160}}) {
-    add_contest("picture", {.scene = &picture_probe(), .viewport = size}, all, measure_pace,
-                [=, this](Candidate& candidate) {
-                  const Configuration& run = candidate.simulation->configuration();
-                  results_.pictures.push_back(
-                      {run.backend_info->name, run.backend_info == pageable, size.width,
-                       size.height, pace_of(candidate.latencies, run.options.frames_in_flight)});
-                });
+    add_rounds("picture", {.scene = &picture_probe(), .viewport = size}, all, measure_pace,
+               [=, this](Candidate& candidate) {
+                 const Configuration& run = candidate.simulation->configuration();
+                 results_.pictures.push_back(
+                     {run.backend_info->name, run.backend_info == pageable, size.width, size.height,
+                      pace_of(candidate.latencies, run.options.frames_in_flight)});
+               });
   }
 }
 

@@ -18,7 +18,7 @@ class Benchmark : public StepwiseTask {
   /// Backends that cannot run, or that run on another GPU than the first, are listed as skipped. A
   /// request with an empty viewport gets one that suits the device.
   Benchmark(Devices& devices, const std::vector<Request>& requests,
-            const std::vector<const BackendInfo*>& known_backends, bool sweep_hand_over);
+            const std::vector<const BackendInfo*>& backends, bool sweep_hand_over);
 
   /// Adds them once for CUDA, whose kernels are the same on all of its backends, and once for each
   /// other backend.
@@ -41,9 +41,9 @@ class Benchmark : public StepwiseTask {
 
   static void measure_pace(Candidate& candidate);
 
-  void add_contest(const std::string& title, const Request& request,
-                   const std::vector<const BackendInfo*>& known_backends, const Step& measure,
-                   const Step& report);
+  void add_rounds(const std::string& title, const Request& request,
+                  const std::vector<const BackendInfo*>& backends, const Step& measure,
+                  const Step& report);
   void add_copy();
   void add_scene(const Request& request);
   void add_hand_overs();

@@ -33,7 +33,7 @@ struct Ranking {
 };
 
 /// The fastest comes first.
-std::vector<Ranking> standings(const std::vector<SceneResult>& scenes) {
+std::vector<Ranking> rank_backends(const std::vector<SceneResult>& scenes) {
   std::map<std::string, std::vector<Pace>> paces;
   for (const SceneResult& result : scenes) paces[result.backend].push_back(result.pace);
   std::vector<Ranking> all;
@@ -116,30 +116,25 @@ void compare(const std::string& what, Time now, Time before, BaselineFindings& f
 }  // namespace
 
 std::string recommend(const std::vector<SceneResult>& scenes) {
-  const std::vector<Ranking> all = standings(scenes);
+  const std::vector<Ranking> all = rank_backends(scenes);
   if (all.size() < 2)
     return "Only one backend was measured, so there is nothing to choose between.";
   std::vector<std::string> advice;
-  const auto advise = [&](std::string_view need, bool (*meets)(const BackendInfo&)) {
+  const auto advise = [&](std::string_view need,
+                          const std::function<bool(const BackendInfo&)>& meets) {
     std::vector<Ranking> candidates = all;
     std::erase_if(candidates, [&](const Ranking& each) { return !meets(*each.backend_info); });
     if (!candidates.empty())
       advice.push_back(std::format("{}, {}.", need, advice_among(candidates, all)));
   };
-  advise("If your kernels can be GLSL",
-         [](const BackendInfo& backend_info) { return !backend_info.cuda; });
-  advise("For CUDA with OpenGL", [](const BackendInfo& backend_info) {
-    return backend_info.cuda && backend_info.draws == Api::gl && !backend_info.copies &&
-           !backend_info.experimental;
-  });
-  advise("For CUDA with Vulkan", [](const BackendInfo& backend_info) {
-    return backend_info.cuda && backend_info.draws == Api::vulkan && !backend_info.copies &&
-           !backend_info.experimental;
-  });
-  advise("For CUDA, if an unspecified extension is acceptable",
-         [](const BackendInfo& backend_info) { return backend_info.experimental; });
-  advise("For CUDA where it cannot share memory with graphics",
-         [](const BackendInfo& backend_info) { return backend_info.copies; });
+  const auto shares_with = [](Api api) {
+    return [api](const BackendInfo& info) { return info.shares_memory() && info.draws == api; };
+  };
+  advise("If your kernels can be GLSL", std::not_fn(&BackendInfo::cuda));
+  advise("For CUDA with OpenGL", shares_with(Api::gl));
+  advise("For CUDA with Vulkan", shares_with(Api::vulkan));
+  advise("For CUDA, if an unspecified extension is acceptable", &BackendInfo::experimental);
+  advise("For CUDA where it cannot share memory with graphics", &BackendInfo::copies);
   return join(advice, "\n");
 }
 

@@ -34,13 +34,13 @@ BackendPair default_pair(const std::function<bool(const BackendInfo&)>& works) {
   return {usable.at(0), usable.back()};
 }
 
-PassProfile::PassProfile(Simulation& live, const BackendPair& known_backends) {
+PassProfile::PassProfile(Simulation& live, const BackendPair& backends) {
   for (const Dispatch& dispatch : live.record(true).dispatches) {
     const std::string& label = live.plan().kernels[dispatch.kernel].pass.label;
     if (std::ranges::count(rows_, label, &PassRow::label) == 0) rows_.push_back({label});
   }
-  for (std::size_t side = 0; side < known_backends.size(); ++side) {
-    const BackendInfo* backend_info = known_backends[side];
+  for (std::size_t side = 0; side < backends.size(); ++side) {
+    const BackendInfo* backend_info = backends[side];
     const auto copy = std::make_shared<std::optional<Simulation>>();
     for (PassRow& row : rows_) {
       add_task(std::format("{} on {}", row.label, backend_info->name), [=, this, &live, &row] {
@@ -62,11 +62,11 @@ std::vector<Size3> block_choices(const Kernel& kernel, const DeviceTraits& devic
   return blocks;
 }
 
-BlockSweep::BlockSweep(Simulation& live, const BackendPair& known_backends, const Kernel& kernel)
+BlockSweep::BlockSweep(Simulation& live, const BackendPair& backends, const Kernel& kernel)
     : blocks_(block_choices(kernel, live.device())) {
   for (const Size3 block : blocks_) {
-    for (std::size_t side = 0; side < known_backends.size(); ++side) {
-      const BackendInfo* backend_info = known_backends[side];
+    for (std::size_t side = 0; side < backends.size(); ++side) {
+      const BackendInfo* backend_info = backends[side];
       const auto measure = [=, this, &live, label = kernel.pass.label] {
         Configuration configuration = untraced(live, backend_info);
         configuration.instruments.blocks[label] = block;

@@ -32,7 +32,7 @@ struct PassRow {
 /// Every kernel that the next step launches. `live` must outlive it, and keep its scene.
 class PassProfile : public StepwiseTask {
  public:
-  PassProfile(Simulation& live, const BackendPair& known_backends);
+  PassProfile(Simulation& live, const BackendPair& backends);
 
   [[nodiscard]] const std::vector<PassRow>& rows() const { return rows_; }
 
@@ -46,7 +46,7 @@ std::vector<Size3> block_choices(const Kernel& kernel, const DeviceTraits& devic
 /// One kernel's time at each of its block choices. `live` must outlive it, and keep its scene.
 class BlockSweep : public StepwiseTask {
  public:
-  BlockSweep(Simulation& live, const BackendPair& known_backends, const Kernel& kernel);
+  BlockSweep(Simulation& live, const BackendPair& backends, const Kernel& kernel);
 
   [[nodiscard]] const std::vector<Size3>& blocks() const { return blocks_; }
   /// For each backend, of the blocks that have been measured so far.

@@ -66,16 +66,8 @@ void Comparison::add(const Snapshot& actual, const Snapshot& expected) {
                        (tolerances_.resources.contains(shown->name) ||
                         std::ranges::count(failures_, shown->name, &Failure::name) != 0);
   if (with_picture && !decided) {
-    if (actual.picture.shape == expected.picture.shape) {
-      PictureComparison found = compare_pictures(actual.picture, expected.picture);
-      judge("picture", std::move(found.measures), std::move(found.difference));
-    } else {
-      judge("picture",
-            {{"picture shape", INFINITY, 0,
-              std::format("it is {} instead of {}", to_string(actual.picture.shape),
-                          to_string(expected.picture.shape))}},
-            {});
-    }
+    PictureComparison found = compare_pictures(actual.picture, expected.picture);
+    judge("picture", std::move(found.measures), std::move(found.difference));
   }
   if (!nearest_ && !failed())
     throw std::runtime_error("the scene leaves everything out, so nothing was compared");

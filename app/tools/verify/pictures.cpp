@@ -9,7 +9,10 @@ namespace app {
 PictureComparison compare_pictures(const Array& actual, const Array& expected,
                                    std::optional<double> outliers) {
   constexpr double far_off = 16;
-  if (actual.shape != expected.shape) throw std::runtime_error("the pictures differ in size");
+  if (actual.shape != expected.shape)
+    return {{{"picture shape", INFINITY, 0,
+              std::format("it is {} instead of {}", to_string(actual.shape),
+                          to_string(expected.shape))}}};
   Array difference(Scalar::u8, actual.shape);
   const std::size_t pixels = actual.size() / 4;
   double sum = 0;

@@ -6,11 +6,11 @@ namespace app {
 
 struct PictureComparison {
   std::vector<Measure> measures;
-  /// The difference, amplified eightfold.
+  /// This picture shows the difference, amplified eightfold.
   Array difference;
 };
 
-/// Compares two rgba8 pictures of one size, allowing for drivers that round and rasterise apart.
+/// Compares two rgba8 pictures and allows for drivers that round and rasterize differently.
 /// `outliers` is the fraction of the pixels that may be far off.
 PictureComparison compare_pictures(const Array& actual, const Array& expected,
                                    std::optional<double> outliers = {});

@@ -33,7 +33,7 @@ std::vector<const BackendInfo*> backends_for(const Scene& scene, const Verifier&
           {scene.name, "has a source", backend_info->name, Outcome::skipped, missing->reason});
     }
   }
-  // Even where no backend of that language can run.
+  // A broken language fails even where no backend of that language can run.
   for (const bool cuda : {true, false}) {
     if (const MissingLanguage* missing = scene.missing_language(cuda);
         missing != nullptr && missing->broken)
@@ -46,7 +46,7 @@ std::vector<const BackendInfo*> backends_for(const Scene& scene, const Verifier&
 }
 
 SceneSuite::SceneSuite(const Verifier& all, const Scene& scene, std::vector<Case> cases)
-    : all_(all), scene_(scene), verifier_{all.devices, all.report, backends_for(scene, all)} {
+    : scene_(scene), verifier_{all.devices, all.report, backends_for(scene, all)} {
   for (const BackendInfo* backend_info : verifier_.known_backends)
     traits_.emplace(backend_info, open_backend(*backend_info, all.devices));
   for (Case& each : cases) {
@@ -68,7 +68,7 @@ bool SceneSuite::too_large(const Case& test, const BackendInfo& backend_info) co
 /// A case fixes every size, so the first backend's parameters serve them all.
 Configuration SceneSuite::configuration_of(Input& input, const BackendInfo& backend_info) const {
   if (!input.configuration)
-    input.configuration = configure(input.request->get(), backend_info, all_.devices);
+    input.configuration = configure(input.request->get(), backend_info, verifier_.devices);
   Configuration configuration = *input.configuration;
   configuration.backend_info = &backend_info;
   return configuration;
@@ -94,16 +94,17 @@ void SceneSuite::compile(CompileAhead& ahead) {
 void SceneSuite::run() {
   for (Input& input : inputs_) verify_case(input);
   if (!inputs_.front().test->has_reference && verifier_.known_backends.size() == 1) {
-    all_.report.add({scene_.name, "backends agree", "all", Outcome::failed,
-                     "only one backend ran, so there was nothing to compare it with; use --record "
-                     "and --against"});
+    verifier_.report.add(
+        {scene_.name, "backends agree", "all", Outcome::failed,
+         "only one backend ran, so there was nothing to compare it with; use --record "
+         "and --against"});
   }
   for (const BackendInfo* backend_info : verifier_.known_backends) {
     if (!scene_.user_info || scene_.user_info->cross_check.repeatable) {
       verify_depths(inputs_.front(), *backend_info);
     } else {
-      all_.report.add({scene_.name, depths_check, backend_info->name, Outcome::skipped,
-                       "the scene says that it is not repeatable"});
+      verifier_.report.add({scene_.name, depths_check, backend_info->name, Outcome::skipped,
+                            "the scene says that it is not repeatable"});
     }
   }
   if (verifier_.known_backends.size() > 1) verify_switching(inputs_.front());
@@ -113,13 +114,13 @@ void SceneSuite::verify_case(Input& input) const {
   std::shared_ptr<const CaseRun> first;
   for (const BackendInfo* backend_info : verifier_.known_backends) {
     if (too_large(*input.test, *backend_info)) {
-      all_.report.add({scene_.name, input.test->name, backend_info->name, Outcome::skipped,
-                       "too large for a software driver"});
+      verifier_.report.add({scene_.name, input.test->name, backend_info->name, Outcome::skipped,
+                            "too large for a software driver"});
       continue;
     }
     verifier_.check_later(scene_.name, input.test->name, backend_info->name, [&] {
       const auto own = std::make_shared<const CaseRun>(
-          run_steps(all_.devices, configuration_of(input, *backend_info), input.test->steps));
+          run_steps(verifier_.devices, configuration_of(input, *backend_info), input.test->steps));
       if (!first) first = own;
       return [test = input.test, own, first] {
         std::vector<Measure> measures = test->judge(own->trial());
@@ -131,7 +132,8 @@ void SceneSuite::verify_case(Input& input) const {
   }
 }
 
-/// Mid-run pictures too, since a stale slot of a ring would show only there.
+/// Pictures from the middle of the run are compared too, since a stale slot of a ring would show
+/// only there.
 void SceneSuite::verify_depths(Input& input, const BackendInfo& backend_info) const {
   verifier_.check(scene_.name, depths_check, backend_info.name, [&] {
     Configuration configuration = configuration_of(input, backend_info);
@@ -139,7 +141,7 @@ void SceneSuite::verify_depths(Input& input, const BackendInfo& backend_info) co
     std::vector<std::pair<std::vector<Array>, State>> runs;
     for (unsigned depth = 1; depth <= 4; ++depth) {
       configuration.options.frames_in_flight = depth;
-      Simulation simulation(all_.devices, configuration);
+      Simulation simulation(verifier_.devices, configuration);
       const bool with_pictures =
           compares_picture(dumpable_resources(simulation.plan()), tolerances);
       std::vector<Array> pictures;
@@ -159,7 +161,8 @@ void SceneSuite::verify_depths(Input& input, const BackendInfo& backend_info) co
 
 void SceneSuite::verify_switching(Input& input) const {
   verifier_.check(scene_.name, "switching keeps the state", "all", [&] {
-    Simulation simulation(all_.devices, configuration_of(input, *verifier_.known_backends.back()));
+    Simulation simulation(verifier_.devices,
+                          configuration_of(input, *verifier_.known_backends.back()));
     double changed = 0;
     for (const BackendInfo* backend_info : verifier_.known_backends) {
       simulation.step();

@@ -37,7 +37,6 @@ class SceneSuite {
   void verify_depths(Input& input, const BackendInfo& backend_info) const;
   void verify_switching(Input& input) const;
 
-  const Verifier& all_;
   const Scene& scene_;
   Verifier verifier_;
   std::map<const BackendInfo*, DeviceTraits> traits_;

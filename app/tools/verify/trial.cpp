@@ -55,10 +55,4 @@ CaseRun run_steps(Devices& devices, const Configuration& configuration, unsigned
   return run;
 }
 
-std::vector<Measure> run_case(Devices& devices, const BackendInfo& backend_info,
-                              const Request& request, const Case& test) {
-  return test.judge(
-      run_steps(devices, configure(request, backend_info, devices), test.steps).trial());
-}
-
 }  // namespace app

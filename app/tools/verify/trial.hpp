@@ -50,8 +50,4 @@ struct CaseRun {
 
 CaseRun run_steps(Devices& devices, const Configuration& configuration, unsigned steps);
 
-/// Returns the errors against the case's reference.
-std::vector<Measure> run_case(Devices& devices, const BackendInfo& backend_info,
-                              const Request& request, const Case& test);
-
 }  // namespace app

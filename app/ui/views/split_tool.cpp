@@ -30,15 +30,13 @@ void timing_row(const BackendInfo& backend_info, const ImVec4& colour,
                 const std::deque<Timing>& timings) {
   ImGui::TableNextColumn();
   text(backend_info.name, colour);
-  for (const auto part : {&Timing::compute, &Timing::hand_over, &Timing::drawing}) {
-    std::vector<double> times(timings.size());
-    std::ranges::transform(timings, times.begin(), part);
-    ImGui::TableNextColumn();
-    text(times.empty() ? "" : format_milliseconds(quantile(times, 0.5)));
-  }
+  if (timings.empty()) return cells({"", "", ""});
+  const auto [compute, hand_over, drawing] = typical(std::vector(timings.begin(), timings.end()));
+  cells(
+      {format_milliseconds(compute), format_milliseconds(hand_over), format_milliseconds(drawing)});
 }
 
-/// The live simulation on the left, and its twin on the right.
+/// Shows the live simulation on the left, and the same scene on another backend on the right.
 class SplitTool final : public Tool {
  public:
   using Tool::Tool;

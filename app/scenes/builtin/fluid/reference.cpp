@@ -4,8 +4,7 @@
 #include <bit>
 #include <complex>
 #include <format>
-#include <memory>
-#include <mutex>
+#include <future>
 #include <numbers>
 #include <random>
 
@@ -20,7 +19,7 @@ using glm::dvec2;
 
 constexpr double turn = 2 * std::numbers::pi;
 
-/// The textbook recursion: `out` becomes the transform of every `stride`th element of `in`.
+/// This is the textbook recursion: `out` becomes the transform of every `stride`th element of `in`.
 void transform_line(const Complex* in, std::size_t stride, std::span<Complex> out,
                     std::span<const Complex> roots) {
   const std::size_t half = out.size() / 2;
@@ -43,7 +42,7 @@ struct Grid {
 
   Complex& operator()(std::size_t x, std::size_t y) { return cells[y * size + x]; }
 
-  /// Unitary both ways. `sign` is −1 going to the spectrum, and 1 coming back.
+  /// The transform is unitary both ways. `sign` is −1 going to the spectrum, and 1 coming back.
   void transform(double sign) {
     const auto length = static_cast<double>(size);
     std::vector<Complex> roots(size);
@@ -67,7 +66,7 @@ struct Grid {
   std::vector<Complex> cells;
 };
 
-/// size × size × 2 values.
+/// Holds size × size × 2 values.
 struct Field {
   explicit Field(const Array& array)
       : size(array.shape.at(0)), values(array.as<float>().begin(), array.as<float>().end()) {}
@@ -107,11 +106,10 @@ struct Spectrum {
   Grid v;
 };
 
-void take_step(Field& field, const Parameters& parameters) {
+void take_step(Field& field, double dt, double viscosity) {
   const std::size_t size = field.size;
   const auto cells = static_cast<double>(size);
-  const double dt = parameters["dt"];
-  const double viscosity = parameters["viscosity"];
+
   Spectrum spectrum(size, [&](dvec2 cell) {
     const dvec2 from = cell - dt * cells * field(cell.x, cell.y);
     const dvec2 low = glm::floor(from);
@@ -178,11 +176,6 @@ Array striped_dye(dvec2 shift = {}) {
   });
 }
 
-struct Reference {
-  std::once_flag made;
-  std::optional<Field> field;
-};
-
 /// Returns a mean flow and a divergent swell that cross many cells in a step, with noise in every
 /// mode.
 Case rough_flow(unsigned size, Math math = Math::fast, unsigned steps = 1) {
@@ -195,23 +188,25 @@ Case rough_flow(unsigned size, Math math = Math::fast, unsigned steps = 1) {
     };
     return State{{"velocity", array_of(size, size, flow_at)}, {"dye", striped_dye()}};
   };
+  constexpr double dt = 0.02;
+  const double viscosity = 5.0 / size / size;  // This about halves the shortest waves.
   // Every backend starts from the same field, so they can share the slow reference.
-  const auto judge = [size, load, reference = std::make_shared<Reference>()](const Trial& trial) {
-    std::call_once(reference->made, [&] {
-      Field& field = reference->field.emplace(load().at("velocity"));
-      for (unsigned step = 0; step < trial.steps; ++step) take_step(field, trial.parameters);
-    });
+  const std::shared_future reference = std::async(std::launch::deferred, [=] {
+                                         Field field(load().at("velocity"));
+                                         for (unsigned step = 0; step < steps; ++step)
+                                           take_step(field, dt, viscosity);
+                                         return field.values;
+                                       }).share();
+  const auto judge = [size, reference](const Trial& trial) {
     const Field actual(trial.after.at("velocity"));
-    std::vector<Measure> measures{
-        {"velocity", relative_l2(actual.values, reference->field.value().values), 1e-5}};
+    std::vector<Measure> measures{{"velocity", relative_l2(actual.values, reference.get()), 1e-5}};
     // Beyond that it would take most of the run, and the first measure bounds it.
     if (size <= 2048) measures.push_back(divergence_of(actual));
     return measures;
   };
   return {.name = std::format("{} cells{}{}", size, math == Math::precise ? ", precise" : "",
                               steps > 1 ? std::format(", {} steps", steps) : ""),
-          // This viscosity about halves the shortest waves.
-          .settings = {{"stir", 0}, {"dt", 0.02}, {"viscosity", 5.0 / size / size}},
+          .settings = {{"stir", 0}, {"dt", dt}, {"viscosity", viscosity}},
           .load = load,
           .steps = steps,
           .viewport = {33, 21},

@@ -13,59 +13,41 @@ namespace {
 
 using glm::dvec3;
 
-/// The definition, one offset at a time.
-class Lens {
- public:
-  Lens(const Array& source, const Parameters& parameters)
-      : source_(source.as<_Float16>()),
-        width_(static_cast<int>(source.shape.at(1))),
-        height_(static_cast<int>(source.shape.at(0))),
-        radius_(static_cast<int>(parameters["radius"])),
-        threshold_(parameters["threshold"]),
-        highlight_(parameters["highlight"]) {}
-
-  [[nodiscard]] dvec3 at(std::size_t pixel) const {
-    const int x = static_cast<int>(pixel) % width_;
-    const int y = static_cast<int>(pixel) / width_;
-    dvec3 sum(0);
-    double count = 0;
-    for (int dy = -radius_; dy <= radius_; ++dy) {
-      for (int dx = -radius_; dx <= radius_; ++dx) {
-        if (dx * dx + dy * dy > radius_ * radius_) continue;
-        sum += brightened(std::clamp(x + dx, 0, width_ - 1), std::clamp(y + dy, 0, height_ - 1));
-        ++count;
-      }
+/// Returns one pixel of the result, by the definition: the mean over a disc, one offset at a time.
+dvec3 blurred(const Array& source, const Parameters& parameters, std::size_t pixel) {
+  const auto width = static_cast<int>(source.shape.at(1));
+  const auto height = static_cast<int>(source.shape.at(0));
+  const auto radius = static_cast<int>(parameters["radius"]);
+  const double threshold = parameters["threshold"];
+  const double highlight = parameters["highlight"];
+  dvec3 sum(0);
+  double count = 0;
+  for (int dy = -radius; dy <= radius; ++dy) {
+    for (int dx = -radius; dx <= radius; ++dx) {
+      if (dx * dx + dy * dy > radius * radius) continue;
+      const int x = std::clamp(static_cast<int>(pixel) % width + dx, 0, width - 1);
+      const int y = std::clamp(static_cast<int>(pixel) / width + dy, 0, height - 1);
+      const auto rgb = source.as<_Float16>().subspan(4 * static_cast<std::size_t>(y * width + x));
+      const dvec3 color(rgb[0], rgb[1], rgb[2]);
+      sum += (color.r + color.g + color.b) / 3 > threshold ? color * highlight : color;
+      ++count;
     }
-    return glm::clamp(sum / count, 0.0, 1.0);
   }
-
- private:
-  [[nodiscard]] dvec3 brightened(int x, int y) const {
-    const auto pixel = source_.subspan(4 * static_cast<std::size_t>(y * width_ + x));
-    const dvec3 colour(pixel[0], pixel[1], pixel[2]);
-    return (colour.r + colour.g + colour.b) / 3 > threshold_ ? colour * highlight_ : colour;
-  }
-
-  std::span<const _Float16> source_;
-  int width_;
-  int height_;
-  int radius_;
-  double threshold_;
-  double highlight_;
-};
+  return glm::clamp(sum / count, 0.0, 1.0);
+}
 
 /// Returns the largest error in 8-bit levels, of which rounding alone makes 0.5.
 std::vector<Measure> judge_levels(const Trial& trial) {
-  const Lens lens(trial.after.at("source"), trial.parameters);
+  const Array& source = trial.after.at("source");
   const Array& result = trial.after.at("result");
   const auto pixels = result.as<glm::u8vec4>();
-  // Every pixel of a small case; else a stride that visits every column in turn.
+  // A small case is checked at every pixel, and a large one with a stride that visits every column.
   const std::size_t side = 2 * trial.parameters.count("radius") + 1;
   std::size_t stride = 1 + pixels.size() * side * side / 4'000'000;
   while (std::gcd(stride, result.shape[1]) != 1) ++stride;
   double worst = 0;
   for (std::size_t i = (pixels.size() - 1) % stride; i < pixels.size(); i += stride) {
-    const dvec3 error = glm::abs(dvec3(pixels[i]) - 255.0 * lens.at(i));
+    const dvec3 error = glm::abs(dvec3(pixels[i]) - 255.0 * blurred(source, trial.parameters, i));
     worst = std::max({worst, error.r, error.g, error.b});
   }
   const auto clear =
@@ -84,7 +66,8 @@ std::vector<Measure> judge_drawn(const Trial& trial) {
   return measures;
 }
 
-/// Dim noise, some of it negative, with highlights, and now and then the brightest half float.
+/// Returns dim noise, some of it negative, with highlights, and now and then the brightest half
+/// float.
 Array noise(Extent size, unsigned radius) {
   std::minstd_rand random(size.width + radius);
   std::vector<_Float16> levels(1024);
@@ -93,9 +76,9 @@ Array noise(Extent size, unsigned radius) {
   Array picture(Scalar::f16, {size.height, size.width, 4});
   const auto values = picture.as<_Float16>();
   for (_Float16& value : values) value = levels[random() % levels.size()];
-  // Few enough that most discs miss them all.
-  const std::size_t dazzling = 1 + values.size() / (400 + 100 * radius * radius);
-  for (std::size_t i = 0; i < dazzling; ++i)
+  // They are few enough that most discs miss them all.
+  const std::size_t brightest = 1 + values.size() / (400 + 100 * radius * radius);
+  for (std::size_t i = 0; i < brightest; ++i)
     values[4 * (random() % (values.size() / 4)) + i % 3] = static_cast<_Float16>(65504);
   return picture;
 }
