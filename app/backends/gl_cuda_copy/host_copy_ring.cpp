@@ -12,9 +12,10 @@ using tandem::check;
 
 constexpr std::size_t most_bytes = std::size_t{128} << 20;
 
-/// Room for two frames, so that CUDA fills one while GL still reads the other.
-std::size_t slots_for(std::span<const Chunk> parts) {
-  return std::min(2 * parts.size(), most_bytes / chunk_bytes);
+/// Makes room for two frames, so that CUDA fills one while GL still reads the other.
+gl::Staging staging_for(const gl::Renderer& renderer) {
+  const std::vector<Chunk> parts = chunks_of(renderer.plan(), renderer.locations().shared());
+  return {renderer, parts, std::min(2 * parts.size(), most_bytes / chunk_bytes)};
 }
 
 void copy_unless_same(std::byte* to, const std::byte* from, std::size_t size) {
@@ -25,15 +26,10 @@ void copy_unless_same(std::byte* to, const std::byte* from, std::size_t size) {
 
 HostCopyRing::HostCopyRing(const gl::Renderer& renderer, cuda::Executor& executor,
                            cudaStream_t stream)
-    : HostCopyRing(renderer, executor, stream,
-                   chunks_of(renderer.plan(), renderer.locations().shared())) {}
-
-HostCopyRing::HostCopyRing(const gl::Renderer& renderer, cuda::Executor& executor,
-                           cudaStream_t stream, std::span<const Chunk> parts)
     : plan_(renderer.plan()),
       executor_(executor),
       stream_(stream),
-      staging_(renderer, parts, slots_for(parts)),
+      staging_(staging_for(renderer)),
       copied_(staging_.slots()) {
   const std::span mapping = staging_.memory();
   const cudaError_t status =

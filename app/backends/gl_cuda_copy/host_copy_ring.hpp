@@ -20,9 +20,6 @@ class HostCopyRing {
  private:
   using Step = std::function<void(const Chunk&, std::size_t slot)>;
 
-  HostCopyRing(const gl::Renderer& renderer, cuda::Executor& executor, cudaStream_t stream,
-               std::span<const Chunk> parts);
-
   void carry(std::span<const ResourceId> ids, const Step& send, const Step& receive);
   /// Waits for CUDA's last copy with the slot, and returns its memory.
   std::byte* wait_for_cuda(std::size_t slot);

@@ -8,27 +8,14 @@
 namespace app::gl {
 namespace {
 
-// A cache line, and a multiple of every pixel's size.
+// This is a cache line, and a multiple of every pixel's size.
 constexpr std::size_t slot_alignment = 64;
 
-/// A part of an image, in the types that GL's calls take.
-struct Pixels {
-  Pixels(const Resource& image, const Chunk& part) : format(api_format(image.format)) {
-    const Box box = box_of(image, part.offset, part.size);
-    y = static_cast<GLint>(box.y);
-    z = static_cast<GLint>(box.z);
-    width = static_cast<GLsizei>(box.size.x);
-    height = static_cast<GLsizei>(box.size.y);
-    depth = static_cast<GLsizei>(box.size.z);
-  }
-
-  ApiFormat format;
-  GLint y;
-  GLint z;
-  GLsizei width;
-  GLsizei height;
-  GLsizei depth;
-};
+/// Returns the y, z, width, height and depth of a part of an image, in the type that OpenGL takes.
+std::array<GLint, 5> region_of(const Resource& image, const Chunk& part) {
+  const auto [y, z, size] = box_of(image, part.offset, part.size);
+  return std::bit_cast<std::array<GLint, 5>>(std::array<unsigned, 5>{y, z, size.x, size.y, size.z});
+}
 
 }  // namespace
 
@@ -48,7 +35,8 @@ void Staging::download(const Chunk& part, std::size_t slot) {
                              static_cast<GLintptr>(offset(slot)),
                              static_cast<GLsizeiptr>(part.size));
   } else {
-    const auto [format, y, z, width, height, depth] = Pixels(resource, part);
+    const ApiFormat& format = api_format(resource.format);
+    const auto [y, z, width, height, depth] = region_of(resource, part);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.name());
     if (resource.is_volume()) {
       glGetTextureSubImage(name, 0, 0, y, z, width, height, depth, format.gl_channels,
@@ -74,7 +62,8 @@ void copy_from_buffer(const Renderer& renderer, const Chunk& part, const Object&
                              static_cast<GLintptr>(part.offset),
                              static_cast<GLsizeiptr>(part.size));
   } else {
-    const auto [format, y, z, width, height, depth] = Pixels(resource, part);
+    const ApiFormat& format = api_format(resource.format);
+    const auto [y, z, width, height, depth] = region_of(resource, part);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer.name());
     if (resource.is_volume()) {
       glTextureSubImage3D(name, 0, 0, y, z, width, height, depth, format.gl_channels,

@@ -20,6 +20,14 @@ vk::SemaphoreSubmitInfo submit_info(Signal signal) {
   return {.semaphore = signal.semaphore, .value = signal.value, .stageMask = all_commands};
 }
 
+void record_barrier_to(Queue& queue, vk::PipelineStageFlags2 stages, vk::AccessFlags2 access) {
+  const vk::MemoryBarrier2 barrier{.srcStageMask = all_commands,
+                                   .srcAccessMask = vk::AccessFlagBits2::eMemoryWrite,
+                                   .dstStageMask = stages,
+                                   .dstAccessMask = access};
+  queue.commands().pipelineBarrier2(vk::DependencyInfo{}.setMemoryBarriers(barrier));
+}
+
 DeviceLoss record_loss() {
   return record_device_loss(
       {Driver::vulkan, "Vulkan lost its device: a kernel faulted, or the GPU was reset"});
@@ -93,20 +101,10 @@ void Queue::drain() noexcept {
   finished_ = last_;
 }
 
-void Queue::record_barrier() {
-  const vk::MemoryBarrier2 barrier{.srcStageMask = all_commands,
-                                   .srcAccessMask = vk::AccessFlagBits2::eMemoryWrite,
-                                   .dstStageMask = all_commands,
-                                   .dstAccessMask = any_access};
-  commands().pipelineBarrier2(vk::DependencyInfo{}.setMemoryBarriers(barrier));
-}
+void Queue::record_barrier() { record_barrier_to(*this, all_commands, any_access); }
 
 void Queue::record_host_barrier() {
-  const vk::MemoryBarrier2 barrier{.srcStageMask = all_commands,
-                                   .srcAccessMask = vk::AccessFlagBits2::eMemoryWrite,
-                                   .dstStageMask = vk::PipelineStageFlagBits2::eHost,
-                                   .dstAccessMask = vk::AccessFlagBits2::eHostRead};
-  commands().pipelineBarrier2(vk::DependencyInfo{}.setMemoryBarriers(barrier));
+  record_barrier_to(*this, vk::PipelineStageFlagBits2::eHost, vk::AccessFlagBits2::eHostRead);
 }
 
 void Queue::record_transition(vk::Image image, vk::ImageAspectFlags aspect, vk::ImageLayout from,

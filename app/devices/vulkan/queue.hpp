@@ -26,7 +26,7 @@ class Queue {
   std::uint64_t submit(Signal wait = {}, Signal signal = {});
   void wait_for(std::uint64_t submission);
 
-  /// Drops what was recorded but not submitted, and waits for the rest. For destructors.
+  /// Drops what was recorded but not submitted, and waits for the rest. Destructors call it.
   void drain() noexcept;
 
   /// Orders every earlier access before every later one.

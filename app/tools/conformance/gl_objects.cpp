@@ -1,18 +1,15 @@
 #include "tools/conformance/gl_objects.hpp"
 
+#include <glm/vec3.hpp>
+
 namespace app::conformance {
 namespace {
 
 using tandem::Channels;
 using tandem::Encoding;
 
-/// The pixel layout and type under which GL converts nothing.
-struct Transfer {
-  GLenum layout;
-  GLenum type;
-};
-
-Transfer transfer_of(const tandem::Format& format) {
+/// Returns the pixel layout and type under which OpenGL converts nothing.
+std::pair<GLenum, GLenum> transfer_of(const tandem::Format& format) {
   constexpr std::array<std::array<GLenum, 2>, 8> layouts{
       {{GL_RED, GL_RED_INTEGER},
        {GL_RG, GL_RG_INTEGER},
@@ -37,14 +34,9 @@ Transfer transfer_of(const tandem::Format& format) {
               .at(format.bits / 16)};
 }
 
-struct Sides {
-  explicit Sides(Size3 size)
-      : x(static_cast<GLsizei>(size.x)),
-        y(static_cast<GLsizei>(size.y)),
-        z(static_cast<GLsizei>(size.z)) {}
+using Sides = glm::ivec3;
 
-  GLsizei x, y, z;
-};
+Sides sides_of(Size3 size) { return {size.x, size.y, size.z}; }
 
 bool has_slices(GLenum target) { return target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY; }
 
@@ -57,7 +49,7 @@ void for_each_image(const gl::Object& texture, const Spec& spec, const auto& vis
     const Size3 size = spec.level_size(level);
     for (unsigned face = 0; face < (cube ? 6 : 1); ++face) {
       visit(cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : texture.target(),
-            static_cast<GLint>(level), Sides(size),
+            static_cast<GLint>(level), sides_of(size),
             spec.level_offset(level) + spec.format.texel_size() * size.x * size.y * face);
     }
   }
@@ -80,7 +72,7 @@ void give_mutable_storage(const gl::Object& texture, const Spec& spec) {
 }
 
 void copy_image(const gl::Object& from, const gl::Object& to, const Spec& spec) {
-  const Sides sides(spec.size);
+  const Sides sides = sides_of(spec.size);
   glCopyImageSubData(from.name(), from.target(), 0, 0, 0, 0, to.name(), to.target(), 0, 0, 0, 0,
                      sides.x, sides.y, 1);
 }
@@ -99,7 +91,7 @@ bool needs_mutable_storage(const tandem::Format& format) {
 }
 
 void give_storage(const gl::Object& object, const Spec& spec) {
-  const Sides sides(spec.size);
+  const Sides sides = sides_of(spec.size);
   const auto levels = static_cast<GLsizei>(spec.levels());
   if (spec.is_buffer()) {
     glNamedBufferData(object.name(), static_cast<GLsizeiptr>(spec.bytes()), nullptr,

@@ -1,8 +1,6 @@
 #include <tandem/gl.hpp>
 #include <tandem/gl_external.hpp>
 
-#include <variant>
-
 #include "devices/vulkan/device.hpp"
 #include "tools/conformance/gl_objects.hpp"
 
@@ -12,15 +10,18 @@ namespace {
 namespace interop = tandem::vulkan;
 using tandem::Usage;
 
-template <class... Shared>
-const tandem::SharedResource& resource_of(const std::variant<Shared...>& shared) {
-  return std::visit([](const auto& each) -> const tandem::SharedResource& { return each; }, shared);
-}
-
 class Registered final : public Subject {
  public:
   Registered(const GlStaging& staging, const Spec& spec)
-      : staging_(staging), spec_(spec), object_(target_of(spec.kind.shape)), shared_(share()) {}
+      : staging_(staging), spec_(spec), object_(target_of(spec.kind.shape)) {
+    give_storage(object_, spec);
+    if (spec.is_buffer()) {
+      shared_ = std::make_shared<tandem::gl::Buffer>(object_.name(), spec.kind.usage);
+    } else {
+      shared_ =
+          std::make_shared<tandem::gl::Image>(object_.name(), object_.target(), spec.kind.usage);
+    }
+  }
 
   void upload() override { staging_.upload(object_, spec_); }
 
@@ -29,24 +30,16 @@ class Registered final : public Subject {
   }
 
   void visit(cudaStream_t stream, const Work& work) override {
-    tandem::gl::Access access(stream, {resource_of(shared_)});
-    work(access, resource_of(shared_));
+    tandem::gl::Access access(stream, {*shared_});
+    work(access, *shared_);
     access.end();
   }
 
  private:
-  using Shared = std::variant<tandem::gl::Buffer, tandem::gl::Image>;
-
-  [[nodiscard]] Shared share() const {
-    give_storage(object_, spec_);
-    if (spec_.is_buffer()) return tandem::gl::Buffer(object_.name(), spec_.kind.usage);
-    return tandem::gl::Image(object_.name(), object_.target(), spec_.kind.usage);
-  }
-
   const GlStaging& staging_;
   Spec spec_;
   gl::Object object_;
-  Shared shared_;
+  std::shared_ptr<tandem::SharedResource> shared_;
 };
 
 class Imported final : public Subject {
@@ -54,48 +47,46 @@ class Imported final : public Subject {
   Imported(const GlStaging& staging, const interop::Context& context, const Spec& spec)
       : staging_(staging),
         spec_(spec),
-        shared_(share(context)),
         object_(target_of(spec.kind.shape)),
-        import_(std::visit(
-            [&](const auto& shared) { return tandem::gl::Import(shared, object_.name()); },
-            shared_)),
         released_(context),
-        computed_(context) {}
+        computed_(context) {
+    if (spec.is_buffer()) {
+      import_ = share<interop::Buffer>(context, spec.buffer_info());
+    } else {
+      import_ = share<interop::Image>(context, spec.image_info(true));
+    }
+  }
 
   void upload() override {
     staging_.upload(object_, spec_);
-    gl_released_.signal({import_});
+    gl_released_.signal({*import_});
   }
 
   void download(std::size_t offset, std::size_t delay) override {
-    gl_computed_.wait({import_});
+    gl_computed_.wait({*import_});
     staging_.download(object_, spec_, offset, delay);
-    gl_released_.signal({import_});
+    gl_released_.signal({*import_});
   }
 
   void visit(cudaStream_t stream, const Work& work) override {
-    interop::Access access(stream, {resource_of(shared_)},
-                           {.wait = released_, .signal = computed_});
-    work(access, resource_of(shared_));
+    interop::Access access(stream, {*shared_}, {.wait = released_, .signal = computed_});
+    work(access, *shared_);
     access.end();
   }
 
  private:
-  using Shared = std::variant<interop::Buffer, interop::Image>;
-
-  [[nodiscard]] Shared share(const interop::Context& context) const {
-    if (spec_.is_buffer())
-      return allocate<interop::Buffer>(context, spec_.buffer_info(), spec_.kind.backing);
-    interop::ImageInfo info = spec_.image_info();
-    info.for_opengl = true;
-    return allocate<interop::Image>(context, info, spec_.kind.backing);
+  template <class Shared>
+  std::unique_ptr<tandem::gl::Import> share(const interop::Context& context, const auto& info) {
+    const auto made = std::make_shared<Shared>(allocate<Shared>(context, info, spec_.kind.backing));
+    shared_ = made;
+    return std::make_unique<tandem::gl::Import>(*made, object_.name());
   }
 
   const GlStaging& staging_;
   Spec spec_;
-  Shared shared_;
+  std::shared_ptr<tandem::SharedResource> shared_;
   gl::Object object_;
-  tandem::gl::Import import_;
+  std::unique_ptr<tandem::gl::Import> import_;
   interop::Semaphore released_;
   interop::Semaphore computed_;
   tandem::gl::ImportedSemaphore gl_released_{released_};

@@ -29,7 +29,7 @@ tandem::vulkan::BufferInfo Spec::buffer_info() const {
   return {bytes(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
 }
 
-tandem::vulkan::ImageInfo Spec::image_info() const {
+tandem::vulkan::ImageInfo Spec::image_info(bool for_opengl) const {
   using Vulkan = tandem::vulkan::Shape;
   const Vulkan shape = kind.shape == ObjectKind::volume  ? Vulkan::volume
                        : kind.shape == ObjectKind::array ? Vulkan::array
@@ -41,7 +41,8 @@ tandem::vulkan::ImageInfo Spec::image_info() const {
                    VK_IMAGE_USAGE_SAMPLED_BIT,
           .shape = shape,
           .layers = shape == Vulkan::volume ? 1 : size.z,
-          .levels = levels()};
+          .levels = levels(),
+          .for_opengl = for_opengl};
 }
 
 std::vector<Kind> common_kinds(std::initializer_list<Kind> more) {

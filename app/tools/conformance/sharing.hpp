@@ -40,7 +40,7 @@ struct Spec {
   [[nodiscard]] std::size_t bytes() const { return level_offset(levels()); }
   /// These describe the resource to Vulkan, with the usage that copies need.
   [[nodiscard]] tandem::vulkan::BufferInfo buffer_info() const;
-  [[nodiscard]] tandem::vulkan::ImageInfo image_info() const;
+  [[nodiscard]] tandem::vulkan::ImageInfo image_info(bool for_opengl) const;
 };
 
 using Work = std::function<void(const tandem::Access&, const tandem::SharedResource&)>;

@@ -111,7 +111,7 @@ class Exported final : public Subject {
     if (spec.is_buffer()) {
       buffer_ = make<interop::Buffer>(spec.buffer_info());
     } else {
-      image_ = make<interop::Image>(spec.image_info());
+      image_ = make<interop::Image>(spec.image_info(false));
     }
   }
 
