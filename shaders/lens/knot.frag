@@ -12,7 +12,7 @@ float glint(vec3 mirrored, vec3 lamp, float blur) {
 
 void main() {
   vec3 outward = normalize(normal);
-  vec3 to_eye = normalize(vec3(eye_x, eye_y, eye_z) - place);
+  vec3 to_eye = normalize(eye - place);
   vec3 mirrored = reflect(-to_eye, outward);
   float blur = 0.5 * dot(fwidth(mirrored), fwidth(mirrored));
   float facing = clamp(dot(outward, to_eye), 0.0, 1.0);

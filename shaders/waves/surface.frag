@@ -37,7 +37,7 @@ void main() {
   vec3 light = backdrop();
   // A triangle is wholly surface or wholly backdrop, so derivatives are defined in this branch.
   if (across.x > -0.5) {
-    vec3 to_eye = normalize(vec3(eye_x, eye_y, eye_z) - place);
+    vec3 to_eye = normalize(eye - place);
     vec3 outward = normal / max(length(normal), 1e-6);
     float facing = dot(outward, to_eye);
     vec2 per_pixel = max(fwidth(across), 1e-7);

@@ -1,6 +1,6 @@
 #include "program/window.hpp"
 
-#include "tools/verify/pictures.hpp"
+#include "tools/verify/arrays.hpp"
 
 namespace app {
 namespace {

@@ -48,19 +48,6 @@ std::vector<Measure> find_non_finite(const State& state, const Tolerances& toler
   return measures;
 }
 
-template <class Real>
-double relative_distance(std::span<const Real> actual, std::span<const Real> expected) {
-  if (actual.size() != expected.size()) return INFINITY;
-  double difference = 0;
-  double norm = 0;
-  for (std::size_t i = 0; i < actual.size(); ++i) {
-    const double wanted = expected[i];
-    difference += (actual[i] - wanted) * (actual[i] - wanted);
-    norm += wanted * wanted;
-  }
-  return std::sqrt(norm > 0 ? difference / norm : difference);
-}
-
 }  // namespace
 
 std::vector<Case> cases_of(const Scene& scene) {
@@ -93,14 +80,18 @@ std::string step_count(unsigned steps) {
 }
 
 double relative_l2(std::span<const double> actual, std::span<const double> expected) {
-  return relative_distance(actual, expected);
+  if (actual.size() != expected.size()) return INFINITY;
+  double difference = 0;
+  double norm = 0;
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    difference += (actual[i] - expected[i]) * (actual[i] - expected[i]);
+    norm += expected[i] * expected[i];
+  }
+  return std::sqrt(norm > 0 ? difference / norm : difference);
 }
 
 double relative_l2(const Array& actual, const Array& expected) {
-  if (actual.scalar == Scalar::f32 && expected.scalar == Scalar::f32)
-    return relative_distance(actual.as<float>(),
-                             expected.as<float>());  // This spares two large copies.
-  return relative_distance<double>(to_doubles(actual), to_doubles(expected));
+  return relative_l2(to_doubles(actual), to_doubles(expected));
 }
 
 std::vector<double> to_doubles(const Array& array) {

@@ -20,7 +20,7 @@ struct Measure {
   std::string name;
   double error = 0;
   double limit = 0;
-  /// Where the error is. It is shown if the measure fails.
+  /// Says where the error is. It is shown if the measure fails.
   std::string note;
 
   /// NaN never passes.
@@ -29,16 +29,17 @@ struct Measure {
 
 struct Case {
   std::string name;
-  /// Must fix every size, since defaults differ between devices.
+  /// These must fix every size, since defaults differ between devices.
   std::vector<Setting> settings;
   /// Makes the arrays to load, if the case has any.
   std::function<State()> load;
   unsigned steps = 1;
   Extent viewport{321, 203};
   Math math = Math::fast;
-  /// Called on several threads at once.
+  /// This is called on several threads at once.
   std::function<std::vector<Measure>(const Trial&)> judge;
-  /// False if `judge` only looks for NaN, so that the results must be compared with other results.
+  /// This is false if `judge` only looks for NaN, so that the results must be compared with other
+  /// results.
   bool has_reference = true;
   /// How far two backends may differ. Unless it names a resource, cases_of() gives it the scene's.
   Tolerances tolerances;
@@ -54,7 +55,7 @@ std::vector<Case> cases_of(const Scene& scene);
 /// user's settings and files. It gives every parameter a value, which is the same on all devices.
 Case comparison_case(const Scene& scene);
 
-/// Such as "10 steps".
+/// Returns a text such as "10 steps".
 std::string step_count(unsigned steps);
 
 std::vector<Case> galaxy_cases();
@@ -63,7 +64,7 @@ std::vector<Case> waves_cases();
 std::vector<Case> lens_cases();
 std::vector<Case> fractal_cases();
 
-/// ‖actual − expected‖ / ‖expected‖, or ‖actual‖ where nothing is expected.
+/// Returns ‖actual − expected‖ / ‖expected‖, or ‖actual‖ where nothing is expected.
 double relative_l2(std::span<const double> actual, std::span<const double> expected);
 double relative_l2(const Array& actual, const Array& expected);
 

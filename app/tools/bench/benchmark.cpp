@@ -157,7 +157,7 @@ void Benchmark::measure_pace(Candidate& candidate) {
 
 void Benchmark::add_copy() {
   add_rounds(
-      "copy bandwidth", {.scene = &copy_probe()}, {backends_.front()},
+      "copy bandwidth", {.scene = &copy_probe}, {backends_.front()},
       [](Candidate& candidate) {
         candidate.kernels.push_back(time_workload(*candidate.simulation, seconds_per_round));
       },
@@ -236,7 +236,7 @@ void Benchmark::add_hand_overs() {
                                        {1, 4096, 2},
                                        {1, 4096, 4}}};
   for (const Load load : loads) {
-    const Request request{.scene = &hand_over_probe(),
+    const Request request{.scene = &hand_over_probe,
                           .settings = {{"buffers", static_cast<double>(load.buffers)},
                                        {"bytes", static_cast<double>(load.bytes)}},
                           .options = {.frames_in_flight = load.frames_in_flight}};
@@ -257,7 +257,7 @@ void Benchmark::add_pictures() {
     return backend_info->cuda && backend_info->draws == Api::gl;
   });
   for (const Extent size : {Extent{1920, 1080}, Extent{3840, 2160}}) {
-    add_rounds("picture", {.scene = &picture_probe(), .viewport = size}, all, measure_pace,
+    add_rounds("picture", {.scene = &picture_probe, .viewport = size}, all, measure_pace,
                [=, this](Candidate& candidate) {
                  const Configuration& run = candidate.simulation->configuration();
                  results_.pictures.push_back(

@@ -100,27 +100,18 @@ Resource ramp(const std::string& name, ElementFormat format, std::size_t element
   return resource;
 }
 
-const Scene& hand_over_probe() {
-  static const Scene scene{.name = "hand-over",
-                           .parameters = {bytes,
-                                          {.name = "buffers",
-                                           .values = Values::power_of_two,
-                                           .effect = Effect::restart,
-                                           .initial = 1,
-                                           .min = 1,
-                                           .max = 8}},
-                           .plan = plan_hand_over};
-  return scene;
-}
+const Scene hand_over_probe{.name = "hand-over",
+                            .parameters = {bytes,
+                                           {.name = "buffers",
+                                            .values = Values::power_of_two,
+                                            .effect = Effect::restart,
+                                            .initial = 1,
+                                            .min = 1,
+                                            .max = 8}},
+                            .plan = plan_hand_over};
 
-const Scene& picture_probe() {
-  static const Scene scene{.name = "picture", .plan = plan_picture};
-  return scene;
-}
+const Scene picture_probe{.name = "picture", .plan = plan_picture};
 
-const Scene& copy_probe() {
-  static const Scene scene{.name = "copy", .parameters = {bytes}, .plan = plan_copy};
-  return scene;
-}
+const Scene copy_probe{.name = "copy", .parameters = {bytes}, .plan = plan_copy};
 
 }  // namespace app

@@ -14,19 +14,20 @@ Plan plan_with_display();
 Resource ramp(const std::string& name, ElementFormat format, std::size_t elements);
 
 /// Each of `buffers` shared buffers of `bytes` gets 256 points from a kernel; one draw reads them.
-const Scene& hand_over_probe();
+extern const Scene hand_over_probe;
 
 /// A kernel writes an RGBA8 image of the viewport's size, and a full-screen draw shows it.
-const Scene& picture_probe();
+extern const Scene picture_probe;
 
 /// Copies `bytes` from one buffer to another.
-const Scene& copy_probe();
+extern const Scene copy_probe;
 
 /// Maps and unmaps around each kernel, calling CUDA directly, as NVIDIA's simpleGL sample does.
 /// Each kernel must bind one buffer.
 BackendInfo gl_one_by_one_backend();
 
-/// cudaMemcpy to pageable memory, then glTexSubImage from there. It runs only picture_probe().
+/// Copies to pageable memory with cudaMemcpy, and from there with glTexSubImage. It runs only
+/// picture_probe.
 BackendInfo gl_pageable_backend();
 
 }  // namespace app

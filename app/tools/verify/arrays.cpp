@@ -9,7 +9,6 @@
 #include "data/struct_type.hpp"
 #include "support/text.hpp"
 #include "tools/verify/matching.hpp"
-#include "tools/verify/pictures.hpp"
 
 namespace app {
 namespace {
@@ -287,18 +286,13 @@ ArrayComparison compare_arrays(const Array& actual, const Array& expected,
   }
   const Array& wanted = own.unordered ? matched : expected;
 
-  ArrayComparison comparison;
-  const auto fails = [&] { return !std::ranges::all_of(comparison.measures, &Measure::passes); };
   if (actual.scalar == Scalar::u8 && resource.role == Role::output && !own.tolerance &&
-      !own.element_tolerance) {
-    PictureComparison pictures = compare_pictures(actual, wanted, own.outliers);
-    comparison.measures = std::move(pictures.measures);
-    if (fails()) comparison.difference = std::move(pictures.difference);
-  } else {
-    const Difference difference(actual, wanted, resource, limits, typical);
-    comparison.measures = difference.measures();
-    if (fails()) comparison.difference = difference.picture();
-  }
+      !own.element_tolerance)
+    return compare_pictures(actual, wanted, own.outliers);
+  const Difference difference(actual, wanted, resource, limits, typical);
+  ArrayComparison comparison{difference.measures()};
+  if (!std::ranges::all_of(comparison.measures, &Measure::passes))
+    comparison.difference = difference.picture();
   return comparison;
 }
 

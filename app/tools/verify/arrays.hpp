@@ -14,4 +14,10 @@ struct ArrayComparison {
 ArrayComparison compare_arrays(const Array& actual, const Array& expected,
                                const ResourceInfo& resource, const Tolerances& tolerances);
 
+/// Compares two rgba8 pictures, and allows for drivers that round and rasterize differently.
+/// `outliers` is the fraction of the pixels that may be far off. The difference is amplified
+/// eightfold.
+ArrayComparison compare_pictures(const Array& actual, const Array& expected,
+                                 std::optional<double> outliers = {});
+
 }  // namespace app

@@ -1,14 +1,11 @@
 #include "tools/verify/comparison.hpp"
 
 #include <cctype>
-#include <cmath>
 #include <filesystem>
 
 #include "data/png.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
-#include "tools/verify/arrays.hpp"
-#include "tools/verify/pictures.hpp"
 
 namespace app {
 namespace {
@@ -58,22 +55,21 @@ void Comparison::add(const Snapshot& actual, const Snapshot& expected) {
       measure.name = std::format("{} '{}'{}{}", resource.role == Role::state ? "state" : "output",
                                  resource.name, measure.name.empty() ? "" : " ", measure.name);
     }
-    judge(resource.name, std::move(found.measures), std::move(found.difference));
+    judge(resource.name, std::move(found));
   }
   // Where the picture is a resource that has keys of its own, those keys decide.
   const auto shown = std::ranges::find(resources_, true, &ResourceInfo::displayed);
   const bool decided = shown != resources_.end() &&
                        (tolerances_.resources.contains(shown->name) ||
                         std::ranges::count(failures_, shown->name, &Failure::name) != 0);
-  if (with_picture && !decided) {
-    PictureComparison found = compare_pictures(actual.picture, expected.picture);
-    judge("picture", std::move(found.measures), std::move(found.difference));
-  }
+  if (with_picture && !decided)
+    judge("picture", compare_pictures(actual.picture, expected.picture));
   if (!nearest_ && !failed())
     throw std::runtime_error("the scene leaves everything out, so nothing was compared");
 }
 
-void Comparison::judge(std::string name, std::vector<Measure> measures, Array difference) {
+void Comparison::judge(std::string name, ArrayComparison found) {
+  std::vector<Measure>& measures = found.measures;
   for (const Measure& measure : measures) {
     if (measure.passes() && (!nearest_ || share_of_limit(measure) > share_of_limit(*nearest_)))
       nearest_ = measure;
@@ -82,16 +78,16 @@ void Comparison::judge(std::string name, std::vector<Measure> measures, Array di
   if (measures.empty()) return;
   if (measures.size() > 1 && measures.front().note == measures.back().note)
     measures.front().note.clear();
-  failures_.push_back({std::move(name), std::move(measures), std::move(difference)});
+  failures_.push_back({std::move(name), std::move(found)});
 }
 
 std::vector<Measure> Comparison::conclude(const std::string& title) const {
   if (nearest_ && !failed()) return {*nearest_};
   std::vector<Measure> measures;
-  for (const Failure& failure : failures_) {
-    measures.insert(measures.end(), failure.measures.begin(), failure.measures.end());
-    if (failure.difference.bytes.empty()) continue;
-    measures.back().note += "; " + write_difference(title + ' ' + failure.name, failure.difference);
+  for (const auto& [name, found] : failures_) {
+    measures.insert(measures.end(), found.measures.begin(), found.measures.end());
+    if (found.difference.bytes.empty()) continue;
+    measures.back().note += "; " + write_difference(title + ' ' + name, found.difference);
   }
   return measures;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/verify/trial.hpp"
+#include "tools/verify/arrays.hpp"
 
 namespace app {
 
@@ -27,11 +27,10 @@ class Comparison {
  private:
   struct Failure {
     std::string name;
-    std::vector<Measure> measures;
-    Array difference;
+    ArrayComparison found;
   };
 
-  void judge(std::string name, std::vector<Measure> measures, Array difference);
+  void judge(std::string name, ArrayComparison found);
 
   const std::vector<ResourceInfo>& resources_;
   const Tolerances& tolerances_;

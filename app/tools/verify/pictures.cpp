@@ -1,13 +1,15 @@
-#include "tools/verify/pictures.hpp"
+
 
 #include <algorithm>
 #include <cmath>
 #include <format>
 
+#include "tools/verify/arrays.hpp"
+
 namespace app {
 
-PictureComparison compare_pictures(const Array& actual, const Array& expected,
-                                   std::optional<double> outliers) {
+ArrayComparison compare_pictures(const Array& actual, const Array& expected,
+                                 std::optional<double> outliers) {
   constexpr double far_off = 16;
   if (actual.shape != expected.shape)
     return {{{"picture shape", INFINITY, 0,
@@ -38,9 +40,11 @@ PictureComparison compare_pictures(const Array& actual, const Array& expected,
   const std::string note =
       std::format("the worst pixel is in row {} and column {} and is {} levels off",
                   worst_pixel / width, worst_pixel % width, worst_levels);
-  return {{{"picture", sum / count, 1.0, note},
-           {"outliers", far_pixels / count, outliers.value_or(0.005), note}},
-          std::move(difference)};
+  ArrayComparison found{{{"picture", sum / count, 1.0, note},
+                         {"outliers", far_pixels / count, outliers.value_or(0.005), note}}};
+  if (!std::ranges::all_of(found.measures, &Measure::passes))
+    found.difference = std::move(difference);
+  return found;
 }
 
 }  // namespace app

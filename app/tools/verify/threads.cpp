@@ -37,13 +37,6 @@ ThreadRecord defined_thread(unsigned index, const LaunchShape& shape) {
                        block.z * size.z + thread.z}};
 }
 
-Measure disagreement(const Launch& launch, const Launch& other, const std::string& other_name) {
-  Measure measure{"threads unlike " + other_name};
-  for (std::size_t i = 0; i < launch.threads.size(); ++i)
-    measure.error += indices_of(launch.threads[i]) == indices_of(other.threads.at(i)) ? 0 : 1;
-  return measure;
-}
-
 }  // namespace
 
 std::vector<Measure> judge_launch(const Launch& launch) {
@@ -74,17 +67,10 @@ void verify_threads(const Verifier& verifier) {
     ++grid_axes;
     for (int block_axes = 0; const Size3 block : blocks) {
       const std::string name = std::format("{}D grid, {}D block", grid_axes, ++block_axes);
-      std::optional<std::pair<std::string, Launch>> first;
+
       for (const BackendInfo* backend_info : verifier.known_backends) {
         verifier.check("threads", name, backend_info->name, [&] {
-          const Launch launch = record_launch(*backend_info, verifier.devices, {grid, block});
-          std::vector<Measure> measures = judge_launch(launch);
-          if (first) {
-            measures.push_back(disagreement(launch, first->second, first->first));
-          } else {
-            first = {backend_info->name, launch};
-          }
-          return measures;
+          return judge_launch(record_launch(*backend_info, verifier.devices, {grid, block}));
         });
       }
     }

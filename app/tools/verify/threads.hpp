@@ -11,7 +11,8 @@ std::vector<Measure> judge_launch(const Launch& launch);
 
 void compile_threads(const Verifier& verifier, CompileAhead& ahead);
 
-/// Launches each of the nine grid and block dimensionalities on every backend.
+/// Launches each of the nine grid and block dimensionalities on every backend. Each is compared
+/// with the definitions, so backends that pass agree with each other.
 void verify_threads(const Verifier& verifier);
 
 }  // namespace app

@@ -22,16 +22,11 @@ double pixel_size(const Parameters& parameters, Extent picture) {
   return height_at_zoom_1 / parameters["zoom"] / picture.height;
 }
 
-/// A coordinate as orbit.kernel takes it.
-struct FixedPoint {
-  explicit FixedPoint(double value) {
-    const auto bits = static_cast<std::uint64_t>(std::llround(std::ldexp(value, 57)));
-    low = static_cast<unsigned>(bits);
-    high = static_cast<unsigned>(bits >> 32U);
-  }
-  unsigned low;
-  unsigned high;
-};
+/// Returns the low and high words of a coordinate in fixed point, as orbit.kernel takes it.
+std::pair<unsigned, unsigned> fixed_point(double value) {
+  const auto bits = static_cast<std::uint64_t>(std::llround(std::ldexp(value, 57)));
+  return {static_cast<unsigned>(bits), static_cast<unsigned>(bits >> 32U)};
+}
 
 Plan plan_fractal(const Setup& setup) {
   const Extent size = setup.viewport;
@@ -86,9 +81,9 @@ Plan plan_fractal(const Setup& setup) {
     const double pixel = pixel_size(parameters, size);
     const bool deep = pixel < least_plain_pixel;
     if (deep) {
-      const FixedPoint x(parameters["center_x"]);
-      const FixedPoint y(parameters["center_y"]);
-      frame.dispatch(follow_centre, {}, {x.low, x.high, y.low, y.high, iterations});
+      const auto [x_low, x_high] = fixed_point(parameters["center_x"]);
+      const auto [y_low, y_high] = fixed_point(parameters["center_y"]);
+      frame.dispatch(follow_centre, {}, {x_low, x_high, y_low, y_high, iterations});
     }
     frame.cover(deep ? escape_deep : escape_plain, {size.width, size.height},
                 {static_cast<int>(size.width), static_cast<int>(size.height), iterations,

@@ -20,6 +20,7 @@ dvec3 blurred(const Array& source, const Parameters& parameters, std::size_t pix
   const auto radius = static_cast<int>(parameters["radius"]);
   const double threshold = parameters["threshold"];
   const double highlight = parameters["highlight"];
+  const std::span values = source.as<_Float16>();
   dvec3 sum(0);
   double count = 0;
   for (int dy = -radius; dy <= radius; ++dy) {
@@ -27,7 +28,7 @@ dvec3 blurred(const Array& source, const Parameters& parameters, std::size_t pix
       if (dx * dx + dy * dy > radius * radius) continue;
       const int x = std::clamp(static_cast<int>(pixel) % width + dx, 0, width - 1);
       const int y = std::clamp(static_cast<int>(pixel) / width + dy, 0, height - 1);
-      const auto rgb = source.as<_Float16>().subspan(4 * static_cast<std::size_t>(y * width + x));
+      const auto rgb = values.subspan(4 * static_cast<std::size_t>(y * width + x));
       const dvec3 color(rgb[0], rgb[1], rgb[2]);
       sum += (color.r + color.g + color.b) / 3 > threshold ? color * highlight : color;
       ++count;

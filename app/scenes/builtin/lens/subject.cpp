@@ -27,11 +27,11 @@ decltype(Plan::record) add_subject(Plan& plan, ResourceId target) {
                             .depth = depth});
   };
   const DrawingId backdrop = drawing(Primitive::triangles, Depth::ignore, {.label = "backdrop"});
-  const DrawingId knot = drawing(
-      Primitive::triangles, Depth::test_and_write,
-      {.label = "knot",
-       .constants = {{"RINGS", knot_rings}, {"SIDES", knot_sides}},
-       .arguments = {{"view_projection", mat4}, {"phase"}, {"eye_x"}, {"eye_y"}, {"eye_z"}}});
+  const DrawingId knot =
+      drawing(Primitive::triangles, Depth::test_and_write,
+              {.label = "knot",
+               .constants = {{"RINGS", knot_rings}, {"SIDES", knot_sides}},
+               .arguments = {{"view_projection", mat4}, {"phase"}, {"eye", vec3}}});
   const DrawingId spark = drawing(
       Primitive::points, Depth::ignore,
       {.label = "spark",
@@ -41,7 +41,7 @@ decltype(Plan::record) add_subject(Plan& plan, ResourceId target) {
   const Extent size = plan.resources[target].extent();
   return [=](const FrameInput& input, Frame& frame) {
     const glm::mat4 view_projection = input.camera.view_projection(size);
-    const glm::vec3 eye = input.camera.eye();
+
     const float phase = static_cast<float>(input.shown_step() % steps_per_loop) *
                         (2 * std::numbers::pi_v<float> / steps_per_loop);
     const auto draw_sparks = [&](int far_side) {
@@ -52,7 +52,7 @@ decltype(Plan::record) add_subject(Plan& plan, ResourceId target) {
     // Sprites have no depth test, so the order of the draws hides those behind the knot.
     frame.draw(backdrop, 3);
     draw_sparks(1);
-    frame.draw(knot, 6 * knot_rings * knot_sides, {view_projection, phase, eye.x, eye.y, eye.z});
+    frame.draw(knot, 6 * knot_rings * knot_sides, {view_projection, phase, input.camera.eye()});
     draw_sparks(0);
   };
 }

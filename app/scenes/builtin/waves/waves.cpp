@@ -48,9 +48,7 @@ Plan plan_waves(const Setup& setup) {
   const DrawingId surface = plan.add(Drawing{.pass = {.label = "surface",
                                                       .bindings = {{"vertices", vertices}},
                                                       .arguments = {{"view_projection", mat4},
-                                                                    {"eye_x"},
-                                                                    {"eye_y"},
-                                                                    {"eye_z"},
+                                                                    {"eye", vec3},
                                                                     {"size", i32},
                                                                     {"cells", i32},
                                                                     {"width"},
@@ -66,9 +64,9 @@ Plan plan_waves(const Setup& setup) {
     if (input.advance || !loaded) {
       frame.cover(waves, {size, size}, {size, 2 / static_cast<float>(size), time_of(input)});
     }
-    const glm::vec3 eye = input.camera.eye();
+
     frame.draw(surface, 6 * cells * cells + 3,
-               {input.camera.view_projection(viewport), eye.x, eye.y, eye.z, static_cast<int>(size),
+               {input.camera.view_projection(viewport), input.camera.eye(), static_cast<int>(size),
                 static_cast<int>(cells), static_cast<float>(viewport.width),
                 static_cast<float>(viewport.height)});
   };
