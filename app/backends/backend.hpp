@@ -58,15 +58,18 @@ class Backend {
 
  protected:
   /// Returns a report for each kernel, or none.
-  [[nodiscard]] virtual std::span<BoundsViolation> bounds_reports() { return {}; }
+  [[nodiscard]] virtual std::span<BoundsViolation> bounds_reports() { return reports; }
   /// Returns the memory in which the resource can be read or written now.
   [[nodiscard]] virtual ResourceMemory& memory_for(ResourceId id, Use use);
   /// The graphics device counts all the time between its draws as compute. This divides that time
   /// for the oldest timed submission.
   virtual void separate_hand_over(Timing& /*timing*/) {}
 
+  /// A backend whose kernels run on the graphics device points this at their reports.
+  std::span<BoundsViolation> reports;
+
  private:
-  /// The sum over the parts of the frame that take_timings() has reached.
+  /// This is the sum over the parts of the frame that take_timings() has reached.
   Timing frame_so_far_;
   bool violation_taken_ = false;
 };

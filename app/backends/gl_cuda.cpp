@@ -67,8 +67,7 @@ class GlCuda final : public GlWithCuda {
 
 DeviceTraits open(Devices& devices) {
   tandem::cuda_devices();  // This throws first, since no CUDA driver is the clearer reason.
-  const DeviceTraits& graphics = devices.gl().traits();
-  return cuda::traits_of(tandem::gl::cuda_device().ordinal, graphics);
+  return cuda::traits_of(cuda_ordinal_of_gl(devices), devices.gl().traits());
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ class GlGlsl final : public Backend {
       : renderer_(devices.gl(), setup, ResourceLocations(setup.plan, MemorySide::graphics)),
         programs_(devices.gl().programs().compute(setup.plan, setup.options.math)) {
     if (const std::size_t bytes = report_bytes(setup.plan); bytes != 0)
-      reports_ =
+      reports =
           start_reports(allocate_mapped(report_buffer_, bytes, GL_MAP_READ_BIT | GL_MAP_WRITE_BIT));
   }
 
@@ -43,12 +43,9 @@ class GlGlsl final : public Backend {
   }
 
  private:
-  std::span<BoundsViolation> bounds_reports() override { return reports_; }
-
   gl::Renderer renderer_;
   std::vector<std::shared_ptr<gl::Program>> programs_;
   gl::Object report_buffer_{GL_BUFFER};
-  std::span<BoundsViolation> reports_;
 };
 
 }  // namespace

@@ -44,7 +44,7 @@ class VkCudaInline final : public Backend {
     }
     if (const std::size_t bytes = report_bytes(plan); bytes != 0) {
       report_memory_ = device.allocator().host_buffer(bytes);
-      reports_ = start_reports(report_memory_.bytes);
+      reports = start_reports(report_memory_.bytes);
       reports_address_ = device.handle().getBufferAddress({.buffer = report_memory_.handle});
     }
     for (ResourceId id = 0; id < handles_.size(); ++id) {
@@ -68,22 +68,20 @@ class VkCudaInline final : public Backend {
                                          static_cast<unsigned>(kernel.shared_bytes));
       });
     }
-    if (!reports_.empty()) renderer_.device().queue().record_host_barrier();
+    if (!reports.empty()) renderer_.device().queue().record_host_barrier();
     renderer_.end_frame(frame);
   }
 
   Graphics graphics() override { return &renderer_; }
 
  private:
-  std::span<BoundsViolation> bounds_reports() override { return reports_; }
-
   std::vector<CudaKernel> compiled_;
   // These two outlive the renderer, which waits for the frames that use them.
   std::vector<tandem::vulkan::InlineKernel> kernels_;
   vulkan::OwnBuffer report_memory_;
   vulkan::Renderer renderer_;
   std::vector<std::uint64_t> handles_;
-  std::span<BoundsViolation> reports_;
+
   std::uint64_t reports_address_ = 0;
 };
 

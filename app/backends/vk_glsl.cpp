@@ -13,7 +13,7 @@ class VkGlsl final : public Backend {
         renderer_(devices.vulkan(), setup, ResourceLocations(setup.plan, MemorySide::graphics)) {
     if (const std::size_t bytes = report_bytes(setup.plan); bytes != 0) {
       report_buffer_ = renderer_.device().allocator().host_buffer(bytes);
-      reports_ = start_reports(report_buffer_.bytes);
+      reports = start_reports(report_buffer_.bytes);
     }
   }
 
@@ -24,7 +24,7 @@ class VkGlsl final : public Backend {
       renderer_.dispatch(*pipelines_[dispatch.kernel], dispatch,
                          {report_buffer_.handle, dispatch.kernel * size, size});
     }
-    if (!reports_.empty()) renderer_.device().queue().record_host_barrier();
+    if (!reports.empty()) renderer_.device().queue().record_host_barrier();
     renderer_.end_frame(frame);
   }
 
@@ -43,13 +43,10 @@ class VkGlsl final : public Backend {
   }
 
  private:
-  std::span<BoundsViolation> bounds_reports() override { return reports_; }
-
   // These two outlive the renderer, which waits for the frames that use them.
   std::vector<vulkan::SharedPipeline> pipelines_;
   vulkan::OwnBuffer report_buffer_;
   vulkan::Renderer renderer_;
-  std::span<BoundsViolation> reports_;
 };
 
 }  // namespace

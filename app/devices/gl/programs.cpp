@@ -85,16 +85,16 @@ std::vector<std::shared_ptr<Program>> Programs::compute(const Plan& plan, Math m
 std::shared_ptr<Program> Programs::drawing(const Plan& plan, const Drawing& drawing) {
   const DrawingSource source = drawing_source(plan, drawing);
   const std::string& label = drawing.pass.label;
-  std::shared_ptr program = programs_.get(
-      source.vertex + source.fragment, label,
-      [=, units = units_of(plan, drawing.pass.bindings), nvidia = is_nvidia()] {
-        return Program::Shaders{
-            {GL_VERTEX_SHADER,
-             for_opengl(compile_spirv(label, source.vertex, ShaderStage::vertex), units, nvidia)},
-            {GL_FRAGMENT_SHADER,
-             for_opengl(compile_spirv(label, source.fragment, ShaderStage::fragment), units,
-                        nvidia)}};
-      });
+  std::shared_ptr program =
+      programs_.get(source.vertex + source.fragment, label,
+                    [=, units = units_of(plan, drawing.pass.bindings), nvidia = is_nvidia()] {
+                      const auto compile = [&](const std::string& text, ShaderStage stage) {
+                        return for_opengl(compile_spirv(label, text, stage), units, nvidia);
+                      };
+                      return Program::Shaders{
+                          {GL_VERTEX_SHADER, compile(source.vertex, ShaderStage::vertex)},
+                          {GL_FRAGMENT_SHADER, compile(source.fragment, ShaderStage::fragment)}};
+                    });
   program->name();
   return program;
 }

@@ -3,6 +3,8 @@
 // What `tandem verify` runs for a scene, and how the results are judged. References work in double
 // precision, straight from the scene's definition, and share no code with its kernels.
 
+#include <algorithm>
+
 #include "compile/source.hpp"
 #include "plan/scene.hpp"
 
@@ -26,6 +28,10 @@ struct Measure {
   /// NaN never passes.
   [[nodiscard]] bool passes() const { return error <= limit; }
 };
+
+inline bool all_pass(const std::vector<Measure>& measures) {
+  return std::ranges::all_of(measures, &Measure::passes);
+}
 
 struct Case {
   std::string name;

@@ -9,8 +9,6 @@
 namespace app {
 namespace {
 
-constexpr unsigned usual_block = 256;
-
 /// Returns enough threads to fill the device several times over.
 unsigned threads_for(const DeviceTraits& device) {
   constexpr std::array threads{1U << 12, 1U << 18, 1U << 21};
@@ -19,8 +17,7 @@ unsigned threads_for(const DeviceTraits& device) {
 
 /// Completes a plan of one kernel, in which each thread stores one result. Its two arguments are
 /// the parameters with their names.
-Plan with_kernel(Plan plan, Pass pass, Scalar result, unsigned threads,
-                 unsigned block = usual_block) {
+Plan with_kernel(Plan plan, Pass pass, Scalar result, unsigned threads, unsigned block = 256) {
   const ResourceId results =
       plan.add(Resource{"results", Kind::buffer, {result, 1}, {threads}, Role::output});
   pass.bindings.push_back({"results", results, Use::write});

@@ -17,23 +17,20 @@ constexpr std::size_t stamp_bytes = stamp_words * sizeof(unsigned);
 
 enum class Removed { nothing, producers_wait, consumers_wait };
 
-struct StampCounts {
-  unsigned stale = 0;  ///< These have another frame's number throughout.
-  unsigned torn = 0;
-};
-
-StampCounts judge(std::span<const std::byte> log, unsigned frames) {
-  StampCounts counts;
+/// Counts the stale frames, which have another frame's number throughout, and the torn ones.
+std::vector<Measure> judge(std::span<const std::byte> log, unsigned frames) {
+  Measure stale{"stale"};
+  Measure torn{"torn"};
   std::array<unsigned, stamp_words> words{};
   for (unsigned frame = 0; frame < frames; ++frame) {
     std::memcpy(words.data(), &log[frame * stamp_bytes], stamp_bytes);
     if (std::ranges::count(words, words.front()) != stamp_words) {
-      ++counts.torn;
+      ++torn.error;
     } else if (words.front() != frame + 1) {
-      ++counts.stale;
+      ++stale.error;
     }
   }
-  return counts;
+  return {stale, torn};
 }
 
 std::unique_ptr<Subject> create_slot(Sharing& sharing) {
@@ -58,7 +55,7 @@ std::size_t measure_long_pause(const CheckContext& checks) {
 }
 
 /// The producer is delayed for the first half of the frames, and the consumer for the second.
-StampCounts run_frames(const CheckContext& checks, unsigned frames, Removed removed) {
+std::vector<Measure> run_frames(const CheckContext& checks, unsigned frames, Removed removed) {
   Sharing& sharing = checks.sharing;
   const std::size_t long_pause = measure_long_pause(checks);
   std::ranges::fill(sharing.staging, std::byte{0});
@@ -97,20 +94,17 @@ StampCounts run_frames(const CheckContext& checks, unsigned frames, Removed remo
 }  // namespace
 
 void check_stamps(const CheckContext& checks) {
-  checks.check("10000 stamped frames", [&] {
-    const StampCounts counts = run_frames(checks, 10'000, Removed::nothing);
-    return std::vector<Measure>{{"stale", static_cast<double>(counts.stale)},
-                                {"torn", static_cast<double>(counts.torn)}};
-  });
+  checks.check("10000 stamped frames",
+               [&] { return run_frames(checks, 10'000, Removed::nothing); });
   for (const Removed removed : {Removed::producers_wait, Removed::consumers_wait}) {
     const char* side = removed == Removed::producers_wait ? "CUDA's" : "graphics'";
     checks.check(std::format("without {} wait", side), [&] {
       constexpr unsigned frames = 200;
-      const StampCounts counts = run_frames(checks, frames, removed);
+      const std::vector<Measure> counts = run_frames(checks, frames, removed);
       return std::vector<Measure>{
-          {std::format("caught, as it must be: {} stale and {} torn of {}; missed", counts.stale,
-                       counts.torn, frames),
-           counts.stale + counts.torn == 0 ? 1.0 : 0.0}};
+          {std::format("caught, as it must be: {} stale and {} torn of {}; missed", counts[0].error,
+                       counts[1].error, frames),
+           all_pass(counts) ? 1.0 : 0.0}};
     });
   }
 }

@@ -120,19 +120,16 @@ Section software(const Facts& facts) {
     section.rows.push_back({.label = label, .text = std::move(text)});
   };
   if (const std::optional<Cuda>& cuda = facts.cuda) {
-    const std::string runtime = cuda_version_text(cuda->runtime_version);
-    if (cuda->driver_version == 0) {
-      add("NVIDIA driver",
-          facts.driver.version.empty() ? "none" : facts.driver.version + ", without CUDA");
-      add("CUDA runtime", runtime);
-    } else {
-      add("NVIDIA driver",
-          std::format("{}, for CUDA up to {}",
-                      facts.driver.version.empty() ? "present" : facts.driver.version,
-                      cuda_version_text(cuda->driver_version)));
-      add("CUDA runtime", runtime + (compatible(*cuda) ? ", compatible with the driver"
-                                                       : ", too new for the driver"));
+    const std::string& version = facts.driver.version;
+    std::string driver = version.empty() ? "none" : version + ", without CUDA";
+    std::string runtime = cuda_version_text(cuda->runtime_version);
+    if (cuda->driver_version != 0) {
+      driver = std::format("{}, for CUDA up to {}", version.empty() ? "present" : version,
+                           cuda_version_text(cuda->driver_version));
+      runtime += compatible(*cuda) ? ", compatible with the driver" : ", too new for the driver";
     }
+    add("NVIDIA driver", driver);
+    add("CUDA runtime", runtime);
   }
   if (facts.host.cuda_visible_devices)
     add("Environment", "CUDA_VISIBLE_DEVICES=" + *facts.host.cuda_visible_devices);

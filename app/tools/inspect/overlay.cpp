@@ -8,19 +8,14 @@ namespace app {
 namespace {
 
 void paint_groups(std::span<const PixelTrace> traces, Layer layer, Array& picture) {
-  const auto group = [&](std::size_t pixel) {
-    const PixelTrace& trace = traces[pixel];
-    if (layer == Layer::sms) return std::pair(trace.sm, 0U);
-    return std::pair(trace.block, layer == Layer::warps ? trace.warp : 0U);
-  };
   const std::size_t width = picture.shape[1];
   const std::span pixels = picture.as<Rgba>();
   for (std::size_t i = 0; i < traces.size(); ++i) {
-    if (traces[i].block == 0) continue;
-    const auto [major, minor] = group(i);
-    pixels[i] = distinct_colour(layer == Layer::warps ? minor : major);
+    const auto [block, warp, sm, rounds] = traces[i];
+    if (block == 0) continue;
+    pixels[i] = distinct_colour(layer == Layer::sms ? sm : layer == Layer::warps ? warp : block);
     pixels[i].a = layer == Layer::sms ? 130 : 80;
-    const std::uint32_t block = traces[i].block;
+
     if ((i >= 1 && traces[i - 1].block != block) ||
         (i >= width && traces[i - width].block != block))
       pixels[i] = {0, 0, 0, 130};

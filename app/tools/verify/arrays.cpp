@@ -291,8 +291,7 @@ ArrayComparison compare_arrays(const Array& actual, const Array& expected,
     return compare_pictures(actual, wanted, own.outliers);
   const Difference difference(actual, wanted, resource, limits, typical);
   ArrayComparison comparison{difference.measures()};
-  if (!std::ranges::all_of(comparison.measures, &Measure::passes))
-    comparison.difference = difference.picture();
+  if (!all_pass(comparison.measures)) comparison.difference = difference.picture();
   return comparison;
 }
 

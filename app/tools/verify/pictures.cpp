@@ -42,8 +42,7 @@ ArrayComparison compare_pictures(const Array& actual, const Array& expected,
                   worst_pixel / width, worst_pixel % width, worst_levels);
   ArrayComparison found{{{"picture", sum / count, 1.0, note},
                          {"outliers", far_pixels / count, outliers.value_or(0.005), note}}};
-  if (!std::ranges::all_of(found.measures, &Measure::passes))
-    found.difference = std::move(difference);
+  if (!all_pass(found.measures)) found.difference = std::move(difference);
   return found;
 }
 

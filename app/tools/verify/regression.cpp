@@ -24,10 +24,6 @@ Snapshot snapshot_at(Simulation& simulation, unsigned step) {
   return take_snapshot(simulation);
 }
 
-bool all_pass(const std::vector<Measure>& measures) {
-  return std::ranges::all_of(measures, &Measure::passes);
-}
-
 /// Fills in the snapshots, and stops at the first that holds NaN or infinity.
 std::vector<Measure> run_and_keep(Simulation& simulation, const Case& test, Recording& recording) {
   for (unsigned step = 0;;) {

@@ -22,9 +22,8 @@ std::string escape_xml(const std::string& raw) {
     if (std::string_view("<>&\"\n\t").find(character) != std::string_view::npos) {
       escaped += std::format("&#{};", static_cast<int>(character));
     } else {
-      escaped += static_cast<unsigned char>(character) < ' '
-                     ? '?'
-                     : character;  // XML has no control codes
+      // XML has no control codes.
+      escaped += static_cast<unsigned char>(character) < ' ' ? '?' : character;
     }
   }
   return escaped;

@@ -52,9 +52,7 @@ SceneSuite::SceneSuite(const Verifier& all, const Scene& scene, std::vector<Case
   for (Case& each : cases) {
     const auto test = std::make_shared<const Case>(std::move(each));
     Input& input = inputs_.emplace_back(test);
-    const auto skips = [&](const BackendInfo* backend_info) {
-      return too_large(*test, *backend_info);
-    };
+    const auto skips = [&](const BackendInfo* info) { return too_large(*test, *info); };
     if (!std::ranges::all_of(verifier_.known_backends, skips))
       input.request =
           std::make_unique<Job<Request>>([&scene, test] { return request_for(scene, *test); });

@@ -33,7 +33,7 @@ Result judged(Result result, const Measuring& measure, unsigned complaints) {
     std::vector<Measure> measures = measure();
     if (complaints != 0)
       measures.push_back({"validation messages", static_cast<double>(complaints)});
-    if (!std::ranges::all_of(measures, &Measure::passes)) result.outcome = Outcome::failed;
+    if (!all_pass(measures)) result.outcome = Outcome::failed;
     result.detail = join(measures, ", ", describe);
   });
   return result;

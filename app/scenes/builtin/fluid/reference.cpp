@@ -1,7 +1,6 @@
 #include <glm/glm.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <complex>
 #include <format>
 #include <future>
