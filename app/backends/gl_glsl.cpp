@@ -1,4 +1,4 @@
-// Compute shaders in the context that draws: nothing is handed over.
+// Compute shaders run in the context that draws: nothing is handed over.
 
 #include "backends/registry.hpp"
 #include "devices/gl/renderer.hpp"

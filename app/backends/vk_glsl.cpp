@@ -1,4 +1,4 @@
-// Compute shaders in the command buffer that draws: nothing is handed over.
+// Compute shaders run in the command buffer that draws: nothing is handed over.
 
 #include "backends/registry.hpp"
 #include "devices/vulkan/renderer.hpp"

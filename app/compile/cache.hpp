@@ -8,7 +8,7 @@
 
 namespace app {
 
-/// $XDG_CACHE_HOME/tandem, or else ~/.cache/tandem.
+/// Returns $XDG_CACHE_HOME/tandem, or else ~/.cache/tandem.
 std::optional<std::filesystem::path> cache_folder();
 
 inline constexpr std::uintmax_t disk_cache_limit = std::uintmax_t{128} << 20;

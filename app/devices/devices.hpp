@@ -63,7 +63,7 @@ class Devices {
   /// Starts CUDA and Vulkan on another thread, and tells whether that has ended, well or badly.
   bool start_drivers();
 
-  /// CUDA's devices in its own order, then Vulkan's others.
+  /// Returns CUDA's devices in its own order, then Vulkan's others.
   std::vector<ListedDevice> list();
   /// Returns the device that the user asked for, if any.
   [[nodiscard]] const std::optional<tandem::Uuid>& chosen() const { return chosen_; }

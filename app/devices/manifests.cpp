@@ -77,11 +77,11 @@ void add_manifests(Api api, std::initializer_list<const char*> overrides,
 }
 
 std::vector<fs::path> usual_vulkan_manifests() {
-  const std::string location = variable("HOME");
+  const std::string home = variable("HOME");
   std::vector<fs::path> found = manifests_in(variable("VK_ADD_DRIVER_FILES"));
   for (const std::string& roots :
-       {variable("XDG_CONFIG_HOME", location + "/.config"), variable("XDG_CONFIG_DIRS", "/etc/xdg"),
-        std::string("/etc"), variable("XDG_DATA_HOME", location + "/.local/share"),
+       {variable("XDG_CONFIG_HOME", home + "/.config"), variable("XDG_CONFIG_DIRS", "/etc/xdg"),
+        std::string("/etc"), variable("XDG_DATA_HOME", home + "/.local/share"),
         variable("XDG_DATA_DIRS", "/usr/local/share:/usr/share")}) {
     std::ranges::copy(manifests_in(roots, "vulkan/icd.d"), std::back_inserter(found));
   }

@@ -105,7 +105,8 @@ class TemporaryFile {
   /// Returns what `create` returns for the new name.
   int take_name(const std::function<int(const char*)>& create) {
     held_.emplace();
-    // Random, since processes in different containers may share both a folder and an id.
+    // The name is random, since processes in different containers may share both a folder and an
+    // id.
     std::random_device random;
     fs::path name = target_.parent_path() / std::format(".tandem-{:x}{:x}", random(), random());
     const int result = create(name.c_str());

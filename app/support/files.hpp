@@ -37,7 +37,7 @@ Descriptor unnamed_file(const std::filesystem::path& destination);
 /// inherit. Reading or writing a stream that was closed still fails.
 void reserve_standard_descriptors();
 
-/// STEM.EXTENSION in the working directory, or STEM-2.EXTENSION and so on if that exists.
+/// Returns STEM.EXTENSION in the working directory, or STEM-2.EXTENSION and so on if that exists.
 std::filesystem::path unused_path(const std::string& stem, const std::string& extension);
 
 }  // namespace app

@@ -1,4 +1,4 @@
-// The SM that runs this thread. shaders/inspect/sm.glsl is its twin.
+// The SM that runs this thread. shaders/inspect/sm.glsl does the same in GLSL.
 
 __device__ inline unsigned sm_index() {
   unsigned index;

@@ -1,4 +1,4 @@
-// The SM that runs this invocation, or all ones. kernels/inspect/sm.cuh is its twin.
+// The SM that runs this invocation, or all ones. kernels/inspect/sm.cuh does the same in CUDA.
 
 #ifndef TANDEM_SMS
 #define TANDEM_SMS 0

@@ -43,8 +43,7 @@ TEST_F(Verify, CatchesABackendThatComputesAndDrawsWrongly) {
     };
     return plan;
   };
-  verifier.known_backends = {&choose_backend("gl-glsl", devices),
-                             &choose_backend("vk-glsl", devices)};
+  verifier.backends = {&choose_backend("gl-glsl", devices), &choose_backend("vk-glsl", devices)};
   SceneSuite(verifier, scene, {cases_of(scene).front()}).run();
   report.wait();
   EXPECT_EQ(report.count(Outcome::passed), 4);  // with the depths and the switches

@@ -29,7 +29,7 @@ class Benchmark : public StepwiseTask {
  private:
   /// One backend's simulation, and its measurements from each round so far.
   struct Candidate {
-    /// A copy, since the window frees a scene when its files are edited.
+    /// This is a copy, since the window frees a scene when its files are edited.
     std::shared_ptr<const Scene> scene;
     std::unique_ptr<Simulation> simulation;
     std::vector<std::vector<double>> latencies;

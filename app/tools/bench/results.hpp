@@ -20,7 +20,7 @@ struct Pace {
 struct SceneResult {
   std::string scene;
   std::string backend;
-  /// All else that decides the times. Only results with equal settings are compared.
+  /// Describes all else that decides the times. Only results with equal settings are compared.
   std::string settings;
   Pace pace;
   // These four add up to the frame.
@@ -48,7 +48,7 @@ struct SceneResult {
 
 struct HandOverResult {
   std::string route;
-  /// A naive pattern, for comparison, rather than a backend.
+  /// The route is a naive pattern for comparison, and no backend.
   bool naive = false;
   unsigned buffers = 0;
   std::size_t buffer_bytes = 0;
@@ -88,7 +88,7 @@ struct BenchResults {
   std::vector<HandOverResult> hand_over;
   std::vector<PictureResult> pictures;
   std::vector<ExperimentResult> experiments;
-  /// "BACKEND: REASON" for each that could not be measured.
+  /// Has "BACKEND: REASON" for each backend that could not be measured.
   std::vector<std::string> skipped;
   std::string recommendation;
   bool operator==(const BenchResults&) const = default;

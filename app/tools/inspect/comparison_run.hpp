@@ -8,7 +8,7 @@ struct ResourceError {
   std::string name;
   /// The largest absolute difference of an element: infinite if only one side has a NaN.
   double error = 0;
-  /// The largest absolute value, as a yardstick.
+  /// The largest absolute value, to compare the error with.
   double scale = 0;
 };
 

@@ -10,8 +10,8 @@ namespace app {
 
 using BackendPair = std::array<const BackendInfo*, 2>;
 
-/// CUDA and GLSL, or OpenGL and Vulkan where there is no CUDA. If one backend alone works, it is
-/// both.
+/// Chooses CUDA and GLSL, or OpenGL and Vulkan where there is no CUDA. If one backend alone works,
+/// it is both.
 BackendPair default_pair(const std::function<bool(const BackendInfo&)>& works);
 
 struct PassFigures {
@@ -25,11 +25,11 @@ struct PassFigures {
 
 struct PassRow {
   std::string label;
-  /// For each backend of the pair, once it is measured.
+  /// Each backend of the pair has figures once it is measured.
   std::array<std::optional<PassFigures>, 2> figures;
 };
 
-/// Every kernel that the next step launches. `live` must outlive it, and keep its scene.
+/// Times every kernel that the next step launches. `live` must outlive it, and keep its scene.
 class PassProfile : public StepwiseTask {
  public:
   PassProfile(Simulation& live, const BackendPair& backends);
@@ -43,13 +43,13 @@ class PassProfile : public StepwiseTask {
 /// Returns the shapes on offer for a kernel with free axes, by rising size.
 std::vector<Size3> block_choices(const Kernel& kernel, const DeviceTraits& device);
 
-/// One kernel's time at each of its block choices. `live` must outlive it, and keep its scene.
+/// Times one kernel at each of its block choices. `live` must outlive it, and keep its scene.
 class BlockSweep : public StepwiseTask {
  public:
   BlockSweep(Simulation& live, const BackendPair& backends, const Kernel& kernel);
 
   [[nodiscard]] const std::vector<Size3>& blocks() const { return blocks_; }
-  /// For each backend, of the blocks that have been measured so far.
+  /// Returns each backend's times for the blocks that have been measured so far.
   [[nodiscard]] const std::array<std::vector<double>, 2>& microseconds() const { return times_; }
 
  private:

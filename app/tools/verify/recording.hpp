@@ -18,9 +18,9 @@ struct Recording {
   Extent viewport;
   /// The value of every parameter.
   std::vector<Setting> parameters;
-  /// Those that --set gave.
+  /// These are the values that --set gave.
   std::vector<Setting> settings;
-  /// The arrays that --load gave.
+  /// These are the arrays that --load gave.
   State loaded;
   /// These are in the order of their steps, starting at step 0.
   std::vector<Snapshot> snapshots;

@@ -44,9 +44,9 @@ std::vector<Measure> run_and_keep(Simulation& simulation, const Case& test, Reco
 void record(const Verifier& verifier, const Request& inputs, const std::filesystem::path& folder,
             bool overwrite) {
   const Scene& scene = *inputs.scene;
-  const std::vector<const BackendInfo*> known_backends = backends_for(scene, verifier);
-  if (known_backends.empty()) return;
-  const BackendInfo& backend_info = *known_backends.front();
+  const std::vector<const BackendInfo*> backends = backends_for(scene, verifier);
+  if (backends.empty()) return;
+  const BackendInfo& backend_info = *backends.front();
   Case test = comparison_case(scene);
   add_inputs(test, inputs);
   Recording recording{.scene = scene.name,

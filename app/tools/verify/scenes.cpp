@@ -23,11 +23,11 @@ std::vector<Measure> compare(const Case& test, const CaseRun& own, const CaseRun
 }  // namespace
 
 std::vector<const BackendInfo*> backends_for(const Scene& scene, const Verifier& all) {
-  std::vector<const BackendInfo*> known_backends;
-  for (const BackendInfo* backend_info : all.known_backends) {
+  std::vector<const BackendInfo*> backends;
+  for (const BackendInfo* backend_info : all.backends) {
     const MissingLanguage* missing = scene.missing_language(backend_info->cuda);
     if (missing == nullptr) {
-      known_backends.push_back(backend_info);
+      backends.push_back(backend_info);
     } else if (!missing->broken) {
       all.report.add(
           {scene.name, "has a source", backend_info->name, Outcome::skipped, missing->reason});
@@ -40,20 +40,20 @@ std::vector<const BackendInfo*> backends_for(const Scene& scene, const Verifier&
       all.report.add(
           {scene.name, "compiles", cuda ? "CUDA" : "GLSL", Outcome::failed, missing->reason});
   }
-  if (known_backends.empty() && !all.known_backends.empty())
+  if (backends.empty() && !all.backends.empty())
     all.report.add({scene.name, can_run_check, "any", Outcome::failed, "nothing was verified"});
-  return known_backends;
+  return backends;
 }
 
 SceneSuite::SceneSuite(const Verifier& all, const Scene& scene, std::vector<Case> cases)
     : scene_(scene), verifier_{all.devices, all.report, backends_for(scene, all)} {
-  for (const BackendInfo* backend_info : verifier_.known_backends)
+  for (const BackendInfo* backend_info : verifier_.backends)
     traits_.emplace(backend_info, open_backend(*backend_info, all.devices));
   for (Case& each : cases) {
     const auto test = std::make_shared<const Case>(std::move(each));
     Input& input = inputs_.emplace_back(test);
     const auto skips = [&](const BackendInfo* info) { return too_large(*test, *info); };
-    if (!std::ranges::all_of(verifier_.known_backends, skips))
+    if (!std::ranges::all_of(verifier_.backends, skips))
       input.request =
           std::make_unique<Job<Request>>([&scene, test] { return request_for(scene, *test); });
   }
@@ -74,7 +74,7 @@ Configuration SceneSuite::configuration_of(Input& input, const BackendInfo& back
 
 void SceneSuite::compile(CompileAhead& ahead) {
   for (Input& input : inputs_) {
-    for (const BackendInfo* backend_info : verifier_.known_backends) {
+    for (const BackendInfo* backend_info : verifier_.backends) {
       if (too_large(*input.test, *backend_info)) continue;
       try {
         const Configuration wanted = configuration_of(input, *backend_info);
@@ -91,13 +91,13 @@ void SceneSuite::compile(CompileAhead& ahead) {
 
 void SceneSuite::run() {
   for (Input& input : inputs_) verify_case(input);
-  if (!inputs_.front().test->has_reference && verifier_.known_backends.size() == 1) {
+  if (!inputs_.front().test->has_reference && verifier_.backends.size() == 1) {
     verifier_.report.add(
         {scene_.name, "backends agree", "all", Outcome::failed,
          "only one backend ran, so there was nothing to compare it with; use --record "
          "and --against"});
   }
-  for (const BackendInfo* backend_info : verifier_.known_backends) {
+  for (const BackendInfo* backend_info : verifier_.backends) {
     if (!scene_.user_info || scene_.user_info->cross_check.repeatable) {
       verify_depths(inputs_.front(), *backend_info);
     } else {
@@ -105,12 +105,12 @@ void SceneSuite::run() {
                             "the scene says that it is not repeatable"});
     }
   }
-  if (verifier_.known_backends.size() > 1) verify_switching(inputs_.front());
+  if (verifier_.backends.size() > 1) verify_switching(inputs_.front());
 }
 
 void SceneSuite::verify_case(Input& input) const {
   std::shared_ptr<const CaseRun> first;
-  for (const BackendInfo* backend_info : verifier_.known_backends) {
+  for (const BackendInfo* backend_info : verifier_.backends) {
     if (too_large(*input.test, *backend_info)) {
       verifier_.report.add({scene_.name, input.test->name, backend_info->name, Outcome::skipped,
                             "too large for a software driver"});
@@ -159,10 +159,9 @@ void SceneSuite::verify_depths(Input& input, const BackendInfo& backend_info) co
 
 void SceneSuite::verify_switching(Input& input) const {
   verifier_.check(scene_.name, "switching keeps the state", "all", [&] {
-    Simulation simulation(verifier_.devices,
-                          configuration_of(input, *verifier_.known_backends.back()));
+    Simulation simulation(verifier_.devices, configuration_of(input, *verifier_.backends.back()));
     double changed = 0;
-    for (const BackendInfo* backend_info : verifier_.known_backends) {
+    for (const BackendInfo* backend_info : verifier_.backends) {
       simulation.step();
       const State before = lasting_state(simulation);
       simulation.reconfigure(configuration_of(input, *backend_info));

@@ -55,7 +55,7 @@ std::vector<Measure> judge_launch(const Launch& launch) {
 }
 
 void compile_threads(const Verifier& verifier, CompileAhead& ahead) {
-  for (const BackendInfo* backend_info : verifier.known_backends) {
+  for (const BackendInfo* backend_info : verifier.backends) {
     const DeviceTraits device = open_backend(*backend_info, verifier.devices);
     for (const Size3 block : blocks)
       ahead.add(*backend_info, plan_threads({grids.front(), block}, device), {});
@@ -68,7 +68,7 @@ void verify_threads(const Verifier& verifier) {
     for (int block_axes = 0; const Size3 block : blocks) {
       const std::string name = std::format("{}D grid, {}D block", grid_axes, ++block_axes);
 
-      for (const BackendInfo* backend_info : verifier.known_backends) {
+      for (const BackendInfo* backend_info : verifier.backends) {
         verifier.check("threads", name, backend_info->name, [&] {
           return judge_launch(record_launch(*backend_info, verifier.devices, {grid, block}));
         });

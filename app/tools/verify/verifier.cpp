@@ -28,11 +28,10 @@ std::string describe(const Measure& measure) {
   return std::format("{} {:.2g} <= {:.2g}", measure.name, measure.error, measure.limit);
 }
 
-Result judged(Result result, const Measuring& measure, unsigned complaints) {
+Result judged(Result result, const Measuring& measure, unsigned messages) {
   attempt(result, [&] {
     std::vector<Measure> measures = measure();
-    if (complaints != 0)
-      measures.push_back({"validation messages", static_cast<double>(complaints)});
+    if (messages != 0) measures.push_back({"validation messages", static_cast<double>(messages)});
     if (!all_pass(measures)) result.outcome = Outcome::failed;
     result.detail = join(measures, ", ", describe);
   });
@@ -55,8 +54,8 @@ void Verifier::check_later(const std::string& suite, const std::string& name,
   Measuring measure;
   attempt(result, [&] { measure = run(); });
   if (result.outcome == Outcome::failed) return report.add(result);
-  report.add_later([result, measure, complaints = devices.log().count() - earlier] {
-    return judged(result, measure, complaints);
+  report.add_later([result, measure, messages = devices.log().count() - earlier] {
+    return judged(result, measure, messages);
   });
 }
 

@@ -28,7 +28,7 @@ void variables(const RecordedThread& thread, bool cuda) {
   row("start order", "start order", id_text(thread.order));
 }
 
-/// One row for each warp of the focused thread's block, with a cross on each lane that has no
+/// Draws one row for each warp of the focused thread's block, with a cross on each lane that has no
 /// thread.
 void warp_rows(const Launch& launch, const MapView& view, bool cuda, float height) {
   const char* word = cuda ? "warp" : "subgroup";
@@ -37,9 +37,10 @@ void warp_rows(const Launch& launch, const MapView& view, bool cuda, float heigh
   const std::span block = launch.block_of(launch.threads.at(view.focus));
   const std::size_t lanes = launch.warp_size;
   const std::size_t warps = std::ranges::max(block, {}, &ThreadRecord::warp).warp + std::size_t{1};
-  std::vector<const RecordedThread*> seats(warps * lanes);
-  for (const RecordedThread& thread : block) seats.at(thread.warp * lanes + thread.lane) = &thread;
-  const auto idle = std::ranges::count(seats, nullptr);
+  std::vector<const RecordedThread*> lanes_in_block(warps * lanes);
+  for (const RecordedThread& thread : block)
+    lanes_in_block.at(thread.warp * lanes + thread.lane) = &thread;
+  const auto idle = std::ranges::count(lanes_in_block, nullptr);
   muted(std::format("This block: {} {}{} of {}", warps, word, warps == 1 ? "" : "s", lanes));
   text(std::format("{} idle lane{}", idle, idle == 1 ? "" : "s"),
        idle == 0 ? colours::compute : colours::error);
@@ -49,12 +50,12 @@ void warp_rows(const Launch& launch, const MapView& view, bool cuda, float heigh
       std::min(ImGui::GetContentRegionAvail().x / static_cast<float>(lanes), em(1.1F));
   const float down = std::min((height - em(2.4F)) / static_cast<float>(warps), em(1.1F));
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  for (std::size_t seat = 0; seat < seats.size(); ++seat) {
-    const std::size_t warp = seat / lanes;
-    const ImVec2 from{origin.x + across * static_cast<float>(seat % lanes),
+  for (std::size_t place = 0; place < lanes_in_block.size(); ++place) {
+    const std::size_t warp = place / lanes;
+    const ImVec2 from{origin.x + across * static_cast<float>(place % lanes),
                       origin.y + em(0.2F) + down * static_cast<float>(warp)};
     const ImVec2 to{from.x + across - 1, from.y + std::max(down - 1, 1.0F)};
-    const RecordedThread* thread = seats[seat];
+    const RecordedThread* thread = lanes_in_block[place];
     if (thread == nullptr) {
       const ImU32 red = ImGui::GetColorU32(colours::error);
       list.AddLine(from, {to.x - 1, to.y - 1}, red);

@@ -28,7 +28,7 @@ ImU32 thread_colour(const Launch& launch, const RecordedThread& thread, Colourin
 /// Draws one slice of the launch, and lets the mouse zoom, pan and point.
 void thread_map(const Launch& launch, MapView& view, ImVec2 size);
 
-/// The focused thread's built-in variables and index formulas, and its block's warps.
+/// Shows the focused thread's built-in variables and index formulas, and its block's warps.
 void thread_details(const Launch& launch, const MapView& view, bool cuda);
 
 }  // namespace app::ui

@@ -8,7 +8,7 @@
 namespace app::ui {
 namespace {
 
-// Each is a rectangle in every frame.
+// The map draws a rectangle for each thread in every frame.
 constexpr std::size_t most_threads = std::size_t{1} << 18;
 
 void axes_input(const char* label, Size3& size) {

@@ -71,7 +71,7 @@ Recorder add_stirrer(Plan& plan, const Fields& fields) {
   const unsigned side = 1U << fields.log_size;
 
   return [=](const FrameInput& input, Frame& frame) {
-    constexpr double period = 120;  // of the jets' dance
+    constexpr double period = 120;  // The jets' paths repeat after this time.
     constexpr float fastest_push = 3;
     const Parameters& parameters = input.parameters;
     const float stir = parameters.real("stir");
@@ -201,7 +201,7 @@ void fit_fluid(std::string_view resource, const Array& array, Parameters& parame
   }
   if (resource == "dye" && (shape.size() != 3 || shape[2] != 4 || element_count(shape) == 0))
     throw InputError(std::format("its shape is {}; expected (H, W, 4)", to_string(shape)));
-  // Files are fitted in the order of their names, so the velocity has the last word.
+  // Files are fitted in the order of their names, so the velocity decides the size.
   if (is_grid) parameters.set("size", static_cast<double>(shape[0]));
   if (const auto i = first_beyond(array, largest_value)) {
     const std::size_t cell = *i / shape[2];
