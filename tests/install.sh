@@ -24,6 +24,11 @@ for backend in gl-glsl vk-glsl; do
   [[ -s $backend.png && ! -s messages ]] || fail "$backend did not render in silence"
 done
 
+# A native pass finds CUDA's headers in the installation; verify fails if it does not compile.
+cp -r "$prefix/share/tandem/tests/scenes/native" native
+sed -i '1i #include <cuda_fp16.h>\n#include <cooperative_groups.h>' native/settle.cu
+env -u CUDA_HOME XDG_CACHE_HOME="$work/cache" ./tandem verify --scene ./native
+
 grep -h 'calling init:' loaded.* | sort -u -k 2 >libraries
 grep -q "$prefix/.*libnvrtc-builtins" libraries || fail "NVRTC's builtins are not the bundled ones"
 ! grep -F -e "$environment/" -e "$build/" libraries || fail "those were loaded from the build"

@@ -127,7 +127,7 @@ std::vector<Snapshot> read_snapshots(const fs::path& folder, const Json& index) 
     Snapshot snapshot{whole_number(entry, "step", least, snapshots.empty() ? 0 : steps)};
     snapshot.picture = read_png(file_named(folder, entry.at("picture")));
     for (const auto& [name, file] : members(entry.at("resources")))
-      snapshot.arrays[name] = read_npy(file_named(folder, file));
+      snapshot.arrays[name] = read_npy(file_named(folder, file), Scalar::f64);
     snapshots.push_back(std::move(snapshot));
   }
   if (snapshots.empty() || snapshots.back().step != steps)
