@@ -5,8 +5,10 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/errors.hpp"
+#include "support/suggestion.hpp"
 
 namespace app {
 
@@ -21,16 +23,16 @@ std::string join(const Range& items, std::string_view separator, Projection proj
   return text;
 }
 
-/// The item called `name`. Throws an InputError that lists the valid names if there is none.
+/// Returns the item called `name`. Throws an InputError that lists the valid names if there is
+/// none.
 template <class Range>
 auto& find_named(Range& items, std::string_view name, std::string_view what) {
   const auto name_of = [](const auto& item) -> std::string_view { return item.name; };
   const auto found = std::ranges::find(items, name, name_of);
-  if (found == std::ranges::end(items)) {
-    throw InputError(
-        std::format("unknown {} '{}'; choose from: {}", what, name, join(items, ", ", name_of)));
-  }
-  return *found;
+  if (found != std::ranges::end(items)) return *found;
+  std::vector<std::string> names(std::ranges::size(items));
+  std::ranges::transform(items, names.begin(), name_of);
+  throw InputError(unknown_word(what, name, names));
 }
 
 inline std::string format_bytes(std::size_t bytes) {

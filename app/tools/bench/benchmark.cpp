@@ -39,7 +39,8 @@ std::string describe(const Configuration& configuration) {
                   configuration.viewport.height, configuration.options.frames_in_flight,
                   configuration.options.math == Math::fast ? "fast" : "precise");
   for (const Parameter& parameter : configuration.scene->parameters) {
-    text += std::format(", {}={}", parameter.name, configuration.parameters[parameter.name]);
+    text +=
+        std::format(", {}={}", parameter.name, configuration.parameters.spelled(parameter.name));
   }
   for (const auto& [name, array] : *configuration.loaded)
     text += std::format(", {} loaded {}", name, to_string(array.shape));

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <experimental/scope>
 #include <set>
 
@@ -21,14 +22,17 @@ using Json = nlohmann::ordered_json;
 constexpr int format_version = 1;
 constexpr const char* index_name = "recording.json";
 
-Json settings_to_json(const std::vector<Setting>& settings) {
+Json settings_to_json(const std::vector<Setting>& settings, const Scene& scene) {
   Json values = Json::object();
-  for (const Setting& setting : settings) values[setting.name] = setting.value;
+  for (const auto& [name, value] : settings) {
+    const Parameter& parameter = find_named(scene.parameters, name, "parameter");
+    values[name] = parameter.is_number() ? Json(value) : Json(parameter.spell(value));
+  }
   return values;
 }
 
 /// Writes the arrays and pictures, and returns the index that names them.
-Json write_arrays(const fs::path& folder, const Recording& recording) {
+Json write_arrays(const fs::path& folder, const Recording& recording, const Scene& scene) {
   Json index{{"format_version", format_version},
              {"tandem_version", TANDEM_VERSION},
              {"scene", recording.scene},
@@ -39,8 +43,8 @@ Json write_arrays(const fs::path& folder, const Recording& recording) {
              {"width", recording.viewport.width},
              {"height", recording.viewport.height},
              {"steps", recording.snapshots.back().step},
-             {"parameters", settings_to_json(recording.parameters)},
-             {"set", settings_to_json(recording.settings)},
+             {"parameters", settings_to_json(recording.parameters, scene)},
+             {"set", settings_to_json(recording.settings, scene)},
              {"load", Json::object()}};
   for (const auto& [name, array] : recording.loaded) {
     const std::string file = std::format("load-{}.npy", name);
@@ -113,9 +117,18 @@ unsigned whole_number(const Json& object, const char* key, unsigned least, unsig
   return value.get<unsigned>();
 }
 
-std::vector<Setting> settings_from_json(const Json& values) {
+/// A text that the scene no longer takes becomes NaN, which is no parameter's value.
+double value_from_json(const std::string& name, const Json& value, const Scene& scene) try {
+  if (!value.is_string()) return value.get<double>();
+  return find_named(scene.parameters, name, "parameter").parse(value.get<std::string>());
+} catch (const InputError&) {
+  return NAN;
+}
+
+std::vector<Setting> settings_from_json(const Json& values, const Scene& scene) {
   std::vector<Setting> settings;
-  for (const auto& [name, value] : members(values)) settings.push_back({name, value.get<double>()});
+  for (const auto& [name, value] : members(values))
+    settings.push_back({name, value_from_json(name, value, scene)});
   return settings;
 }
 
@@ -145,8 +158,8 @@ Recording read_contents(const fs::path& folder, const Scene& scene) {
                       .driver = index.at("driver").get<std::string>(),
                       .viewport = {whole_number(index, "width", 1, longest_side),
                                    whole_number(index, "height", 1, longest_side)},
-                      .parameters = settings_from_json(index.at("parameters")),
-                      .settings = settings_from_json(index.at("set"))};
+                      .parameters = settings_from_json(index.at("parameters"), scene),
+                      .settings = settings_from_json(index.at("set"), scene)};
   // A scene's folder may have been renamed, so only its resources can tell whether it is the same.
   if (recording.built_in == scene.user_info.has_value() ||
       (recording.built_in && recording.scene != scene.name)) {
@@ -179,7 +192,8 @@ void require_recordable(const fs::path& folder, bool overwrite) {
   }
 }
 
-void write_recording(const fs::path& folder, const Recording& recording, bool overwrite) {
+void write_recording(const fs::path& folder, const Recording& recording, const Scene& scene,
+                     bool overwrite) {
   require_recordable(folder, overwrite);  // The folder may have changed during a long run.
   const HeldSignals held;
   fs::create_directories(folder);
@@ -189,7 +203,7 @@ void write_recording(const fs::path& folder, const Recording& recording, bool ov
         std::format("another process is recording into '{}'", folder.string()));
   std::error_code ignored;
   const std::experimental::scope_exit clean_up([&] { fs::remove_all(staging, ignored); });
-  const Json index = write_arrays(staging, recording);
+  const Json index = write_arrays(staging, recording, scene);
   write_file(staging / index_name, [&](std::ostream& file) {
     file << index.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
   });

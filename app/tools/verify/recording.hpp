@@ -32,7 +32,7 @@ void require_recordable(const std::filesystem::path& folder, bool overwrite);
 /// An earlier recording in the folder is removed only once the new one is whole on the disk. Other
 /// files stay.
 void write_recording(const std::filesystem::path& folder, const Recording& recording,
-                     bool overwrite);
+                     const Scene& scene, bool overwrite);
 
 /// Throws an InputError if the recording is damaged, incomplete, of a newer format, or of something
 /// that `scene` cannot run.

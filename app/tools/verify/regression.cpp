@@ -69,7 +69,7 @@ void record(const Verifier& verifier, const Request& inputs, const std::filesyst
                 "nothing was stored, since a check failed"};
   if (verifier.report.count(Outcome::failed) == 0 && verifier.devices.log().count() == 0) {
     try {
-      write_recording(folder, recording, overwrite);
+      write_recording(folder, recording, scene, overwrite);
       stored.outcome = Outcome::passed;
       stored.detail = std::format("'{}' holds {} of the steps from 0 to {}", folder.string(),
                                   recording.snapshots.size(), test.steps);
@@ -102,9 +102,12 @@ Replay::Replay(const std::filesystem::path& folder, const Request& inputs)
         value, parameters[name]));
   }
   for (const auto& [name, value] : recording_.parameters) {
-    if (std::ranges::count(scene.parameters, name, &Parameter::name) != 0 &&
-        parameters[name] != value)
-      changes_ += std::format("; {} is {} but was recorded as {}", name, parameters[name], value);
+    const auto parameter = std::ranges::find(scene.parameters, name, &Parameter::name);
+    if (parameter == scene.parameters.end() || parameters[name] == value) continue;
+    changes_ += parameter->is_number() ? std::format("; {} is {} but was recorded as {}", name,
+                                                     parameters[name], value)
+                                       : std::format("; {} is {}, which is not what was recorded",
+                                                     name, parameters.spelled(name));
   }
 }
 
