@@ -35,11 +35,19 @@ DeviceTraits open_backend(const BackendInfo& backend_info, Devices& devices) try
   throw Unavailable(error.what());
 }
 
+std::optional<std::string> obstacle_to_kernels(const BackendInfo& backend_info,
+                                               const Scene& scene) {
+  if (!backend_info.inline_kernels || !scene.user_info) return std::nullopt;
+  return scene.user_info->no_inline_kernels;
+}
+
 std::optional<std::string> obstacle_to(const BackendInfo& backend_info, Devices& devices,
                                        const Scene* scene) {
   if (const MissingLanguage* missing =
           scene != nullptr ? scene->missing_language(backend_info.cuda) : nullptr)
     return missing->summary();
+  if (auto obstacle = scene != nullptr ? obstacle_to_kernels(backend_info, *scene) : std::nullopt)
+    return obstacle;
   try {
     devices.was_lost(backend_info.name) ? backend_info.open(devices)
                                         : open_backend(backend_info, devices);

@@ -67,6 +67,9 @@ DeviceTraits open_backend(const BackendInfo& backend_info, Devices& devices);
 std::optional<std::string> obstacle_to(const BackendInfo& backend_info, Devices& devices,
                                        const Scene* scene = nullptr);
 
+/// Returns why the backend cannot run the scene's native CUDA kernels, or nothing if it can.
+std::optional<std::string> obstacle_to_kernels(const BackendInfo& backend_info, const Scene& scene);
+
 /// Throws Unavailable if the scene has no source in the backend's language, or an InputError if
 /// that does not compile.
 void require_language(const BackendInfo& backend_info, const Scene& scene);

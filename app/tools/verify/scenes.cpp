@@ -26,7 +26,10 @@ std::vector<const BackendInfo*> backends_for(const Scene& scene, const Verifier&
   std::vector<const BackendInfo*> backends;
   for (const BackendInfo* backend_info : all.backends) {
     const MissingLanguage* missing = scene.missing_language(backend_info->cuda);
-    if (missing == nullptr) {
+    if (const auto obstacle = obstacle_to_kernels(*backend_info, scene)) {
+      all.report.add(
+          {scene.name, "runs its kernels", backend_info->name, Outcome::skipped, *obstacle});
+    } else if (missing == nullptr) {
       backends.push_back(backend_info);
     } else if (!missing->broken) {
       all.report.add(
