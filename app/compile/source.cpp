@@ -85,6 +85,7 @@ std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& 
   const auto expand = [&](std::string_view path) {
     return expand_includes(plan.sources, path, kernel.body);
   };
+  if (is_checked_in_cuda(kernel)) refuse_narrow_atomics(plan, pass, expand(kernel.body));
   if (target.language != Language::cuda) {
     std::string code = expand(kernel.body.empty() ? kernel.native_glsl : "shaders/entry.comp");
     if (kernel.body.empty())
@@ -96,7 +97,6 @@ std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& 
   source += expand(kernel.body.empty() ? kernel.native_cuda : "kernels/entry.cu");
   if (!is_checked_in_cuda(kernel)) return source;
   const std::size_t body = source.find("\nstruct tandem_body ");
-  refuse_narrow_atomics(plan, pass, std::string_view(source).substr(body));
   return source.substr(0, body) + wrap_local_arrays(std::string_view(source).substr(body));
 }
 

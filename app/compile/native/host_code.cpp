@@ -200,7 +200,8 @@ DeviceCode without_host_code(const std::string& source, const std::string& also_
     if (name.empty()) continue;
     const bool unusable = !is_available_header(name) ||
                           (name.starts_with("thrust/") && !remover.needs("thrust")) ||
-                          name.starts_with("cub/device/");
+                          name.starts_with("cub/device/") || name.starts_with("nvtx3/") ||
+                          name.ends_with("_interop.h");
     if (!is_hosts_standard_header(name) && !(has_host_code && unusable)) continue;
     blank(directive);
     result.skipped_headers.push_back(name);

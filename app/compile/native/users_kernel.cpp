@@ -23,8 +23,12 @@ template <class... Values> int tandem_printf(Values...) { return 0; }
 #define assert(...) void(0)
 )";
 
+bool is_host_call(std::string_view symbol) {
+  return symbol == "vprintf" || symbol == "__assertfail";
+}
+
 bool has_host_calls(const PtxSymbols& symbols) {
-  return symbols.contains("vprintf") || symbols.contains("__assertfail");
+  return std::ranges::any_of(symbols, [](const auto& each) { return is_host_call(each.first); });
 }
 
 /// Returns the most registers that each thread may have for the block to fit on one SM.
@@ -43,6 +47,26 @@ bool has_initializer(const Tokens& code, const std::string& name) {
     at = end;
   }
   return false;
+}
+
+/// Namespaces may be left out of `name`, and a template's arguments must be.
+bool is_called(const std::string& symbol, const std::string& name) {
+  const std::string full = "::" + source_name(symbol);
+  return full.substr(0, full.find('<')).ends_with("::" + name);
+}
+
+/// Returns the names in the declarations that are plainly those of kernels.
+std::vector<std::string> kernels_named_in(const Tokens& code) {
+  std::vector<std::string> names;
+  for (auto at = code.begin(); (at = std::find(at, code.end(), "__global__")) != code.end();) {
+    at = std::adjacent_find(at, code.end(), [](const Token& name, const Token& next) {
+      return next == "(" && name.is_word() && !name.text.starts_with("__");
+    });
+    if (at == code.end()) break;
+    if (std::ranges::count(names, at->text) == 0) names.emplace_back(at->text);
+    ++at;
+  }
+  return names;
 }
 
 class Compilation {
@@ -79,6 +103,7 @@ class Compilation {
       if (registers_ < most_registers) request_.max_registers = registers_;
       program = compile(request_);
       used = reachable_from(read_ptx(program.ptx), result.symbol);
+      if (has_host_calls(used)) result.context_use = "calls vprintf or __assertfail directly";
     }
     result.module = std::move(program.module);
     note_needs(used, result);
@@ -110,10 +135,10 @@ class Compilation {
     std::vector<std::string> all;
     std::vector<std::string> named;
     for (const auto& [symbol, declared] : symbols) {
-      const std::string name = source_name(symbol);
-      if (declared.kind != PtxSymbol::Kind::kernel || name.starts_with("cub::")) continue;
+      if (declared.kind != PtxSymbol::Kind::kernel || source_name(symbol).starts_with("cub::"))
+        continue;
       all.push_back(symbol);
-      if (("::" + name.substr(0, name.find('<'))).ends_with("::" + wanted)) named.push_back(symbol);
+      if (is_called(symbol, wanted)) named.push_back(symbol);
     }
     if (named.size() > 1) {
       std::vector<std::string> exact = named;
@@ -123,21 +148,25 @@ class Compilation {
                                  wanted, join(named, ", ", source_name)));
     }
     if (named.size() == 1) return named[0];
-    const Tokens code = SourceText(code_.text).code;
-    // A kernel that is a template leaves no symbol.
-    const auto declared = std::ranges::count(code, "__global__", &Token::text);
-    const bool mentioned =
-        !std::ranges::search(code, std::array<std::string_view, 2>{"void", wanted}, {},
-                             &Token::text)
-             .empty();
-    if (all.size() == 1 && kernel_.entry.empty() && !(mentioned && declared > 1)) return all[0];
-    if (all.empty() && declared == 0) throw Mismatch("it has no __global__ function");
-    throw Mismatch(std::format(
-        "it has no kernel called '{0}'; {1}, and a template needs its arguments, as in entry = "
-        "\"{0}<float>\"",
-        wanted,
-        all.empty() ? "name one with 'entry'"
-                    : "set 'entry' to one of " + join(all, ", ", source_name)));
+    // A template that has no instance leaves no symbol.
+    std::vector<std::string> templates = kernels_named_in(SourceText(code_.text).code);
+    std::erase_if(templates, [&](const std::string& name) {
+      return std::ranges::any_of(all,
+                                 [&](const std::string& each) { return is_called(each, name); });
+    });
+    const bool is_template = std::ranges::count(templates, wanted) != 0;
+    if (all.size() == 1 && kernel_.entry.empty() && !is_template) return all[0];
+    if (is_template || (all.empty() && !templates.empty())) {
+      throw Mismatch(std::format(
+          "its kernel '{0}' is a template; give its arguments, as in entry = \"{0}<float, 4>\"",
+          is_template ? wanted : templates.front()));
+    }
+    if (all.empty()) throw Mismatch("it has no __global__ function");
+    std::ranges::transform(all, all.begin(), source_name);
+    for (const std::string& name : templates) all.push_back(name + "<...>");
+    std::ranges::sort(all);
+    throw Mismatch(std::format("it has no kernel called '{}'; set 'entry' to one of {}", wanted,
+                               join(all, ", ")));
   }
 
   void match(const PtxSymbols& used, CudaKernel& result) const {
@@ -179,7 +208,7 @@ class Compilation {
       result.cooperative |=
           declared.words.contains("%envreg1") || declared.words.contains("%envreg2");
       if (declared.kind == global && !declared.initialized) result.variables.push_back(symbol);
-      if (declared.kind == function && declared.external)
+      if (declared.kind == function && declared.external && !is_host_call(symbol))
         result.context_use = std::format("calls {}", symbol);
       if (declared.words.contains(".explicitcluster")) result.context_use = "uses clusters";
     }

@@ -41,6 +41,15 @@ void check_cuda(const Plan& plan, const Kernel& kernel, Math math) {
     compile_cuda_kernel(plan, kernel, {architecture, math});
 }
 
+std::optional<std::string> first_inline_obstacle(const Plan& plan, Math math) {
+  for (const Kernel& kernel : plan.kernels) {
+    if (!is_users_native(kernel)) continue;
+    const CudaKernel compiled = compile_cuda_kernel(plan, kernel, {*architectures().begin(), math});
+    if (auto obstacle = inline_obstacle(kernel, compiled)) return obstacle;
+  }
+  return std::nullopt;
+}
+
 void check_glsl(const Plan& plan, const Kernel& kernel, const Target& target) {
   const std::vector<std::uint32_t> code =
       compile_spirv(kernel.pass.label, kernel_source(plan, kernel, target), ShaderStage::compute);
@@ -135,6 +144,7 @@ void compile(const Plan& plan, const Target& glsl, const Declarations& declarati
   const auto cuda_failure = as_cuda.first_failure(declarations);
   if (cuda_failure) user_info.no_cuda = {*cuda_failure, true};
   if (glsl_failure) user_info.no_glsl = {*glsl_failure, true};
+  if (!user_info.no_cuda) user_info.no_inline_kernels = first_inline_obstacle(plan, glsl.math);
 
   if (user_info.no_cuda && user_info.no_glsl) {
     if (user_info.no_cuda->reason == user_info.no_glsl->reason)
