@@ -95,7 +95,7 @@ class Resuming : public testing::Test {
 TEST_F(Resuming, KeepsAllThatWasStored) {
   const ui::Geometry place{10, 20, 900, 600, true};
   const ui::Workload running{
-      "/it's mine", "vk-cuda", "Split", {{"size", 4096}}, {{"a", "/a b.npy"}, {"b", ""}}};
+      "/it's mine", "vk-cuda", "Split", {{"size", 4096.0}}, {{"a", "/a b.npy"}, {"b", ""}}};
   crash({running.scene, "vk-cuda", "Split", false, place}, running);
   const ui::Session session = start();
   EXPECT_EQ(session.settings, (ui::Settings{"galaxy", "", "", false, place, running}));
@@ -107,7 +107,7 @@ TEST_F(Resuming, KeepsAllThatWasStored) {
 }
 
 TEST_F(Resuming, OpensTheDefaultSceneOnlyIfThatIsAnotherWorkload) {
-  crash({}, {.scene = "galaxy", .parameters = {{"bodies", 1 << 22}}});
+  crash({}, {.scene = "galaxy", .parameters = {{"bodies", 4194304.0}}});
   EXPECT_EQ(start().settings.scene, "galaxy");
   crash({}, {"galaxy"});
   EXPECT_EQ(start().settings.scene, "waves");
