@@ -6,6 +6,7 @@
 #include "data/batches.hpp"
 #include "data/dataset.hpp"
 #include "data/value_range.hpp"
+#include "scenes/draws/draws.hpp"
 #include "scenes/loading_columns.hpp"
 #include "support/text.hpp"
 
@@ -149,11 +150,7 @@ class Loader {
   /// saying.
   [[nodiscard]] double fourth_value(Scalar scalar) const {
     if (resource_.kind == Kind::image) return scalar == Scalar::u8 ? 255 : 1;
-    const bool radius =
-        scene_.user_info && std::ranges::any_of(plan_.drawings, [&](const Drawing& each) {
-          return each.primitive == Primitive::points &&
-                 plan_.resources[each.pass.bindings.front().resource].name == resource_.name;
-        });
+    const bool radius = draws::is_drawn_as_sprites(plan_, resource_.name);
     const bool homogeneous = !scene_.user_info && resource_.name == "vertices";
     const double value = radius ? default_point_radius : homogeneous ? 1 : 0;
     std::cerr << std::format(

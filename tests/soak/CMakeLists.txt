@@ -3,9 +3,10 @@ add_executable(window_soak soak.cpp)
 # A benchmark, run by hand. It takes over the swap and the waits, to tell them from the host's work.
 add_executable(window_times times.cpp)
 target_link_options(window_times PRIVATE LINKER:--wrap=glfwSwapBuffers,--wrap=cudaEventSynchronize)
-# Another benchmark, which needs no display.
+# These benchmarks need no display.
 add_executable(resize_times resize_times.cpp)
-foreach(program window_soak window_times resize_times)
+add_executable(draw_times draw_times.cpp)
+foreach(program window_soak window_times resize_times draw_times)
   target_link_libraries(${program} PRIVATE tandem_app)
   target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 endforeach()

@@ -6,7 +6,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
-#include <concepts>
+#include <array>
 #include <functional>
 #include <optional>
 #include <string>
@@ -37,6 +37,8 @@ struct Values {
   unsigned stride = 0;
   /// The channels of a field are whole planes, as in an array of shape (C, H, W) or (N, C, H, W).
   bool planar = false;
+  /// The elements are vectors of up to three channels, and their length is the only value.
+  bool magnitude = false;
 };
 
 /// A number that is fixed, or that is computed for each frame, as from a parameter.
@@ -56,7 +58,7 @@ class Number {
   Function function_;
 };
 
-/// How the values of one channel become colors. NaN is gray in a field, and is left out elsewhere.
+/// How the values of one channel become colors. NaN is gray, except that it is empty in a volume.
 struct ColorScale {
   /// An index into color_map_names().
   Number color_map;
@@ -84,6 +86,8 @@ struct Points {
   /// The radius in the positions' units. Unset, it follows from the number and extent of the
   /// points.
   Number radius;
+  /// Multiplies the radius, however that is given.
+  Number size;
   /// The fourth channel of a position is its radius, wherever it is positive.
   bool radius_in_w = false;
   /// The points add light instead of hiding one another.
@@ -102,8 +106,7 @@ struct Shaders {
   std::string vertex;
   std::string fragment;
   std::vector<Binding> bindings;
-  std::vector<Argument> arguments;
-  std::function<std::vector<ArgumentValue>(const FrameInput&)> argument_values;
+  std::vector<std::pair<Argument, std::function<ArgumentValue(const FrameInput&)>>> arguments;
 };
 
 /// Lines or lit triangles. One with an index outside the positions is left out.
@@ -156,17 +159,22 @@ struct Volume {
 struct Plot {
   Values values;
   ColorScale scale;
+  /// The numbers on the x axis at the first and the last value, if they are not the indices.
+  std::optional<std::array<double, 2>> x_range;
 };
 
 using Item = std::variant<Points, Mesh, Field, Volume, Plot>;
 
-/// Draws that share a camera and a depth. A field or a plot lies behind the others.
+/// Draws that share a camera and a depth. A field or a plot lies behind the others. Over a
+/// field, positions with two channels count its cells from the top left corner.
 struct View {
   std::vector<Item> items;
   /// A line of UTF-8 text above the view.
   std::string title;
   /// The camera's target and distance are relative to the data's bounds, rather than in its units.
   bool framed = true;
+  /// If this is not 0, the z axis points up instead of the y axis.
+  Number z_up;
   /// Returns the camera for this view, if that is not the frame's own.
   std::function<Camera(const FrameInput&)> camera;
 };
@@ -176,16 +184,21 @@ struct Picture {
   ResourceId image = 0;
   /// Call this last in a frame. For fields, plots and volumes alone, it adds only dispatches.
   Recorder record;
-  /// Returns the flat index of the element of a view's field at a place in the picture, which runs
-  /// from 0 to 1 across and down, or nothing if no element is there.
+  /// Returns the flat index of the element of a view's field or plot at a place in the picture,
+  /// which runs from 0 to 1 across and down, or nothing if no element is there.
   std::function<std::optional<std::size_t>(const FrameInput&, std::size_t view, glm::vec2 place)>
       element_at;
+  /// Returns such a place as a share of the field's width and height, or as it is without a field.
+  std::function<glm::vec2(const FrameInput&, std::size_t view, glm::vec2 place)> place_in_field;
 };
 
 /// Adds a picture that shows the views side by side. The names of its resources start with `name`.
 /// Throws an InputError if the values do not suit their draw.
 Picture add_picture(Plan& plan, const DeviceTraits& device, Extent size,
                     const std::vector<View>& views, const std::string& name = "tandem_picture");
+
+/// Tells whether the plan draws the buffer as Points::sprites, which need a radius to show.
+bool is_drawn_as_sprites(const Plan& plan, std::string_view buffer);
 
 /// Returns a first view that suits the draws, for Scene::camera. It needs no valid resources, but
 /// takes positions to be flat only where Values::channels is 2.

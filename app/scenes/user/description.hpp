@@ -5,6 +5,7 @@
 #include "plan/algorithms.hpp"
 #include "plan/scene.hpp"
 #include "scenes/user/expression.hpp"
+#include "scenes/user/picture.hpp"
 
 namespace app::folder {
 
@@ -100,10 +101,7 @@ struct Description {
   std::vector<Substeps> substeps;
   /// The arrays are null until to_scene() has loaded them.
   DefaultFiles default_files;
-  std::optional<ResourceId> image;
-  std::optional<ResourceId> points;
-  std::optional<ResourceId> colours;
-  std::optional<Camera> camera;
+  PictureEntry picture;
   CrossCheck cross_check;
   Sources sources;
   /// Maps each name that kernels can see to the "FILE:LINE" that declares it.
@@ -112,6 +110,9 @@ struct Description {
 
 /// Returns what a pass that swaps the resource `name` calls the copy that it writes.
 inline std::string next_name(const std::string& name) { return "next_" + name; }
+
+/// Returns what Value::at gave, as an argument of the value's type.
+ArgumentValue typed(ArgumentType type, double value);
 
 /// Returns the values that Tandem supplies to every scene.
 std::vector<Value> supplied_values(double time_step);
@@ -124,10 +125,5 @@ std::vector<Value> size_values(const std::string& name, ResourceId resource);
 /// Returns the scene, as the engine takes it. Its default files have been loaded, but its kernels
 /// have not been compiled.
 Scene to_scene(Description description);
-
-/// Adds what draws the description's image and points to the plan, whose first resources must be
-/// the description's, and returns what records those draws.
-std::function<void(const Camera&, Frame&)> add_picture(const Description& description,
-                                                       Extent viewport, Plan& plan);
 
 }  // namespace app::folder

@@ -58,43 +58,6 @@ void derive_restarts(Description& scene) {
   }
 }
 
-void read_draw(const Entry& entry, Scope& scope) {
-  Description& scene = scope.scene;
-  entry.allow_only({"image", "points", "colours"});
-  if (const auto image = entry.find("image")) {
-    const ResourceEntry& shown = scene.resources[scene.image.emplace(scope.resource_named(*image))];
-    if (shown.kind != Kind::image || shown.size.rank() != 2)
-      image->refuse(std::format("'{}' is not a 2D image", shown.name));
-  }
-  const auto vec4_buffer = [&](const Entry& name) {
-    const ResourceId id = scope.resource_named(name);
-    if (scene.resources[id].kind != Kind::buffer || scene.resources[id].format != rgba32f)
-      name.refuse(std::format("'{}' is not a buffer of vec4", name.text()));
-    return id;
-  };
-  if (scene.image && !entry.find("points") && !entry.find("colours")) return;
-  if (entry.members().empty()) entry.refuse("'draw' needs 'image', 'points' or both");
-  const ResourceId points = vec4_buffer(entry["points"]);
-  scene.points = points;
-  scene.camera = Camera{.distance = 4};
-  if (const auto colours = entry.find("colours")) {
-    const ResourceId id = scene.colours.emplace(vec4_buffer(*colours));
-    if (scene.resources[id].size.axes != scene.resources[points].size.axes)
-      colours->refuse("'colours' and 'points' must have the same size");
-  }
-}
-
-void read_camera(const Entry& entry, Description& scene) {
-  entry.allow_only({"yaw", "pitch", "distance"});
-  const auto number = [&](std::string_view key, double usual, double least, double most) {
-    const auto given = entry.find(key);
-    return static_cast<float>(given ? given->number(least, most) : usual);
-  };
-  scene.camera = Camera{.yaw = number("yaw", 0, -7, 7),
-                        .pitch = number("pitch", 0, -1.5, 1.5),
-                        .distance = number("distance", 4, 0.1, 100)};
-}
-
 void read_scene(const Entry& file, Scope& scope) {
   Description& scene = scope.scene;
   // First, since a later format may have keys that this one lacks.
@@ -104,7 +67,7 @@ void read_scene(const Entry& file, Scope& scope) {
                                format->number(), newest_format));
   }
   file.allow_only({"format", "summary", "time_step", "parameters", "structs", "buffers", "images",
-                   "passes", "substeps", "draw", "camera", "verify"});
+                   "passes", "substeps", "draw", "draws", "camera", "verify"});
   if (!file.find("format")) file.refuse("the file must begin with 'format = 1'");
   if (const auto summary = file.find("summary")) scene.summary = summary->text();
   scope.only_cuda = std::ranges::none_of(file.items_of("passes"), [](const Entry& pass) {
@@ -129,8 +92,7 @@ void read_scene(const Entry& file, Scope& scope) {
   }
   read_passes(file, scope);
   derive_restarts(scene);
-  read_draw(file["draw"], scope);
-  if (const auto camera = file.find("camera")) read_camera(*camera, scene);
+  scene.picture = read_picture(file, scope);
   if (const auto verify = file.find("verify")) read_verify(*verify, scene);
   // Results from different devices can be compared only if they have the same parameters.
   std::vector<Setting>& verified = scene.cross_check.settings;

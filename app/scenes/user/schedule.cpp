@@ -7,16 +7,6 @@ namespace {
 
 constexpr std::size_t most_launches_in_substeps = 1000000;
 
-ArgumentValue typed(ArgumentType type, double value) {
-  if (type == ArgumentType::f32) return static_cast<float>(value);
-  if (type == ArgumentType::boolean) return value != 0;
-  if (type == ArgumentType::vec3) {
-    const auto [red, green, blue] = unpack_color(value);
-    return glm::vec3(red, green, blue);
-  }
-  return static_cast<int>(static_cast<std::int64_t>(value));
-}
-
 }  // namespace
 
 Schedule::Schedule(std::shared_ptr<const Description> scene, const Setup& setup, Extent viewport,

@@ -51,18 +51,19 @@ Plan plan_of(const std::shared_ptr<const Description>& scene, const Setup& setup
   Plan plan;
   plan.sources = scene->sources;
   const Extent viewport = viewport_of(*scene, setup);
-  const auto schedule = std::make_shared<const Schedule>(
-      scene, setup, viewport, add_resources(*scene, setup, viewport, plan), plan);
-  const auto draw = add_picture(*scene, viewport, plan);
+  const std::vector<Size3> sizes = add_resources(*scene, setup, viewport, plan);
+  const auto schedule = std::make_shared<const Schedule>(scene, setup, viewport, sizes, plan);
+  const AddedPicture picture = scene->picture.add(plan, setup.device, viewport, sizes);
   if (std::ranges::count(scene->passes, When::start, &PassEntry::when) != 0) {
     plan.start = [=](const FrameInput& input, Frame& frame) {
       schedule->record(When::start, input, frame);
     };
   }
-  plan.record = [=](const FrameInput& input, Frame& frame) {
+  plan.record = [=](FrameInput input, Frame& frame) {
+    input.pointer = picture.pointer(input);
     if (input.advance) schedule->record(When::step, input, frame);
     schedule->record(When::draw, input, frame);
-    draw(input.camera, frame);
+    picture.record(input, frame);
   };
   return plan;
 }
@@ -82,9 +83,9 @@ Scene scene_of(Description description) {
   Scene scene{
       .name = to_valid_utf8(shared->folder.filename()),
       .summary = shared->summary,
-      .mouse_help = shared->camera ? "Drag to orbit, scroll to zoom" : "",
+      .mouse_help = shared->picture.mouse_help,
       .parameters = shared->parameters,
-      .camera = shared->camera,
+      .camera = shared->picture.camera,
       .plan = [=](const Setup& setup) { return plan_of(shared, setup); },
       .fit =
           [=](std::string_view name, const Array& array, Parameters& parameters) {

@@ -5,6 +5,16 @@ namespace app::folder {
 
 using enum ArgumentType;
 
+ArgumentValue typed(ArgumentType type, double value) {
+  if (type == f32) return static_cast<float>(value);
+  if (type == boolean) return value != 0;
+  if (type == vec3) {
+    const auto [red, green, blue] = unpack_color(value);
+    return glm::vec3(red, green, blue);
+  }
+  return static_cast<int>(static_cast<std::int64_t>(value));
+}
+
 std::vector<Value> supplied_values(double time_step) {
   const auto frame = [](const ArgumentContext& now) {
     return static_cast<double>(now.input.shown_step());

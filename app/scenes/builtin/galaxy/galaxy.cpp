@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "scenes/builtin/galaxy/bodies.hpp"
+#include "scenes/builtin/galaxy/sprites.hpp"
 #include "scenes/builtin/scenes.hpp"
 #include "support/errors.hpp"
 
@@ -167,31 +168,12 @@ Plan plan_galaxy(const Setup& setup) {
       Resource{.name = "look", .shape = {bodies}, .role = Role::constant, .initial = initial_look});
   const ResourceId light = plan.add(
       Resource{"light", Kind::image, rgba16f, {viewport.height, viewport.width}, Role::output});
-  const DrawingId sprites =
-      plan.add(Drawing{.pass = {.label = "sprites",
-                                .bindings = {{"position", position}, {"look", look}},
-                                .arguments = {{"view_projection", mat4},
-                                              {"focal_length"},
-                                              {"body_light"},
-                                              {"sprite_scale"},
-                                              {"width"},
-                                              {"height"}}},
-                       .primitive = Primitive::points,
-                       .vertex = "shaders/galaxy/sprite.vert",
-                       .fragment = "shaders/galaxy/sprite.frag",
-                       .target = light,
-                       .blend = Blend::add});
+  const auto sprites = galaxy::add_sprites(plan, setup, position, look, light);
   const Recorder bloom = add_bloom(plan, light);
   const Recorder gravity = add_gravity(plan, setup, position, velocity);
 
-  // The galaxies give the same light at any count; fewer bodies spread theirs wider.
-  const float body_light = 1.0F / static_cast<float>(std::max(bodies, 1024U));
-  const float sprite_scale = std::pow(65536 * body_light, 0.3F);
   plan.record = [=](const FrameInput& input, Frame& frame) {
-    frame.draw(
-        sprites, bodies,
-        {input.camera.view_projection(viewport), input.camera.focal_length(viewport), body_light,
-         sprite_scale, static_cast<float>(viewport.width), static_cast<float>(viewport.height)});
+    sprites(input.camera, frame);
     bloom(input, frame);
     if (input.advance) gravity(input, frame);
   };
@@ -216,7 +198,7 @@ Scene galaxy_scene() {
   return {
       .name = "galaxy",
       .summary = "Two spiral galaxies collide under exact all-pairs gravity",
-      .mouse_help = "Drag to orbit, scroll to zoom",
+      .mouse_help = "Drag to orbit, right-drag to pan, scroll to zoom",
       .parameters =
           {{.name = "bodies",
             .help = "Number of bodies",
@@ -258,7 +240,7 @@ Scene galaxy_scene() {
       .presets = {{"Light", {{"bodies", 16384}}},
                   {"Dense", {{"bodies", 262144}}},
                   {"Slow motion", {{"dt", 0.002}}}},
-      .camera = Camera{.pitch = 0.85F, .distance = 6.8F, .target = {0.1F, 0, 0.45F}},
+      .camera = galaxy::first_camera,
       .loadable = {"position", "velocity"},
       .plan = plan_galaxy,
       .fit = fit_galaxy};

@@ -1,0 +1,79 @@
+#include "scenes/draws/color_maps.hpp"
+
+#include <glm/common.hpp>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace app::draws {
+namespace {
+
+struct ColorMap {
+  std::string name;
+  std::vector<std::uint32_t> stops;
+};
+
+// The stops are evenly spaced samples of the published maps, as Matplotlib 3.6 has them.
+// - viridis, inferno, magma and plasma are by Nathaniel Smith, Stefan van der Walt and (viridis)
+//   Eric Firing, under CC0.
+// - turbo is by Anton Mikhailov, copyright 2019 Google LLC, under the Apache License 2.0.
+// - coolwarm is from Kenneth Moreland's "Diverging Color Maps for Scientific Visualization".
+const std::vector<ColorMap>& color_maps() {
+  static const std::vector<ColorMap> maps{
+      {"viridis",
+       {0x440154, 0x470d60, 0x48186a, 0x482374, 0x472d7b, 0x453681, 0x424086, 0x3f4989, 0x3b528b,
+        0x375a8d, 0x33638d, 0x2f6a8e, 0x2c728e, 0x297a8e, 0x26818e, 0x23898e, 0x21908c, 0x1f988b,
+        0x1f9f88, 0x21a685, 0x28ae80, 0x31b57b, 0x3ebc74, 0x4cc26c, 0x5dc963, 0x6ece58, 0x82d34c,
+        0x96d83f, 0xabdc32, 0xc0df24, 0xd5e21a, 0xeae51a, 0xfde725}},
+      {"inferno",
+       {0x000004, 0x040312, 0x0b0724, 0x150b37, 0x210c4a, 0x2e0a5a, 0x3c0965, 0x4a0c6b, 0x57106d,
+        0x63146e, 0x70196e, 0x7d1e6d, 0x89226a, 0x962766, 0xa32b61, 0xaf315c, 0xbb3755, 0xc63e4d,
+        0xd14644, 0xdb4f3b, 0xe35932, 0xeb6528, 0xf1711e, 0xf67f14, 0xf98d0a, 0xfb9c06, 0xfcab0f,
+        0xfbba1f, 0xf9ca32, 0xf5d949, 0xf2e865, 0xf3f586, 0xfcffa4}},
+      {"magma",
+       {0x000004, 0x030311, 0x0a0822, 0x130d33, 0x1d1146, 0x28115a, 0x36106a, 0x430f76, 0x50127c,
+        0x5d177f, 0x691c81, 0x762181, 0x822681, 0x8f2a81, 0x9c2e7f, 0xa9327d, 0xb63779, 0xc33b75,
+        0xcf4170, 0xdb486a, 0xe65163, 0xee5c5e, 0xf5695c, 0xf9785d, 0xfb8761, 0xfd9668, 0xfea571,
+        0xfeb47b, 0xfec387, 0xfed194, 0xfde0a2, 0xfceeb0, 0xfcfdbf}},
+      {"plasma",
+       {0x0d0887, 0x220690, 0x310596, 0x3f049c, 0x4c02a1, 0x5901a5, 0x6600a7, 0x7201a8, 0x7e03a8,
+        0x8909a6, 0x9511a2, 0x9f1a9c, 0xa92396, 0xb22c8e, 0xbb3587, 0xc33e80, 0xcb4778, 0xd25071,
+        0xd9596a, 0xe06263, 0xe66c5c, 0xeb7555, 0xf07f4f, 0xf48a48, 0xf89441, 0xfb9f3a, 0xfdab33,
+        0xfeb72d, 0xfdc328, 0xfcd025, 0xf9dd25, 0xf5eb27, 0xf0f921}},
+      {"turbo",
+       {0x30123b, 0x392a73, 0x4040a1, 0x4456c7, 0x466be3, 0x467ff6, 0x4293ff, 0x37a7fa, 0x29bbec,
+        0x1dcdd8, 0x18dcc3, 0x1ee8b0, 0x31f299, 0x4cf97e, 0x6bfd64, 0x8aff4d, 0xa3fd3c, 0xb8f735,
+        0xcced34, 0xdee037, 0xedd03a, 0xf8c03a, 0xfdae35, 0xfe982c, 0xfb8022, 0xf56817, 0xec520f,
+        0xe04009, 0xd23105, 0xc02302, 0xac1701, 0x950d01, 0x7a0403}},
+      {"coolwarm",
+       {0x3b4cc0, 0x445acc, 0x4d68d7, 0x5775e1, 0x6282ea, 0x6c8ef1, 0x779af7, 0x82a5fb, 0x8db0fe,
+        0x98b9ff, 0xa3c2ff, 0xaec9fd, 0xb8d0f9, 0xc2d5f4, 0xccd9ee, 0xd5dbe6, 0xdddddd, 0xe5d8d1,
+        0xecd3c5, 0xf1ccb9, 0xf5c4ad, 0xf7bba0, 0xf7b194, 0xf7a687, 0xf49a7b, 0xf18d6f, 0xec7f63,
+        0xe57058, 0xde604d, 0xd55042, 0xcb3e38, 0xc0282f, 0xb40426}},
+      {"gray", {0x000000, 0xffffff}}};
+  return maps;
+}
+
+}  // namespace
+
+const std::vector<std::string>& color_map_names() {
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all;
+    for (const ColorMap& map : color_maps()) all.push_back(map.name);
+    return all;
+  }();
+  return names;
+}
+
+glm::vec3 map_color(std::size_t color_map, float position) {
+  const std::vector<std::uint32_t>& stops = color_maps().at(color_map).stops;
+  const float place =
+      (position > 0 ? std::min(position, 1.0F) : 0) * static_cast<float>(stops.size() - 1);
+  const std::size_t first = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+  const auto color = [&](std::size_t i) {
+    return glm::vec3(stops[i] >> 16, stops[i] >> 8 & 255, stops[i] & 255) / 255.0F;
+  };
+  return glm::mix(color(first), color(first + 1), place - static_cast<float>(first));
+}
+
+}  // namespace app::draws
