@@ -49,7 +49,7 @@ struct Checked {
     highest = max(highest, index);
     if constexpr (Kind != shared && requires { *elements; }) {
       // A bad store lands in the report's padding, where it spoils no state.
-      return *(index < length ? elements + index : reinterpret_cast<Elements>(violation() + 1));
+      return *(index < length ? elements + index : reinterpret_cast<Elements>(violation() + 2));
     } else {
       return elements[min(index, length - 1)];
     }

@@ -1,5 +1,6 @@
 #include "compile/compute_shader.hpp"
 
+#include <algorithm>
 #include <format>
 
 #include "compile/element_types.hpp"
@@ -55,6 +56,9 @@ Spirv ComputeShader::compile() const {
   require_at_most(variable_bytes(module, spv::StorageClassFunction) +
                       variable_bytes(module, spv::StorageClassPrivate),
                   max_local_bytes, "local");
+  const spirv::Instruction doubles{spv::OpCapability, 0, 0, {spv::CapabilityFloat64}};
+  if (!device_.doubles && std::ranges::count(module.preamble, doubles) != 0)
+    throw CompileError(label, std::format("it uses doubles, which {} does not have", device_.name));
   lower_atomics(module, device_, label);
   if (kernel_.checked) {
     preserve_special_values(module);

@@ -7,7 +7,10 @@
 #include <cstring>
 #include <random>
 
+#include "compile/compute_shader.hpp"
+#include "data/npy.hpp"
 #include "data/struct_type.hpp"
+#include "scenes/loading.hpp"
 #include "support/on_backend.hpp"
 #include "support/text.hpp"
 #include "tools/verify/arrays.hpp"
@@ -270,6 +273,45 @@ TEST(Bytes, TakeNoAtomicsInEitherLanguage) {
                   "KERNEL { atomic_add(data[0], 1u); }");
       },
       ThrowsMessage<InputError>(HasSubstr("atomic operations do not work on 'data'")));
+}
+
+Plan plan_of(const Scene& scene) {
+  return scene.plan({{scene.parameters, DeviceClass::software}, {}, {1, 1}, {}});
+}
+
+TEST(Doubles, AreRefusedWhereTheDeviceHasNone) {
+  const Plan plan = plan_of(
+      open_with("buffers.data = { type = 'double', size = 4 }", "KERNEL { data[0] = data[1]; }"));
+  DeviceTraits device;
+  device.doubles = false;
+  EXPECT_THAT([&] { return ComputeShader(plan, plan.kernels[0], device, Math::fast).compile(); },
+              ThrowsMessage<CompileError>(HasSubstr("it uses doubles")));
+}
+
+TEST(BufferFiles, AreLoadedAsTheyWereDumped) {
+  const Scene scene = open_with(R"(buffers.data = { type = "Body", size = [1, 2] }
+buffers.flags = { type = "byte3", size = 5 }
+buffers.levels = { type = "half", size = 5 }
+buffers.sums = { type = "dvec2", size = 5 }
+)" + std::string(body_struct),
+                                "KERNEL {}");
+  const ScratchFolder folder;
+  const Plan plan = plan_of(scene);
+  for (const Resource& resource : plan.resources) {
+    if (resource.kind != Kind::buffer) continue;
+    Array array(resource.format.scalar, resource.array_shape());
+    for (std::size_t i = 0; i < array.size(); ++i) array.set(i, static_cast<double>(i) * 50 / 3);
+    if (resource.format.structure != nullptr) {
+      array = Array(array.scalar, array.shape);
+      for (Body& body : array.as<Body>()) {
+        body.id = UINT32_MAX - 1;
+        body.trail = {1, 2, 3, 0.1F};
+        body.energy = 1e300 / 3;
+      }
+    }
+    write_npy(folder / "a.npy", array, resource.format.structure);
+    EXPECT_TRUE(load_resource(scene, resource.name, folder / "a.npy") == array) << resource.name;
+  }
 }
 
 const StructType& body_type() {
