@@ -23,7 +23,7 @@ struct CudaKernel {
 
   // Only a user's native kernel has the rest.
   std::vector<CudaConstant> constants;
-  /// The __device__ variables without an initializer that it uses.
+  /// The __device__ variables that it uses, other than const ones.
   std::vector<std::string> variables;
   std::size_t static_shared_bytes = 0;
   /// Its source calls printf or assert.

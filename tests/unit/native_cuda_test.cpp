@@ -163,6 +163,13 @@ __global__ void k(float* a) { *a = settings.gain + v[1].x + zeros[threadIdx.x] +
   EXPECT_EQ(compiled.constants[1].buffer, 1);
 }
 
+TEST_F(NativeCuda, OnlyVariablesThatCanChangeMustBeShared) {
+  const CudaKernel compiled = compile(R"(__device__ int count = 5, unused;
+__device__ const float table[2] = {1, 2};
+__global__ void k(float* a) { *a = table[count++]; printf("%f", sin(double(*a))); })");
+  EXPECT_THAT(compiled.variables, ElementsAre("count"));
+}
+
 constexpr std::string_view whole_program = R"(#include <cuda_runtime.h>
 #include "device_launch_parameters.h"
 #include <cublas_v2.h>
@@ -339,6 +346,23 @@ __global__ void load(float* a) {
   simulation.step();
   const Array a = simulation.read("a");
   for (std::size_t i = 0; i < 64; ++i) EXPECT_EQ(a.at(i), static_cast<double>(i ^ 1U) / 2);
+}
+
+TEST_P(NativeCudaRun, VariablesHaveTheirInitialValues) {
+  const Scene scene = scene_with(R"(__constant__ float steps[2] = {1, 2};
+__device__ float starts[2] = {10, 20};
+__device__ float totals[2];
+__global__ void add() { totals[threadIdx.x] += steps[threadIdx.x]; }
+__global__ void show(float* a) { a[threadIdx.x] = starts[threadIdx.x] + totals[threadIdx.x]; })",
+                                 R"(passes = [
+{ name = "add", cuda = "k.cu", threads = 2, block = 2, update = "a" },
+{ name = "show", cuda = "k.cu", threads = 2, block = 2, write = "a" }]
+)");
+  Simulation simulation = start(scene);
+  simulation.step();
+  simulation.step();
+  const Array a = simulation.read("a");
+  EXPECT_EQ(std::pair(a.at(0), a.at(1)), std::pair(12.0, 24.0));
 }
 
 TEST_P(NativeCudaRun, PrintfReachesStdout) {

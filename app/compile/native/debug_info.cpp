@@ -201,6 +201,9 @@ Type DebugInfo::type_of(const Entry& user, int pointers) const {
   Type type{other, entry.text(at::name), entry.number(at::byte_size)};
   switch (entry.tag) {
     case tag::constant:
+      type = type_of(entry, pointers);
+      type.is_const = true;
+      return type;
     case tag::volatile_type:
     case tag::restricted: return type_of(entry, pointers);
     case tag::type_name:
@@ -220,8 +223,11 @@ Type DebugInfo::type_of(const Entry& user, int pointers) const {
       const Type element = type_of(entry, pointers);
       std::size_t count = 1;
       for (const std::size_t axis : entry.children) count *= entries_.at(axis).number(at::count);
-      return {
-          array, std::format("{}[{}]", element.name, count), count * element.size, {{"", element}}};
+      return {array,
+              std::format("{}[{}]", element.name, count),
+              count * element.size,
+              {{"", element}},
+              element.is_const};
     }
     case tag::class_type:
     case tag::structure: return record_of(entry, pointers);

@@ -33,6 +33,7 @@ struct Type {
   std::size_t size = 0;
   /// A record's members, or else the one thing that a pointer points to or an array repeats.
   std::vector<Variable> members;
+  bool is_const = false;
 };
 
 struct Variable {

@@ -5,6 +5,7 @@
 
 #include "compile/compilers.hpp"
 #include "compile/includes.hpp"
+#include "compile/native/headers.hpp"
 #include "compile/native/host_code.hpp"
 #include "compile/native/prelude.hpp"
 #include "compile/native/ptx.hpp"
@@ -117,13 +118,18 @@ class Compilation {
     try {
       return compile_cuda_program(request);
     } catch (const CompileError& error) {
-      if (code_.skipped_headers.empty()) throw;
-      const std::string_view message = error.what();
-      throw CompileError(
-          request.label,
-          std::format("{}\nDevice code cannot use these headers, so they were left "
-                      "out: {}",
-                      message.substr(message.find('\n') + 1), join(code_.skipped_headers, ", ")));
+      std::string log = error.what();
+      log.erase(0, log.find('\n') + 1);
+      if (log.find("cannot open source file") != std::string::npos) {
+        log += std::format(
+            "\nThe CUDA toolkit's headers are taken from {}",
+            join(toolkit_folders(), ", ", [](const auto& each) { return each.string(); }));
+      }
+      if (!code_.skipped_headers.empty()) {
+        log += "\nThese headers are missing or only for the host, so they were left out: " +
+               join(code_.skipped_headers, ", ");
+      }
+      throw CompileError(request.label, log);
     }
   }
 
@@ -183,6 +189,11 @@ class Compilation {
     result.arguments = {matcher.match_parameters(parameters), entry.parameter_bytes};
     result.parameter_offsets = entry.parameter_offsets;
     for (const auto& [symbol, declared] : used) {
+      // The compiler's own strings and tables have such names.
+      const bool generated = symbol.find('$') != std::string::npos || symbol.starts_with("__");
+      if (declared.kind == PtxSymbol::Kind::global && !generated &&
+          !info.variable(symbol).type.is_const)
+        result.variables.push_back(symbol);
       if (declared.kind != PtxSymbol::Kind::constant || declared.initialized) continue;
       const Variable variable = info.variable(symbol);
       if (!variable.name.empty() && !has_initializer(SourceText(code_.text).code, variable.name))
@@ -207,7 +218,6 @@ class Compilation {
       // Cooperative groups find their grid's barrier through this register.
       result.cooperative |=
           declared.words.contains("%envreg1") || declared.words.contains("%envreg2");
-      if (declared.kind == global && !declared.initialized) result.variables.push_back(symbol);
       if (declared.kind == function && declared.external && !is_host_call(symbol))
         result.context_use = std::format("calls {}", symbol);
       if (declared.words.contains(".explicitcluster")) result.context_use = "uses clusters";
