@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "commands/commands.hpp"
+#include "scenes/view/shape.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "ui/recovery/loss_handler.hpp"
@@ -53,10 +54,31 @@ void add_choice_options(CLI::App& command, SceneOptions& options) {
   add_backend_options(command, options);
 }
 
-void add_input_options(CLI::App& command, SceneOptions& options) {
+void add_set_option(CLI::App& command, SceneOptions& options) {
   command.add_option("--set", options.settings, "Sets a parameter")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
+}
+
+void add_size_option(CLI::App& command, SceneOptions& options) {
+  command.add_option("--size", options.size, "The picture's size in pixels")
+      ->type_name("WxH")
+      ->check(refuse_empty);
+}
+
+void add_validate_option(CLI::App& command, SceneOptions& options) {
+  command.add_flag("--validate", options.devices.validate,
+                   "Fails on any Vulkan validation or GL debug message");
+}
+
+CLI::Option* add_camera_option(CLI::App& command, std::string& camera) {
+  return command.add_option("--camera", camera, "The view; the angles are in radians")
+      ->type_name("YAW,PITCH,DISTANCE")
+      ->check(refuse_empty);
+}
+
+void add_input_options(CLI::App& command, SceneOptions& options) {
+  add_set_option(command, options);
   command
       .add_option("--load", options.loads,
                   "Loads a resource from .npy, .npz, PNG, JPEG, EXR, PLY or CSV")
@@ -66,9 +88,7 @@ void add_input_options(CLI::App& command, SceneOptions& options) {
 
 void add_scene_options(CLI::App& command, SceneOptions& options) {
   add_choice_options(command, options);
-  command.add_option("--size", options.size, "The picture's size in pixels")
-      ->type_name("WxH")
-      ->check(refuse_empty);
+  add_size_option(command, options);
   add_input_options(command, options);
   command
       .add_option("--frames-in-flight", options.run.frames_in_flight,
@@ -83,8 +103,7 @@ void add_scene_options(CLI::App& command, SceneOptions& options) {
           },
           "The kernels' arithmetic; the default is fast")
       ->check(CLI::IsMember({"fast", "precise"}));
-  command.add_flag("--validate", options.devices.validate,
-                   "Fails on any Vulkan validation or GL debug message");
+  add_validate_option(command, options);
 }
 
 CLI::Option* add_step_option(CLI::App& command, const char* name, auto& value, const char* help,
@@ -93,6 +112,34 @@ CLI::Option* add_step_option(CLI::App& command, const char* name, auto& value, c
       ->type_name("N")
       ->transform(without_leading_zeros)
       ->check(CLI::Range(least, 1LL << 53));
+}
+
+CLI::App& add_view_command(CLI::App& cli, SceneOptions& options, ViewOptions& view) {
+  CLI::App& command = *cli.add_subcommand("view", "Shows arrays, pictures, meshes and tables");
+  command
+      .add_option("FILE", view.files,
+                  ".npy, .npz, PNG, JPEG, EXR, PLY, CSV or columns of text; FILE:NAME is one array "
+                  "of an archive, and - is stdin")
+      ->type_name("")
+      ->required()
+      ->check(refuse_empty);
+  command.add_option("--as", view.kind, "How to show arrays, whatever their shape suggests")
+      ->check(CLI::IsMember(
+          std::vector<std::string>(view::kind_names.begin(), view::kind_names.end())));
+  add_backend_options(command, options);
+  add_size_option(command, options);
+  add_set_option(command, options);
+  command
+      .add_option("--output", view.output,
+                  "Saves the picture as .png or .jpg and exits, with no display; - is stdout")
+      ->type_name("FILE")
+      ->check(refuse_empty);
+  add_camera_option(command, view.camera)->needs("--output");
+  add_validate_option(command, options);
+  add_examples(command, {"view pressure.npy", "view scan.ply photo.exr losses.csv",
+                         "view state.npz:density --set mode=isosurface",
+                         "view heights.csv --as mesh --output heights.png"});
+  return command;
 }
 
 int parse_and_run(int argc, const char* const* argv) {
@@ -115,9 +162,7 @@ int parse_and_run(int argc, const char* const* argv) {
                   "How many steps the loaded state has already run", 0);
   add_step_option(render_cli, "--every", render.every,
                   "Keeps only every Nth step in sequences and videos", 1);
-  render_cli.add_option("--camera", render.camera, "The view; the angles are in radians")
-      ->type_name("YAW,PITCH,DISTANCE")
-      ->check(refuse_empty);
+  add_camera_option(render_cli, render.camera);
   render_cli
       .add_option("--output", render.output,
                   "Saves the final picture as .png, .jpg or .npy, or every one if the name has %d "
@@ -127,6 +172,9 @@ int parse_and_run(int argc, const char* const* argv) {
   render_cli.add_option("--dump", render.dumps, "Saves a resource likewise")
       ->type_name("NAME=FILE")
       ->allow_extra_args(false);
+
+  ViewOptions view;
+  const CLI::App& view_cli = add_view_command(cli, options, view);
 
   VerifyOptions verify;
   CLI::App& verify_cli =
@@ -198,10 +246,11 @@ int parse_and_run(int argc, const char* const* argv) {
   CLI::App& new_cli = *cli.add_subcommand("new", "Writes a small scene of your own to start from");
   new_cli.add_option("DIR", folder, "The folder to put it in; no file is overwritten")->required();
 
-  add_examples(cli,
-               {"--backend vk-cuda --set bodies=262144", "--scene fluid --size 1600x900",
-                "render --steps 600 --output galaxy.png", "doctor", "bench --help"},
-               exit_codes);
+  add_examples(
+      cli,
+      {"--backend vk-cuda --set bodies=262144", "--scene fluid --size 1600x900", "view data.npy",
+       "render --steps 600 --output galaxy.png", "doctor", "bench --help"},
+      exit_codes);
   add_examples(render_cli,
                {"render --steps 600 --size 1920x1080 --output galaxy.png",
                 "render --scene fluid --steps 240 --output frame%04d.png",
@@ -229,6 +278,7 @@ int parse_and_run(int argc, const char* const* argv) {
   require_meaningful_options(cli);
   options.devices.lost_backends = restart_info().lost_backends;
   if (render_cli) return render_command(options, render);
+  if (view_cli) return view_command(options, view);
   if (verify_cli) {
     // CLI11's needs() would miss a --scene that comes before the command.
     for (const char* name : {"--record", "--against"}) {

@@ -22,6 +22,24 @@ struct RenderOptions {
 };
 int render_command(const SceneOptions& options, const RenderOptions& render);
 
+namespace view {
+class Loader;
+}
+
+struct ViewOptions {
+  std::vector<std::string> files;
+  /// The value of --as, or empty.
+  std::string kind;
+  std::string output;
+  std::string camera;
+};
+int view_command(const SceneOptions& options, const ViewOptions& view);
+/// These are its two ways to show the files that `loader` is reading. With no display, the window
+/// saves a picture instead.
+int view_in_window(const SceneOptions& options, ViewOptions view,
+                   const std::shared_ptr<view::Loader>& loader);
+int save_view(const SceneOptions& options, const ViewOptions& view, view::Loader& loader);
+
 struct VerifyOptions {
   bool require_cuda = false;
   std::string junit;

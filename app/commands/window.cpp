@@ -68,23 +68,26 @@ int run_window(const ui::Start& start, ui::SettingsFile& file, bool anything_is_
   return complaints == 0 ? 0 : 1;
 }
 
-}  // namespace
-
-int window_command(const SceneOptions& options) {
-  const ui::Glfw glfw;
-  if (!glfw.has_display()) return render_instead(options);
-
+/// GLFW must be running. With `loader`, the window shows its files.
+int open_window(const SceneOptions& options, const std::shared_ptr<view::Loader>& loader = nullptr,
+                const std::vector<std::string>& view_settings = {}) {
   // A relaunch repeats the command line, whose workload has just lost the device.
   const bool relaunched = !restart_info().session.empty();
   // --set and --load without --scene mean the default scene, whatever was open last.
   const bool scene_is_typed = !relaunched && (!options.scene.empty() || !options.settings.empty() ||
-                                              !options.loads.empty());
+                                              !options.loads.empty() || loader);
   ui::SettingsFile file;
   ui::Start start{.session = ui::first_session(file, scene_is_typed),
                   .backend = relaunched ? "auto" : options.backend,
                   .devices = options.devices};
   const SceneOptions chosen = scene_is_typed ? options : with_remembered_scene(file, options);
-  start.request = chosen.request(*chosen.scenes().front());
+  std::optional<Scene> empty_view;
+  if (loader && !relaunched) {
+    empty_view = view::empty_scene(loader->request());
+    start.loader = loader;
+    start.view_settings = view_settings;
+  }
+  start.request = chosen.request(empty_view ? *empty_view : *chosen.scenes().front());
   start.files = chosen.opened_files;
   for (const std::string& text : chosen.loads) {
     const NamedFile loaded = parse_named_file(text);
@@ -98,6 +101,27 @@ int window_command(const SceneOptions& options) {
   }
   return run_window(start, file,
                     scene_is_typed || !options.backend.empty() || !options.size.empty());
+}
+
+}  // namespace
+
+int window_command(const SceneOptions& options) {
+  const ui::Glfw glfw;
+  return glfw.has_display() ? open_window(options) : render_instead(options);
+}
+
+int view_in_window(const SceneOptions& options, ViewOptions view,
+                   const std::shared_ptr<view::Loader>& loader) {
+  const ui::Glfw glfw;
+  if (glfw.has_display()) {
+    SceneOptions without_settings = options;
+    without_settings.settings.clear();
+    return open_window(without_settings, loader, options.settings);
+  }
+  view.output = unused_path("tandem-view", ".png");
+  const int code = save_view(options, view, *loader);
+  std::cerr << "tandem: there is no display, so the picture was saved as " << view.output << '\n';
+  return code;
 }
 
 }  // namespace app

@@ -16,7 +16,7 @@ struct Dataset {
   Form form = Form::array;
   /// The name within the file, if it has one.
   std::string name;
-  /// How the file stores the numbers, such as "float64" or "PNG".
+  /// How the file stores the numbers, such as "float64" or "PNG". Text has no type.
   std::string type;
   Array values;
   /// The last axis of `values` holds the real and imaginary parts.

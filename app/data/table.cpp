@@ -80,6 +80,9 @@ class TableReader {
     choose_columns();
     parse_rows();
     drop_empty_columns();
+    // One line of words with a number in it is only a title.
+    if (dataset_.values.shape.front() == 1 && header_.empty() && std::ranges::min(votes_) < 0)
+      table::refuse_as_prose();
     // Numbers above the columns label a matrix's axis.
     if (std::ranges::all_of(dataset_.columns, [&](const std::string& name) {
           return name.empty() || parse_number(name, syntax_.decimal_mark);
@@ -109,16 +112,25 @@ class TableReader {
       sample_.push_back(LineReader(blocks_[block]).next().value_or(Line{}));
   }
 
-  void classify_columns() {
-    // A vote above zero means that a column has more numbers than text.
-    votes_.resize(syntax_.width);
+  /// Returns a vote for each column, which is above zero if the column mostly holds numbers.
+  [[nodiscard]] std::vector<int> votes_for(const table::Syntax& syntax) const {
+    std::vector<int> votes(syntax.width);
     for (const Line& line : sample_) {
-      const Cells cells = syntax_.split(line.text);
-      if (cells.size() != syntax_.width || std::ranges::count(cells, number, &Cell::kind) == 0)
+      const Cells cells = syntax.split(line.text);
+      if (cells.size() != syntax.width || std::ranges::count(cells, number, &Cell::kind) == 0)
         continue;
       for (std::size_t i = 0; i < cells.size(); ++i)
-        votes_[i] += cells[i].kind == number ? 2 : cells[i].kind == text ? -1 : 0;
+        votes[i] += cells[i].kind == number ? 3 : cells[i].kind == text ? -2 : 0;
     }
+    return votes;
+  }
+
+  /// A column that seems to be text may hold numbers with the other decimal mark.
+  void classify_columns() {
+    votes_ = votes_for(syntax_);
+    table::Syntax mixed = syntax_;
+    for (const int vote : votes_) mixed.has_other_mark.push_back(vote < 0);
+    votes_ = votes_for(syntax_ = mixed);
   }
 
   [[nodiscard]] bool holds_numbers(std::size_t column) const {
@@ -160,16 +172,40 @@ class TableReader {
     return cells.size() > 2 && cells.front().text.empty();
   }
 
+  [[nodiscard]] bool is_plain_header(const Cells& cells) const {
+    return numbers_in(cells) == 0 && has_words(cells) && could_be_header(cells);
+  }
+
+  /// Tells whether the cells are a word and then an axis, as in "wavelength,400,500,600".
+  static bool labels_matrix(const Cells& cells) {
+    const auto values = std::span(cells).subspan(1);
+    const auto is_ordered = [&](auto order) {
+      return std::ranges::is_sorted(values, order, &Cell::value);
+    };
+    return is_word(cells.front()) &&
+           cells.front().text.find_first_of("0123456789") == std::string::npos &&
+           (is_ordered(std::less{}) || is_ordered(std::greater{}));
+  }
+
   [[nodiscard]] bool starts_data(std::size_t index) const {
     const Cells cells = syntax_.split(sample_[index].text);
-    if (numbers_in(cells) == 0 || has_words(cells) || is_numbering(cells)) return false;
-    if (filled_width(cells) == syntax_.width) return true;
-    // An incomplete row is a title, such as a year, if a header follows it.
-    for (std::size_t later = index + 1; later < std::min(index + 8, comments_.size()); ++later) {
+    const std::size_t numbers = numbers_in(cells);
+    const std::size_t words = count_in_numbers(cells, is_word);
+    if (numbers == 0 || words > 1 || is_numbering(cells)) return false;
+    if (words == 0 && filled_width(cells) == syntax_.width) return true;
+    // A row that is incomplete or has a word in it is a title if a header follows it.
+    for (std::size_t later = index + 1; later < std::min(index + 64, comments_.size()); ++later) {
       const Cells others = syntax_.split(sample_[later].text);
-      if (numbers_in(others) == 0 && has_words(others) && could_be_header(others)) return false;
+      if (is_plain_header(others)) return false;
+      if (!has_words(others) && filled_width(others) == syntax_.width) break;
     }
-    return cells.size() >= syntax_.width || (syntax_.separator != ' ' && cells.size() > 1);
+    if (words == 0)
+      return cells.size() >= syntax_.width || (syntax_.separator != ' ' && cells.size() > 1);
+    // Then it is data with a mistake, which is reported, unless it can only be a header or a title.
+    if (cells.size() != syntax_.width) return false;
+    const bool below_header = index != 0 && is_plain_header(syntax_.split(sample_[index - 1].text));
+    return below_header ||
+           (filled_width(cells) == syntax_.width && numbers > 1 && !labels_matrix(cells));
   }
 
   void find_header() {
@@ -198,7 +234,9 @@ class TableReader {
     }
     for (std::size_t index = 0; index < first; ++index) {
       const Cells cells = syntax_.split(sample_[index].text);
-      if (2 * numbers_in(cells) <= filled_width(cells) || is_numbering(cells)) continue;
+      const bool is_plain =
+          index < titles ? 2 * numbers_in(cells) <= filled_width(cells) : numbers_in(cells) == 0;
+      if (is_plain || is_numbering(cells)) continue;
       dataset_.notes.push_back(std::format("line {} is read as a {}, and not as data",
                                            sample_[index].number,
                                            index < titles ? "title" : "header"));
@@ -249,7 +287,7 @@ class TableReader {
         left_out.push_back(names[i].empty() ? std::to_string(i + 1) : names[i]);
       }
     }
-    if (chosen_.empty()) throw InputError("it is text with no columns of numbers");
+    if (chosen_.empty()) table::refuse_as_prose();
     if (!left_out.empty())
       dataset_.notes.push_back("these columns hold text, and are left out: " +
                                join(left_out, ", "));
@@ -315,6 +353,11 @@ class TableReader {
       }
       return votes_[chosen_[column]] == 0;
     };
+    for (std::size_t column = 0; column < chosen_.size(); ++column) {
+      if (!dataset_.columns[column].empty() && is_empty(column))
+        dataset_.notes.push_back(
+            std::format("the column '{}' is empty, and is left out", dataset_.columns[column]));
+    }
     std::size_t first = 0;
     std::size_t end = chosen_.size();
     while (first < end && is_empty(first)) ++first;
@@ -327,7 +370,7 @@ class TableReader {
       kept.push_back(column);
       names.push_back(dataset_.columns[column]);
     }
-    if (kept.empty() || values.empty()) throw InputError("it is text with no columns of numbers");
+    if (kept.empty() || values.empty()) table::refuse_as_prose();
     if (kept.size() == chosen_.size()) return;
     dataset_.values = select_columns(dataset_.values, kept);
     dataset_.columns = std::move(names);
@@ -347,7 +390,7 @@ class TableReader {
   std::size_t first_line_ = 0;
   std::size_t end_line_ = SIZE_MAX;
   std::vector<std::size_t> chosen_;
-  Dataset dataset_{.form = Dataset::Form::table, .type = "text"};
+  Dataset dataset_{.form = Dataset::Form::table};
 };
 
 }  // namespace

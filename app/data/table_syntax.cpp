@@ -188,15 +188,17 @@ void Syntax::split(std::string_view line, std::vector<Cell>& cells) const {
     if (close != none) at = close;
     while (at < line.size() && !is_separator(line[at])) ++at;
 
+    const bool other = cells.size() < has_other_mark.size() && has_other_mark[cells.size()];
+    const char mark = (decimal_mark == ',') != other ? ',' : '.';
     Cell& cell = cells.emplace_back(trimmed(line.substr(start, at - start)));
     cell.quoted = cell.text.size() >= 2 && cell.text.find_first_of("\"'") == 0 &&
                   cell.text.front() == cell.text.back();
     if (cell.quoted) cell.text = trimmed(cell.text.substr(1, cell.text.size() - 2));
-    std::optional<double> value = parse_number(cell.text, decimal_mark);
+    std::optional<double> value = parse_number(cell.text, mark);
     // In "1,5 200,5" the space is no mark between groups of digits.
     if (separator == ',' && !cell.quoted && cell.text.find(' ') != none) value.reset();
     const std::size_t comment = value || cell.quoted ? none : cell.text.find(" #");
-    if (comment != none) value = parse_number(trimmed(cell.text.substr(0, comment)), decimal_mark);
+    if (comment != none) value = parse_number(trimmed(cell.text.substr(0, comment)), mark);
     cell.kind = value                   ? Cell::Kind::number
                 : is_missing(cell.text) ? Cell::Kind::missing
                                         : Cell::Kind::text;
@@ -210,6 +212,8 @@ std::vector<Cell> Syntax::split(std::string_view line) const {
   split(line, cells);
   return cells;
 }
+
+void refuse_as_prose() { throw InputError("it is text with no rows of numbers"); }
 
 Syntax find_syntax(std::span<const Line> sample) {
   // Each separator comes with a decimal point and then with a decimal comma.
@@ -231,7 +235,7 @@ Syntax find_syntax(std::span<const Line> sample) {
     return std::tuple(fit.digits != 0 && 5 * fit.rows >= 3 * most_rows, separator != ':',
                       separator != ' ', fit.digits);
   });
-  if (best.digits == 0) throw InputError("it is text with no columns of numbers");
+  if (best.digits == 0) refuse_as_prose();
   const char separator = best.syntax.separator;
   if (separator == ',' && fit_with(' ', ',').rows != 0 && best.syntax.decimal_mark == '.' &&
       5 * fit_with(' ', ',').rows >= 3 * most_rows)

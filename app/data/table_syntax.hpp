@@ -48,10 +48,14 @@ struct Syntax {
   std::size_t width = 0;
   /// Says what was assumed, if the text could be read in two ways.
   std::string note;
+  /// Marks the columns whose decimal mark is not `decimal_mark`.
+  std::vector<bool> has_other_mark;
 
   void split(std::string_view line, std::vector<Cell>& cells) const;
   [[nodiscard]] std::vector<Cell> split(std::string_view line) const;
 };
+
+[[noreturn]] void refuse_as_prose();
 
 /// Returns the syntax that explains the most lines. Throws an InputError if none gives a number.
 Syntax find_syntax(std::span<const Line> sample);

@@ -280,7 +280,12 @@ TEST_F(Readers, TablesSayWhatTheyAssumeOrRefuse) {
   expect_refusal("1 2 3\n4 5\n6 7 8\n", "line 2 has 2 cells");
   expect_refusal("1,2,3\n4,5,6\n7,8,9,10\n", "line 3 has 4 cells");
   expect_refusal("1.5,2,3\n4.5,5,6\n7.5,8", "line 3 has 2 cells");
-  expect_refusal("only words\nand more\n", "no columns of numbers");
+  expect_refusal("only words\nand more\n", "no rows of numbers");
+  expect_refusal("Run 12\n\nepoch;loss\n", "no rows of numbers");
+  expect_refusal("a,b,c\nabout 1,2,3\n4,5,6\n7,8,9\n", "line 2, column 1");
+  expect_refusal("about 1,2,3\n4,5,6\n7,8,9\n", "line 1, column 1");
+  EXPECT_THAT(values("nm,400,500\n1,2,3\n4,5,6\n"), ElementsAre(1, 2, 3, 4, 5, 6));
+  EXPECT_THAT(values("1.5;2,25\n3.5;4,75\n"), ElementsAre(1.5, 2.25, 3.5, 4.75));
   expect_refusal("\x1f\x8b\x08\0"s, "gzip");
 }
 

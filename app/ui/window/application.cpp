@@ -7,6 +7,7 @@
 #include <format>
 
 #include "data/png.hpp"
+#include "scenes/loading.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "ui/panels/control_map.hpp"
@@ -27,7 +28,8 @@ Application::Application(const Start& start, SettingsFile& settings)
       windows_(with_panels(start.request.viewport), start.devices.validate,
                start.session.settings.window),
       devices_(windows_.attach(start.devices)),
-      simulation_(devices_, first_configuration(start, devices_, session_keeper_)),
+      viewer_(start.loader, start.view_settings),
+      simulation_(devices_, first_configuration(start, devices_, session_keeper_, viewer_)),
       controls_{.wanted = simulation_.configuration()},
       availability_(devices_, simulation_, controls_),
       editor_({devices_, simulation_, controls_}, start.files) {
@@ -42,6 +44,7 @@ Application::Application(const Start& start, SettingsFile& settings)
 bool Application::turn() {
   if (await_events()) {
     frame();
+    viewer_.advance(controls_, simulation_);
     carry_out_requests();
     long_frame_.reset();
     if (!ImGui::GetCurrentContext()->InputEventsTrail.empty()) idle_.stay_awake();
@@ -58,8 +61,9 @@ unsigned Application::finish() {
 
 bool Application::await_events() {
   const bool hidden = windows_.hidden();
-  if (picture_stale_ || availability_.busy() || editor_.busy() || resize_.pending() ||
-      (view_.tool() != nullptr && view_.tool()->busy()) || ImGui::IsAnyItemActive())
+  if (picture_stale_ || availability_.busy() || editor_.busy() || viewer_.busy() ||
+      resize_.pending() || (view_.tool() != nullptr && view_.tool()->busy()) ||
+      ImGui::IsAnyItemActive())
     idle_.stay_awake();
   const bool settled = idle_.may_sleep();
   if (hidden || (!running() && settled)) {
@@ -100,6 +104,7 @@ PictureArea Application::begin_window_frame(bool waiting) {
   status_line(controls_, simulation_,
               waiting     ? "working"
               : running() ? std::format("{:.0f} frames/s", ImGui::GetIO().Framerate)
+              : still()   ? "drawn when it changes"
                           : "paused");
   return area;
 }
@@ -111,6 +116,7 @@ void Application::end_window_frame(const PictureArea& area, Ran ran) {
   }
   view_.draw(*display_, area, ran);
   editor_.draw(area);
+  viewer_.draw(area);
   error_banner(controls_.notice, area);
   display_->present(controls_.vsync);
   write_control_map();
@@ -181,13 +187,32 @@ void Application::advance_tool() try { view_.advance(); } catch (...) {
 void Application::follow_pointer(const Pointer& pointer) {
   const Scene& scene = *simulation_.configuration().scene;
   const Extent picture = picture_size(simulation_);
-  if (scene.camera && (pointer.drag != glm::vec2(0) || pointer.wheel != 0)) {
-    const float aspect = static_cast<float>(picture.width) / static_cast<float>(picture.height);
-    simulation_.camera.orbit({pointer.drag.x * aspect, pointer.drag.y}, pointer.wheel);
-    picture_stale_ = true;
+  if (scene.camera) {
+    Camera& camera = simulation_.camera;
+    const Camera before = camera;
+    const glm::vec2 aspect(static_cast<float>(picture.width) / static_cast<float>(picture.height),
+                           1);
+    const glm::vec2 pan = pointer.pan + (camera.flat ? pointer.drag : glm::vec2(0));
+    if (!camera.flat && pointer.drag != glm::vec2(0)) camera.orbit(pointer.drag * aspect, 0);
+    if (pan != glm::vec2(0)) camera.pan(pan * aspect);
+    if (pointer.wheel != 0) camera.zoom_at(pointer.position, aspect.x, pointer.wheel);
+    if (pointer.double_clicked) camera = *scene.camera;
+    picture_stale_ |= camera != before;
   }
   if (scene.steer && controls_.wanted.scene == &scene)
     scene.steer(pointer, picture, controls_.wanted.parameters);
+}
+
+void Application::take_dropped_files() {
+  std::vector<std::filesystem::path> to_view;
+  for (const auto& path : windows_.take_dropped()) {
+    try {
+      editor_.drop(path);
+    } catch (const NoResourceFits&) {
+      to_view.push_back(path);
+    }
+  }
+  if (!to_view.empty()) viewer_.open(std::move(to_view));
 }
 
 void Application::carry_out_requests() {
@@ -203,7 +228,7 @@ void Application::carry_out_requests() {
       picture_stale_ = true;
     }
     follow_view();
-    for (const auto& path : windows_.take_dropped()) editor_.drop(path);
+    take_dropped_files();
     editor_.advance();
     reconfigure();
     advance_tool();
@@ -225,7 +250,8 @@ void Application::refuse(const std::string& reason) {
   handle_device_loss();
   const Configuration& running = simulation_.configuration();
   const Configuration wanted = std::exchange(controls_.wanted, running);
-  if (wanted.scene != running.scene && wanted.scene->is_version_of(*running.scene)) {
+  if (wanted.scene != running.scene && wanted.scene->user_info &&
+      wanted.scene->is_version_of(*running.scene)) {
     editor_.report(reason);
   } else {
     const std::string outcome = wanted == running ? "" : "\nThe scene runs on as it was.";
@@ -254,7 +280,9 @@ void Application::reconfigure() {
   // The window settles on its size by itself, which must not take a message away unread.
   if (wanted.viewport == before.viewport) controls_.notice = {};
   if (wanted.scene != before.scene) availability_.follow_scene();
-  if (wanted.scene != before.scene && wanted.scene->is_version_of(*before.scene)) {
+  const bool showed_nothing = !before.scene->user_info && before.scene->default_files.empty();
+  if (wanted.scene != before.scene && wanted.scene->is_version_of(*before.scene) &&
+      !showed_nothing) {
     std::cerr << "tandem: updated " << wanted.scene->name << '\n';
     controls_.notice = {"Updated"};
   }

@@ -30,7 +30,13 @@ class Application {
   [[nodiscard]] GLFWwindow* window() const { return display_->window(); }
 
  private:
-  [[nodiscard]] bool running() const { return !controls_.paused && !view_.covers_picture(); }
+  [[nodiscard]] bool running() const {
+    return !controls_.paused && !view_.covers_picture() && !still();
+  }
+  /// Files are drawn only when something changes, unless a tool measures their frames.
+  [[nodiscard]] bool still() const {
+    return !simulation_.configuration().scene->viewed_files.empty() && view_.view() == View::scene;
+  }
   /// Returns whether the window can be seen.
   bool await_events();
   Ran run_scene(const Pointer& pointer);
@@ -45,6 +51,7 @@ class Application {
   void after_cancel();
   [[nodiscard]] bool closing() const;
   void follow_pointer(const Pointer& pointer);
+  void take_dropped_files();
   void carry_out_requests();
   void refuse(const std::string& reason);
   void reconfigure();
@@ -54,6 +61,7 @@ class Application {
   SessionKeeper session_keeper_;
   Windows windows_;
   Devices devices_;
+  FileViewer viewer_;
   Simulation simulation_;
   Theme theme_;
   Display display_{windows_, devices_};

@@ -4,7 +4,8 @@
 
 #include <format>
 
-#include "support/errors.hpp"
+#include "support/text.hpp"
+#include "support/utf8.hpp"
 
 namespace app::ui {
 
@@ -25,8 +26,11 @@ std::string Display::attach(Backend& backend) {
 }
 
 void Display::show_title(const Configuration& running, View view) {
+  const std::string files = join(running.scene->viewed_files, ", ",
+                                 [](const auto& file) { return file.filename().string(); });
   std::string title =
-      std::format("Tandem: {} on {}", running.scene->name, running.backend_info->name);
+      std::format("Tandem: {} on {}", files.empty() ? running.scene->name : to_valid_utf8(files),
+                  running.backend_info->name);
   if (view != View::scene)
     title += std::format(" - {}", views.at(static_cast<std::size_t>(view)).name);
   if (title != glfwGetWindowTitle(presenter_->window()))

@@ -25,7 +25,7 @@ Extent first_picture_size(const Geometry& geometry) {
 }
 
 Configuration first_configuration(const Start& start, Devices& devices,
-                                  SessionKeeper& session_keeper) {
+                                  SessionKeeper& session_keeper, FileViewer& viewer) {
   const Scene* scene = start.request.scene;
   const auto last =
       std::ranges::find(known_backends(), start.session.settings.backend, &BackendInfo::name);
@@ -40,10 +40,12 @@ Configuration first_configuration(const Start& start, Devices& devices,
     backend_info = &choose_backend(start.backend.empty() ? "auto" : start.backend, devices, scene);
   if (!start.backend.empty()) session_keeper.choose(start.backend == "auto" ? "" : start.backend);
 
-  Configuration first = configure(start.request, *backend_info, devices);
+  const DeviceTraits device = open_backend(*backend_info, devices);
+  Configuration first =
+      configure(viewer.first_request(start.request, device), *backend_info, devices);
   first.options.timed = true;
   first.options.continue_on_bounds_error = true;
-  session_keeper.follow(first, open_backend(*backend_info, devices).device_class);
+  session_keeper.follow(first, device.device_class);
   return first;
 }
 

@@ -2,6 +2,7 @@
 
 #include "scenes/user/files.hpp"
 #include "ui/session/session_keeper.hpp"
+#include "ui/window/file_viewer.hpp"
 
 namespace app::ui {
 
@@ -14,6 +15,9 @@ struct Start {
   Request request;
   /// If the scene is from a folder, its files as it was read from them.
   folder::Files files;
+  /// These are set for `tandem view`, whose request has the scene that stands in for the files.
+  std::shared_ptr<view::Loader> loader;
+  std::vector<std::string> view_settings;
 };
 
 /// Returns the picture that fills a window of this geometry, or the default one.
@@ -24,6 +28,6 @@ Extent with_panels(Extent picture);
 
 /// Chooses the backend, and notes in `continuity` what is about to run.
 Configuration first_configuration(const Start& start, Devices& devices,
-                                  SessionKeeper& session_keeper);
+                                  SessionKeeper& session_keeper, FileViewer& viewer);
 
 }  // namespace app::ui

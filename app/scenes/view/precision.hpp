@@ -1,0 +1,29 @@
+#pragma once
+
+// Devices draw in float32, so these bring other numbers into its range and precision.
+
+#include "scenes/view/scene.hpp"
+
+namespace app::view {
+
+/// Returns the least and the greatest finite value, if there is one.
+std::optional<Range> finite_range(const Array& array);
+
+/// Converts doubles to floats. Where that would lose their detail, it first subtracts a round
+/// number or divides by a power of ten, and returns words that say so, such as ", minus 1e+09".
+std::string narrow_values(Array& values);
+
+/// Does the same for positions, whose last axis counts their coordinates. Integers become floats
+/// too.
+std::string narrow_positions(Array& positions);
+
+/// Returns the magnitudes of complex numbers, whose parts are along the last axis.
+Array magnitudes(const Array& complex);
+
+/// Scales RGB colors from 0 to 255, or to 65535, so that they run from 0 to 1.
+void normalize_colors(Array& colors);
+
+/// Converts the red, green and blue of RGBA pixels from linear light to sRGB, also above 1.
+void encode_srgb(Array& pixels);
+
+}  // namespace app::view
