@@ -163,6 +163,19 @@ __global__ void k(float* a) { *a = settings.gain + v[1].x + zeros[threadIdx.x] +
   EXPECT_EQ(compiled.constants[1].buffer, 1);
 }
 
+TEST_F(NativeCuda, WhatNvccIncludesByItselfIsThereUnlessTheFileHasItsOwn) {
+  EXPECT_NO_THROW(compile(R"(__device__ uint32_t twice(uint x) { return std::max(2 * x, BLOCK_X); }
+__device__ Pair* first(Pair* pairs) { return pairs == NULL ? nullptr : pairs; }
+__global__ void k(Pair* pairs, std::size_t n) {
+  __shared__ ushort own[WARP_SIZE];
+  first(pairs)->to.x = twice(own[0]) * std::sqrt(M_PI) + INT_MAX;
+})"));
+  EXPECT_NO_THROW(compile(R"(typedef unsigned long long uint64_t;
+constexpr float M_PI = 3, INFINITY = 4;
+struct __align__(16) Pair { float4 at, to; };
+__global__ void k(Pair* pairs, uint64_t* total) { pairs->to.x = M_PI + INFINITY; })"));
+}
+
 TEST_F(NativeCuda, OnlyVariablesThatCanChangeMustBeShared) {
   const CudaKernel compiled = compile(R"(__device__ int count = 5, unused;
 __device__ const float table[2] = {1, 2};

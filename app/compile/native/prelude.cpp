@@ -55,6 +55,10 @@ std::string cuda_prelude(const Plan& plan, const Kernel& kernel, std::string_vie
   include_for("stdint.h", {"int8_t", "int16_t", "int32_t", "int64_t", "uint8_t", "uint16_t",
                            "uint32_t", "uint64_t"});
   include_for("stddef.h", {"NULL"});
+  // Programs get these through <iostream> and other headers that are left out.
+  if (!std::ranges::search(text.code, std::array<std::string_view, 2>{"std", ":"}, {}, &Token::text)
+           .empty())
+    prelude += "#include <algorithm>\n#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n";
   if (text.needs("uint")) prelude += "using uint = unsigned;\n";
   if (text.needs("ushort")) prelude += "using ushort = unsigned short;\n";
   return prelude + needed_structs(plan, text, Spelling::plain_cuda);

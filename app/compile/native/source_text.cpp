@@ -39,8 +39,11 @@ bool is_declared_at(const Tokens& tokens, std::size_t i) {
   if (i == 0 || !tokens[i - 1].is_word()) return false;
   const std::string_view before = tokens[i - 1].text;
   if (before == "struct" || before == "class") return next(1) == "{" || next(1) == ":";
-  return std::string_view(" return case else const readonly in out inout ")
-             .find(' ' + std::string(before) + ' ') == std::string_view::npos;
+  // The name is itself the type in `static Name first` or `static Name* first`.
+  if (next(1) == "*" || next(1) == "&" || (!next(1).empty() && tokens[i + 1].is_word()))
+    return false;
+  return std::string_view(" return case else const ").find(' ' + std::string(before) + ' ') ==
+         std::string_view::npos;
 }
 
 }  // namespace
