@@ -47,14 +47,13 @@ KernelId add_kernel(Plan& plan, std::string_view file, unsigned threads, Pass pa
                          .block = {threads}});
 }
 
-/// Software drivers have narrow warps, and compile long unrolled loops slowly.
 unsigned block_threads(const DeviceTraits& device, unsigned warps) {
-  return std::clamp(warps * device.warp_size, 32U, std::min(1024U, device.max_block_threads));
+  return std::max(32U, std::min({warps * device.warp_size, warps * 32, device.max_block_threads}));
 }
 
 /// Divides the elements of a scan or reduction into chunks of whole tiles, one for each block.
 struct Chunks {
-  Chunks(const DeviceTraits& device, ElementFormat format, unsigned length, unsigned most = 1024)
+  Chunks(const DeviceTraits& device, ElementFormat format, unsigned length, unsigned most = 512)
       : threads(block_threads(device, 8)), items(16 / format.channels) {
     const unsigned tile = threads * items;
     size = std::min(length, divide_up(divide_up(length, tile), most) * tile);
@@ -169,9 +168,11 @@ Algorithm add_sort(Plan& plan, const DeviceTraits& device, const std::string& la
     throw InputError(
         std::format("only integer keys can have fewer bits, but {}", described(source)));
 
-  const unsigned threads = block_threads(device, 8);
-  const unsigned tile = threads * (device.device_class == DeviceClass::software ? 4 : 16);
-  const unsigned rounds = 2;
+  // Each tile writes a run of keys for each digit, and long runs are faster. Software drivers get
+  // short tiles, since they compile long unrolled loops slowly.
+  const bool software = device.device_class == DeviceClass::software;
+  const unsigned threads = block_threads(device, software ? 8 : 16);
+  const unsigned tile = threads * (software ? 4 : device.max_shared_bytes > 36000 ? 16 : 8);
   const unsigned tiles = divide_up(length, tile);
   const ElementFormat uints{Scalar::u32, 1};
   const ResourceId counts = add_scratch(plan, label + "_counts", uints, {digits, tiles});
@@ -197,21 +198,12 @@ Algorithm add_sort(Plan& plan, const DeviceTraits& device, const std::string& la
             .arguments = {{"count", i32}, {"shift", u32}, {"mask", u32}}};
   const KernelId count = add_kernel(plan, "count_digits", threads, pass);
 
-  Chunks rows(device, uints, tiles, 1);
+  const Chunks rows(device, uints, tiles, 1);
   const Algorithm::Step scan = scan_chunks(plan, label + "_scan", rows, counts, counts,
                                            Binding{"totals", totals, Use::write});
 
-  const bool separate = 0;
   pass.label = label + "_scatter";
-  pass.constants.insert(pass.constants.end(),
-                        {{"HAS_VALUES", values.has_value()},
-                         {"VALUE", value_type},
-                         {"ROUNDS", rounds},
-                         {"SEPARATE", separate},
-                         {"EARLY_VALUES", 0},
-                         {"ATOMIC_RANK", 0},
-                         {"STAGED_WORDS", std::max(threads / device.warp_size * digits,
-                                                   separate ? tile : 2 * tile / rounds)}});
+  if (values) pass.constants.push_back({"VALUE", value_type});
   pass.bindings = moved;
   pass.bindings.insert(pass.bindings.end(), {{"starts", counts}, {"totals", totals}});
   const KernelId scatter = add_kernel(plan, "scatter", threads, std::move(pass));
