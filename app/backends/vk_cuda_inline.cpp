@@ -2,7 +2,6 @@
 
 #include <tandem/vulkan_inline.hpp>
 
-#include <algorithm>
 #include <format>
 #include <iostream>
 #include <set>
@@ -15,8 +14,6 @@
 
 namespace app {
 namespace {
-
-using tandem::vulkan::InlineKernel;
 
 void warn_of_dropped_calls(const Kernel& kernel) {
   static std::set<std::string> warned;
@@ -43,11 +40,7 @@ class VkCudaInline final : public Backend {
       if (const auto obstacle = inline_obstacle(plan.kernels[id], compiled))
         throw Unavailable("vk-cuda-inline cannot run the scene: " + *obstacle);
       if (compiled.prints) warn_of_dropped_calls(plan.kernels[id]);
-      const auto first = static_cast<KernelId>(
-          std::ranges::find(compiled_, compiled.module, &CudaKernel::module) - compiled_.begin());
-      const char* name = compiled.symbol.c_str();
-      kernels_.push_back(first == id ? InlineKernel(info, compiled.module, name)
-                                     : InlineKernel(kernels_[first], name));
+      kernels_.emplace_back(info, compiled.module, compiled.symbol.c_str());
     }
     if (const std::size_t bytes = report_bytes(plan); bytes != 0) {
       report_memory_ = device.allocator().host_buffer(bytes);
@@ -68,9 +61,6 @@ class VkCudaInline final : public Backend {
     for (const Dispatch& dispatch : frame.dispatches) {
       const Kernel& kernel = renderer_.plan().kernels[dispatch.kernel];
       renderer_.launch(dispatch, [&](VkCommandBuffer commands) {
-        // The pass's bindings do not tell of its accesses to __device__ variables.
-        if (!compiled_[dispatch.kernel].variables.empty())
-          renderer_.device().queue().record_barrier();
         const std::vector<std::byte> arguments = compiled_[dispatch.kernel].arguments.pack(
             renderer_.plan(), dispatch, {handles_, reports_address_});
         kernels_[dispatch.kernel].record(commands, cuda::to_dim3(dispatch.grid),
@@ -87,7 +77,7 @@ class VkCudaInline final : public Backend {
  private:
   std::vector<CudaKernel> compiled_;
   // These two outlive the renderer, which waits for the frames that use them.
-  std::vector<InlineKernel> kernels_;
+  std::vector<tandem::vulkan::InlineKernel> kernels_;
   vulkan::OwnBuffer report_memory_;
   vulkan::Renderer renderer_;
   std::vector<std::uint64_t> handles_;

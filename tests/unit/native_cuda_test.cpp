@@ -1,4 +1,4 @@
-// Existing CUDA kernels run as they are. All but the last tests need no GPU.
+// Existing CUDA kernels run as they are. Only the NativeCudaRun tests need a GPU.
 
 #include <gmock/gmock.h>
 
@@ -20,14 +20,14 @@ using testing::ThrowsMessage;
 class NativeCuda : public testing::Test {
  protected:
   NativeCuda() {
-    const StructType& pair =
-        lay_out_struct("Pair", {{"at", Scalar::f32, 3}, {"to", Scalar::f32, 3}});
+    const StructType* pair =
+        &lay_out_struct("Pair", {{"at", Scalar::f32, 3}, {"to", Scalar::f32, 3}});
     for (const auto& [name, format] : {std::pair{"a", ElementFormat{Scalar::f32, 1}},
                                        {"v", {Scalar::f32, 4}},
                                        {"rgb", {Scalar::u8, 3}},
                                        {"h", {Scalar::f16, 2}},
                                        {"total", {Scalar::u32, 2}},
-                                       {"pairs", {Scalar::u32, 8, &pair}}})
+                                       {"pairs", {Scalar::u32, 8, pair}}})
       kernel.pass.bindings.push_back({name, plan.add(Resource{name, Kind::buffer, format, {4}})});
     kernel.pass.bindings.push_back(
         {"picture", plan.add(Resource{"picture", Kind::image, rgba8, {1, 1}})});
@@ -278,6 +278,10 @@ TEST_F(NativeCuda, WhatNeedsAContextIsDroppedOrRefusedWithoutOne) {
   EXPECT_EQ(inline_obstacle(kernel, dropped), std::nullopt);
   kernel.shared_bytes = 49 << 10;
   for (const auto& [source, why] : std::vector<std::pair<std::string, std::string>>{
+           {"__device__ int v; __global__ void k() { ++v; }", "uses the __device__ variable 'v'"},
+           {"__constant__ float c[2] = {1, 2}; __global__ void k(float* a) { *a = c[threadIdx.x]; "
+            "}",
+            "uses the __constant__ variable 'c'"},
            {"__global__ void k() {}", "more than 48 KiB"},
            {"__global__ void k(void* a) { *(void**)a = malloc(4); }", "calls malloc"},
            {"#include <cooperative_groups.h>\n__global__ void k() { "
@@ -371,6 +375,10 @@ __global__ void show(float* a) { a[threadIdx.x] = starts[threadIdx.x] + totals[t
 { name = "add", cuda = "k.cu", threads = 2, block = 2, update = "a" },
 { name = "show", cuda = "k.cu", threads = 2, block = 2, write = "a" }]
 )");
+  if (GetParam()->inline_kernels) {
+    EXPECT_THAT([&] { start(scene); }, ThrowsMessage<Unavailable>(HasSubstr(" variable '")));
+    return;
+  }
   Simulation simulation = start(scene);
   simulation.step();
   simulation.step();

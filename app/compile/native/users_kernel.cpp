@@ -32,6 +32,11 @@ bool has_host_calls(const PtxSymbols& symbols) {
   return std::ranges::any_of(symbols, [](const auto& each) { return is_host_call(each.first); });
 }
 
+/// The compiler's own strings and tables have such names.
+bool is_generated(std::string_view symbol) {
+  return symbol.find('$') != std::string_view::npos || symbol.starts_with("__");
+}
+
 /// Returns the most registers that each thread may have for the block to fit on one SM.
 unsigned registers_for(Size3 block) {
   constexpr unsigned registers = 65536;
@@ -189,9 +194,7 @@ class Compilation {
     result.arguments = {matcher.match_parameters(parameters), entry.parameter_bytes};
     result.parameter_offsets = entry.parameter_offsets;
     for (const auto& [symbol, declared] : used) {
-      // The compiler's own strings and tables have such names.
-      const bool generated = symbol.find('$') != std::string::npos || symbol.starts_with("__");
-      if (declared.kind == PtxSymbol::Kind::global && !generated &&
+      if (declared.kind == PtxSymbol::Kind::global && !is_generated(symbol) &&
           !info.variable(symbol).type.is_const)
         result.variables.push_back(symbol);
       if (declared.kind != PtxSymbol::Kind::constant || declared.initialized) continue;
@@ -220,13 +223,15 @@ class Compilation {
           declared.words.contains("%envreg1") || declared.words.contains("%envreg2");
       if (declared.kind == function && declared.external && !is_host_call(symbol))
         result.context_use = std::format("calls {}", symbol);
+      // Nothing documents that a module's variables work when Vulkan loads it.
+      if ((declared.kind == global || declared.kind == constant) && !is_generated(symbol)) {
+        result.context_use = std::format("uses the {} variable '{}'",
+                                         declared.kind == global ? "__device__" : "__constant__",
+                                         source_name(symbol));
+      }
       if (declared.words.contains(".explicitcluster")) result.context_use = "uses clusters";
     }
     if (result.cooperative) result.context_use = "synchronizes its whole grid";
-    if (!result.constants.empty()) {
-      result.context_use = std::format("has its __constant__ variable '{}' filled",
-                                       source_name(result.constants.front().symbol));
-    }
   }
 
   const Plan& plan_;

@@ -26,8 +26,6 @@ class InlineKernel {
  public:
   /// `module` is a cubin, a fatbin, or PTX with its closing NUL. `name` is the kernel's symbol.
   InlineKernel(const ContextInfo& device, std::string_view module, const char* name);
-  /// Another kernel of the same module. The two share its __device__ variables.
-  InlineKernel(const InlineKernel& sibling, const char* name);
   InlineKernel(InlineKernel&&) noexcept;
   InlineKernel& operator=(InlineKernel&&) noexcept;
   ~InlineKernel();

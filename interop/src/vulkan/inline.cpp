@@ -41,49 +41,34 @@ cudaSurfaceObject_t inline_surface(const ContextInfo& device, VkImageView view) 
 }
 
 struct InlineKernel::State {
-  struct Module {
-    Module(const ContextInfo& owner, std::string_view image, const char* kernel) : device(owner) {
-      const VkCuModuleCreateInfoNVX info{.sType = VK_STRUCTURE_TYPE_CU_MODULE_CREATE_INFO_NVX,
-                                         .dataSize = image.size(),
-                                         .pData = image.data()};
-      detail::check_vulkan(
-          TANDEM_DEVICE_FUNCTION(vkCreateCuModuleNVX)(device.device, &info, nullptr, &handle),
-          std::format("load the CUDA module of '{}'", kernel));
-    }
-    Module(const Module&) = delete;
-    Module& operator=(const Module&) = delete;
-    ~Module() { destroy(device.device, handle, nullptr); }
-
-    ContextInfo device;
-    PFN_vkDestroyCuModuleNVX destroy = TANDEM_DEVICE_FUNCTION(vkDestroyCuModuleNVX);
-    VkCuModuleNVX handle = VK_NULL_HANDLE;
-  };
-
-  State(std::shared_ptr<const Module> loaded, const char* name) : module(std::move(loaded)) {
-    const VkCuFunctionCreateInfoNVX entry{.sType = VK_STRUCTURE_TYPE_CU_FUNCTION_CREATE_INFO_NVX,
-                                          .module = module->handle,
-                                          .pName = name};
-    detail::check_vulkan(
-        TANDEM_DEVICE_FUNCTION(vkCreateCuFunctionNVX)(device.device, &entry, nullptr, &function),
-        std::format("find the CUDA kernel '{}'", name));
+  ~State() {
+    if (function != VK_NULL_HANDLE) destroy_function(device.device, function, nullptr);
+    if (module != VK_NULL_HANDLE) destroy_module(device.device, module, nullptr);
   }
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
-  ~State() { destroy(device.device, function, nullptr); }
 
-  std::shared_ptr<const Module> module;
-  const ContextInfo& device = module->device;
+  ContextInfo device;
   PFN_vkCmdCuLaunchKernelNVX launch = TANDEM_DEVICE_FUNCTION(vkCmdCuLaunchKernelNVX);
-  PFN_vkDestroyCuFunctionNVX destroy = TANDEM_DEVICE_FUNCTION(vkDestroyCuFunctionNVX);
+  PFN_vkDestroyCuFunctionNVX destroy_function = TANDEM_DEVICE_FUNCTION(vkDestroyCuFunctionNVX);
+  PFN_vkDestroyCuModuleNVX destroy_module = TANDEM_DEVICE_FUNCTION(vkDestroyCuModuleNVX);
+  VkCuModuleNVX module = VK_NULL_HANDLE;
   VkCuFunctionNVX function = VK_NULL_HANDLE;
 };
 
 InlineKernel::InlineKernel(const ContextInfo& device, std::string_view module, const char* name)
-    : state_(std::make_unique<State>(std::make_shared<State::Module>(device, module, name), name)) {
+    : state_(std::make_unique<State>(device)) {
+  const VkCuModuleCreateInfoNVX image{.sType = VK_STRUCTURE_TYPE_CU_MODULE_CREATE_INFO_NVX,
+                                      .dataSize = module.size(),
+                                      .pData = module.data()};
+  detail::check_vulkan(
+      TANDEM_DEVICE_FUNCTION(vkCreateCuModuleNVX)(device.device, &image, nullptr, &state_->module),
+      std::format("load the CUDA module of '{}'", name));
+  const VkCuFunctionCreateInfoNVX entry{.sType = VK_STRUCTURE_TYPE_CU_FUNCTION_CREATE_INFO_NVX,
+                                        .module = state_->module,
+                                        .pName = name};
+  detail::check_vulkan(TANDEM_DEVICE_FUNCTION(vkCreateCuFunctionNVX)(device.device, &entry, nullptr,
+                                                                     &state_->function),
+                       std::format("find the CUDA kernel '{}'", name));
 }
-
-InlineKernel::InlineKernel(const InlineKernel& sibling, const char* name)
-    : state_(std::make_unique<State>(sibling.state_->module, name)) {}
 
 InlineKernel::InlineKernel(InlineKernel&&) noexcept = default;
 InlineKernel& InlineKernel::operator=(InlineKernel&&) noexcept = default;
