@@ -3,11 +3,14 @@
 
 namespace tandem {
 
+uint bits_of(float);
+unsigned long long bits_of(double);
+
 // Replaces a float or a double with the result of `change`. An attempt fails only if another
 // thread's has succeeded, so no thread waits for another.
 template <class T, class Change>
 FUNCTION T update_atomically(T& place, Change change) {
-  using Bits = Select<sizeof(T) == 4, uint, unsigned long long>;
+  using Bits = decltype(bits_of(place));
   Bits* const address = reinterpret_cast<Bits*>(&place);
   for (Bits expected = *const_cast<volatile Bits*>(address);;) {
     const Bits desired = bit_cast<Bits>(change(bit_cast<T>(expected)));

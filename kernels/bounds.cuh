@@ -59,7 +59,7 @@ struct Checked {
 constexpr uint checked(uint, uint index, uint) { return index; }
 #endif
 
-// app/compile/local_arrays.cpp puts this in the place of each array that a user declares.
+// app/compile/translate/arrays.cpp puts this in the place of each array that a user declares.
 template <class T, int Length>
 struct Array {
   T elements[Length];

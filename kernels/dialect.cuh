@@ -3,6 +3,8 @@
 
 #include "kernels/bounds.cuh"
 #include "kernels/vectors.cuh"
+// This needs the vectors.
+#include "kernels/functions.cuh"
 
 // Declarations. entry.cu places a kernel's body inside a struct, so that its functions see the
 // bindings and arguments by name, as GLSL's see its globals.
@@ -94,8 +96,14 @@ FUNCTION float cosine(float angle) { return cosf(angle); }
 
 #define tandem_positive_pow powf
 #include "kernels/pow.kernel"
-TANDEM_BINARY(tandem_pow, tandem_pow(a[i], b[i]))
+TANDEM_LIFT(float, tandem_pow)
 #define pow(...) tandem_pow(__VA_ARGS__)
 
 // The whole product: its low word, then its high word.
 FUNCTION uvec2 multiply_wide(uint a, uint b) { return uvec2(a * b, __umulhi(a, b)); }
+
+// Only a user's kernel has these, so that Tandem's own compile sooner.
+#if TANDEM_CHECKED
+#include "kernels/matrices.cuh"
+#include "kernels/spelling.cuh"
+#endif

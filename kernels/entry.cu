@@ -30,12 +30,14 @@ struct tandem_arguments {
   TANDEM_ARGUMENTS
 #if TANDEM_CHECKED && TANDEM_BINDING_COUNT
   uint tandem_counts[TANDEM_BINDING_COUNT];
+  ivec3 tandem_sides[TANDEM_BINDING_COUNT];
 #endif
 };
 
 struct tandem_body : tandem_arguments {
 #if TANDEM_CHECKED
-  // Each buffer is hidden behind a checked one of the same name.
+  // Each buffer is hidden behind a checked one of the same name, and each image behind one that
+  // knows its size.
 #undef BUFFER
 #undef IMAGE
 #undef VOLUME
@@ -44,8 +46,10 @@ struct tandem_body : tandem_arguments {
       type, ::tandem::Use::use,                                                    \
       ::tandem::Checked<TANDEM_POINTER(type, use), ::tandem::first_buffer + slot>> \
       name{tandem_arguments::name, tandem_counts[slot]};
-#define IMAGE(slot, format, name, use)
-#define VOLUME(slot, format, name, use)
+#define IMAGE(slot, format, name, use) \
+  const SizedImage<format> name{tandem_arguments::name, ivec2(tandem_sides[slot])};
+#define VOLUME(slot, format, name, use) \
+  const SizedVolume<format> name{tandem_arguments::name, tandem_sides[slot]};
   TANDEM_BINDINGS
 #endif
 #include "kernels/inspect/trace.kernel"

@@ -1,22 +1,18 @@
-// GLSL's vector types and the built-in functions that CUDA lacks. There are no swizzles.
+// GLSL's vector types and their operators.
 
 namespace tandem {
 
+// These traits are no variables, since NVRTC would put each one into the GPU's memory.
 template <class A, class B>
-constexpr bool is_same = false;
+struct Same {
+  enum : bool { value = false };
+};
 template <class A>
-constexpr bool is_same<A, A> = true;
-
-template <bool First, class A, class B>
-struct Selection {
-  using Type = A;
+struct Same<A, A> {
+  enum : bool { value = true };
 };
 template <class A, class B>
-struct Selection<false, A, B> {
-  using Type = B;
-};
-template <bool First, class A, class B>
-using Select = typename Selection<First, A, B>::Type;
+concept is_same = bool(Same<A, B>::value);
 
 template <class T>
 concept Real = is_same<T, float> || is_same<T, double>;
@@ -32,97 +28,245 @@ __forceinline__ To bit_cast(From from) {
   return to;
 }
 
+// The number of components in a scalar, a vector or a matrix.
+template <class T>
+consteval int size() {
+  if constexpr (requires { T::tandem_size; })
+    return T::tandem_size;
+  else
+    return Scalar<T> ? 1 : 0;
+}
+
+// Returns a component, counting through all arguments in turn, as GLSL's constructors do.
+template <int I, class First, class... Rest>
+__forceinline__ constexpr auto component(const First& first, const Rest&... rest) {
+  if constexpr (I >= size<First>())
+    return component<I - size<First>()>(rest...);
+  else if constexpr (Scalar<First>)
+    return first;
+  else
+    return first.template tandem_get<I>();
+}
+
+// GLSL converts an int to a uint, either to a float, and any of them to a double.
+template <class From, class To>
+concept Promotes = !is_same<From, bool> && is_same<decltype(From() + To()), To>;
+
+// The letters of a swizzle. app/compile/translate/ turns `.zx` into a call that takes them.
+template <char... Letter>
+struct Letters {
+  static constexpr int index(char letter) {
+    for (int i = 0;; ++i) {
+      if ("xyzwrgbastpq"[i] == letter) return i % 4;
+    }
+  }
+  static constexpr bool repeat() {
+    return ((1 << index(Letter)) + ...) != ((1 << index(Letter)) | ...);
+  }
+};
+
+template <class T, int N>
+struct Swizzle;
+
 }  // namespace tandem
 
 template <class T, int N>
 struct Vector;
 
-#define TANDEM_INDEXING(N)                                                                     \
-  Vector() = default;                                                                          \
-  template <class U>                                                                           \
-  explicit Vector(Vector<U, N> other) {                                                        \
-    for (int i = 0; i < N; ++i) (*this)[i] = T(other[i]);                                      \
-  }                                                                                            \
-  __forceinline__ T& operator[](int i) { return (&x)[tandem::checked(tandem::vector, i, N)]; } \
-  __forceinline__ T operator[](int i) const { return (&x)[tandem::checked(tandem::vector, i, N)]; }
+#define TANDEM_VECTOR(N, ...)                                                                   \
+  enum : int { tandem_size = N };                                                               \
+  Vector() = default;                                                                           \
+  template <class U>                                                                            \
+  __forceinline__ constexpr explicit(!tandem::Promotes<U, T>) Vector(const Vector<U, N>& parts) \
+      : Vector(__VA_ARGS__(parts)) {}                                                           \
+  template <class... Parts>                                                                     \
+    requires((tandem::size<Parts>() + ...) >= N && ((tandem::size<Parts>() > 1) || ...))        \
+  __forceinline__ constexpr explicit(sizeof...(Parts) == 1) Vector(Parts... parts)              \
+      : Vector(__VA_ARGS__(parts...)) {}                                                        \
+  template <tandem::Scalar U>                                                                   \
+  constexpr explicit operator U() const {                                                       \
+    return U(x);                                                                                \
+  }                                                                                             \
+  __forceinline__ T& operator[](int i) { return (&x)[tandem::checked(tandem::vector, i, N)]; }  \
+  __forceinline__ T operator[](int i) const {                                                   \
+    return (&x)[tandem::checked(tandem::vector, i, N)];                                         \
+  }                                                                                             \
+  template <int I>                                                                              \
+  __forceinline__ constexpr T tandem_get() const {                                              \
+    return tandem::member<I>(*this);                                                            \
+  }                                                                                             \
+  template <char... L>                                                                          \
+  __forceinline__ constexpr auto tandem_swizzle(tandem::Letters<L...> letters) const& {         \
+    return tandem::read(*this, letters);                                                        \
+  }                                                                                             \
+  template <char... L>                                                                          \
+  __forceinline__ constexpr decltype(auto) tandem_swizzle(tandem::Letters<L...> letters) & {    \
+    return tandem::refer<T>(*this, letters);                                                    \
+  }
+
+namespace tandem {
+
+template <int I, class V>
+__forceinline__ constexpr auto& member(V& vector) {
+  static_assert(I < V::tandem_size, "the swizzle names a component that the vector does not have");
+  if constexpr (I == 0) return vector.x;
+  if constexpr (I == 1) return vector.y;
+  if constexpr (I == 2) return vector.z;
+  if constexpr (I == 3) return vector.w;
+}
+
+template <class T, int N, char... L>
+__forceinline__ constexpr auto read(const Vector<T, N>& vector, Letters<L...> letters) {
+  if constexpr (sizeof...(L) == 1)
+    return member<Letters<L...>::index(L...)>(vector);
+  else
+    return Vector<T, sizeof...(L)>(member<Letters<L...>::index(L)>(vector)...);
+}
+
+template <class T, class V, char... L>
+__forceinline__ constexpr decltype(auto) refer(V& vector, Letters<L...> letters) {
+  if constexpr (sizeof...(L) == 1)
+    return member<Letters<L...>::index(L...)>(vector);
+  else if constexpr (Letters<L...>::repeat())
+    return read(vector, letters);
+  else
+    return Swizzle<T, sizeof...(L)>(member<Letters<L...>::index(L)>(vector)...);
+}
+
+}  // namespace tandem
+
+#define TANDEM_FIRST_2(...) \
+  T(tandem::component<0>(__VA_ARGS__)), T(tandem::component<1>(__VA_ARGS__))
+#define TANDEM_FIRST_3(...) TANDEM_FIRST_2(__VA_ARGS__), T(tandem::component<2>(__VA_ARGS__))
+#define TANDEM_FIRST_4(...) TANDEM_FIRST_3(__VA_ARGS__), T(tandem::component<3>(__VA_ARGS__))
 
 template <class T>
 struct alignas(8) Vector<T, 2> {
   T x, y;
-  TANDEM_INDEXING(2)
-  explicit Vector(T all) : x(all), y(all) {}
-  Vector(T x, T y) : x(x), y(y) {}
+  TANDEM_VECTOR(2, TANDEM_FIRST_2)
+  constexpr explicit Vector(T all) : x(all), y(all) {}
+  constexpr Vector(T x, T y) : x(x), y(y) {}
 };
 
 template <class T>
 struct Vector<T, 3> {
   T x, y, z;
-  TANDEM_INDEXING(3)
-  explicit Vector(T all) : x(all), y(all), z(all) {}
-  Vector(T x, T y, T z) : x(x), y(y), z(z) {}
-  explicit Vector(Vector<T, 4> longer) : x(longer.x), y(longer.y), z(longer.z) {}
+  TANDEM_VECTOR(3, TANDEM_FIRST_3)
+  constexpr explicit Vector(T all) : x(all), y(all), z(all) {}
+  constexpr Vector(T x, T y, T z) : x(x), y(y), z(z) {}
 };
 
 template <class T>
 struct alignas(16) Vector<T, 4> {
   T x, y, z, w;
-  TANDEM_INDEXING(4)
-  explicit Vector(T all) : x(all), y(all), z(all), w(all) {}
-  Vector(T x, T y, T z, T w) : x(x), y(y), z(z), w(w) {}
-  Vector(Vector<T, 3> xyz, T w) : x(xyz.x), y(xyz.y), z(xyz.z), w(w) {}
-  Vector(Vector<T, 2> xy, Vector<T, 2> zw) : x(xy.x), y(xy.y), z(zw.x), w(zw.y) {}
+  TANDEM_VECTOR(4, TANDEM_FIRST_4)
+  constexpr explicit Vector(T all) : x(all), y(all), z(all), w(all) {}
+  constexpr Vector(T x, T y, T z, T w) : x(x), y(y), z(z), w(w) {}
 };
 
-using vec2 = Vector<float, 2>;
-using vec3 = Vector<float, 3>;
-using vec4 = Vector<float, 4>;
-using dvec2 = Vector<double, 2>;
-using dvec3 = Vector<double, 3>;
-using dvec4 = Vector<double, 4>;
-using ivec2 = Vector<int, 2>;
-using ivec3 = Vector<int, 3>;
-using ivec4 = Vector<int, 4>;
-using uvec2 = Vector<uint, 2>;
-using uvec3 = Vector<uint, 3>;
-using uvec4 = Vector<uint, 4>;
+#define TANDEM_VECTORS(PREFIX, T)    \
+  using PREFIX##vec2 = Vector<T, 2>; \
+  using PREFIX##vec3 = Vector<T, 3>; \
+  using PREFIX##vec4 = Vector<T, 4>;
+TANDEM_VECTORS(, float)
+TANDEM_VECTORS(d, double)
+TANDEM_VECTORS(i, int)
+TANDEM_VECTORS(u, uint)
+TANDEM_VECTORS(b, bool)
 
-inline float inversesqrt(float value) { return rsqrtf(value); }
-inline float fract(float value) { return value - floorf(value); }
-inline uint floatBitsToUint(float value) { return __float_as_uint(value); }
-inline int bitCount(uint bits) { return __popc(bits); }
-inline int findLSB(uint bits) { return __ffs(bits) - 1; }
-inline int floatBitsToInt(float value) { return __float_as_int(value); }
-inline float intBitsToFloat(int bits) { return __int_as_float(bits); }
-inline float uintBitsToFloat(uint bits) { return __uint_as_float(bits); }
+namespace tandem {
 
-// Defines NAME on vectors as EXPRESSION on each component i, for a vector or a scalar on the right.
-#define TANDEM_BINARY(NAME, EXPRESSION)                \
-  template <class T, int N>                            \
-  Vector<T, N> NAME(Vector<T, N> a, Vector<T, N> b) {  \
-    for (int i = 0; i < N; ++i) a[i] = EXPRESSION;     \
-    return a;                                          \
-  }                                                    \
-  template <class T, int N>                            \
-  Vector<T, N> NAME(Vector<T, N> a, decltype(T()) b) { \
-    return NAME(a, Vector<T, N>(b));                   \
+// A swizzle that can be assigned to. It is a copy of the components, so it works wherever a vector
+// does, and it also refers to where they came from.
+template <class T, int N>
+struct Swizzle : Vector<T, N> {
+  T &x, &y, &z, &w;
+
+  __forceinline__ Swizzle(T& x, T& y) : Vector<T, N>(x, y), x(x), y(y), z(x), w(x) {}
+  __forceinline__ Swizzle(T& x, T& y, T& z) : Vector<T, N>(x, y, z), x(x), y(y), z(z), w(x) {}
+  __forceinline__ Swizzle(T& x, T& y, T& z, T& w)
+      : Vector<T, N>(x, y, z, w), x(x), y(y), z(z), w(w) {}
+  Swizzle(const Swizzle&) = default;
+
+  __forceinline__ Vector<T, N> operator=(const Swizzle& other) const {
+    return *this = static_cast<const Vector<T, N>&>(other);
   }
-
-#define TANDEM_OPERATOR(OP)                                   \
-  TANDEM_BINARY(operator OP, a[i] OP b[i])                    \
-  template <class T, int N>                                   \
-  Vector<T, N> operator OP(decltype(T()) a, Vector<T, N> b) { \
-    return Vector<T, N>(a) OP b;                              \
-  }                                                           \
-  template <class T, int N, class Other>                      \
-  void operator OP## = (Vector<T, N> & a, Other b) {          \
-    a = a OP b;                                               \
+  __forceinline__ Vector<T, N> operator=(Vector<T, N> value) const {
+    x = value.x;
+    y = value.y;
+    if constexpr (N > 2) z = value.z;
+    if constexpr (N > 3) w = value.w;
+    return value;
   }
+  __forceinline__ T& operator[](int index) const {
+    const uint i = checked(vector, index, N);
+    return i == 0 ? x : i == 1 ? y : i == 2 ? z : w;
+  }
+  template <char... L>
+  __forceinline__ decltype(auto) tandem_swizzle(Letters<L...> letters) const {
+    return refer<T>(*this, letters);
+  }
+};
 
-#define TANDEM_UNARY(NAME, EXPRESSION)             \
-  template <class T, int N>                        \
-  Vector<T, N> NAME(Vector<T, N> a) {              \
-    for (int i = 0; i < N; ++i) a[i] = EXPRESSION; \
-    return a;                                      \
+// Returns a vector's component, or a scalar itself.
+template <int I, class T, int N>
+__forceinline__ constexpr T lane(const Vector<T, N>& vector) {
+  return member<I>(vector);
+}
+template <int I, Scalar T>
+__forceinline__ constexpr T lane(T scalar) {
+  return scalar;
+}
+
+template <class To, class T, int N>
+__forceinline__ constexpr Vector<To, N> converted(Vector<T, N> vector) {
+  return vector;
+}
+template <class To, Scalar T>
+__forceinline__ constexpr To converted(T scalar) {
+  return scalar;
+}
+
+// The components' type.
+template <class T>
+using ScalarOf = decltype(lane<0>(*static_cast<T*>(nullptr)));
+
+template <class... A>
+consteval int widest() {
+  return ((size<A>() == 1 ? 0 : size<A>()) | ...);
+}
+
+// Scalars, and vectors of one length.
+template <class... A>
+concept Alike = requires(A... each) { (lane<0>(each), ...); } &&
+                ((size<A>() == 1 || size<A>() == widest<A...>()) && ...);
+
+// The type that the components are converted to, which is at least `Least`.
+template <class Least, class... A>
+using Common = decltype((Least() + ... + ScalarOf<A>()));
+
+}  // namespace tandem
+
+#define TANDEM_OPERATOR(OP)                                                              \
+  template <class T, class U, int N>                                                     \
+  __forceinline__ constexpr auto operator OP(Vector<T, N> a, Vector<U, N> b) {           \
+    using Result = Vector<decltype(a.x OP b.x), N>;                                      \
+    if constexpr (N == 2) return Result(a.x OP b.x, a.y OP b.y);                         \
+    if constexpr (N == 3) return Result(a.x OP b.x, a.y OP b.y, a.z OP b.z);             \
+    if constexpr (N == 4) return Result(a.x OP b.x, a.y OP b.y, a.z OP b.z, a.w OP b.w); \
+  }                                                                                      \
+  template <class T, tandem::Scalar U, int N>                                            \
+  __forceinline__ constexpr auto operator OP(Vector<T, N> a, U b) {                      \
+    return a OP Vector<U, N>(b);                                                         \
+  }                                                                                      \
+  template <tandem::Scalar T, class U, int N>                                            \
+  __forceinline__ constexpr auto operator OP(T a, Vector<U, N> b) {                      \
+    return Vector<T, N>(a) OP b;                                                         \
+  }                                                                                      \
+  template <class Target, class Other>                                                   \
+    requires requires(Target a, Other b) { a.tandem_size, a = a OP b; }                  \
+  __forceinline__ decltype(auto) operator OP## = (Target && a, Other b) {                \
+    return a = a OP b;                                                                   \
   }
 
 TANDEM_OPERATOR(+)
@@ -135,55 +279,41 @@ TANDEM_OPERATOR(|)
 TANDEM_OPERATOR(^)
 TANDEM_OPERATOR(<<)
 TANDEM_OPERATOR(>>)
-TANDEM_UNARY(operator~, ~a[i])
-TANDEM_BINARY(min, min(a[i], b[i]))
-TANDEM_BINARY(max, max(a[i], b[i]))
-TANDEM_UNARY(operator-, -a[i])
-TANDEM_UNARY(abs, abs(a[i]))
-TANDEM_UNARY(floor, floor(a[i]))
-TANDEM_UNARY(ceil, ceil(a[i]))
-TANDEM_UNARY(trunc, trunc(a[i]))
-TANDEM_UNARY(round, round(a[i]))
-TANDEM_UNARY(fract, fract(a[i]))
-TANDEM_UNARY(sqrt, sqrt(a[i]))
-TANDEM_UNARY(exp, exp(a[i]))
-TANDEM_UNARY(sin, sin(a[i]))
-TANDEM_UNARY(cos, cos(a[i]))
 
-template <class T, class Limit>
-T clamp(T value, Limit low, Limit high) {
-  return min(max(value, low), high);
-}
+#define TANDEM_PREFIX(OP)                                              \
+  template <class T, int N>                                            \
+  __forceinline__ constexpr Vector<T, N> operator OP(Vector<T, N> a) { \
+    if constexpr (N == 2) return {OP a.x, OP a.y};                     \
+    if constexpr (N == 3) return {OP a.x, OP a.y, OP a.z};             \
+    if constexpr (N == 4) return {OP a.x, OP a.y, OP a.z, OP a.w};     \
+  }
 
-// This form is exact at both ends.
-template <class T, class Weight>
-T mix(T a, T b, Weight weight) {
-  return (a - a * weight) + b * weight;
-}
+TANDEM_PREFIX(+)
+TANDEM_PREFIX(-)
+TANDEM_PREFIX(~)
+TANDEM_PREFIX(!)  // C++ reads GLSL's not() as this.
 
-template <class T>
-T smoothstep(float from, float to, T value) {
-  const T t = clamp((value - from) / (to - from), 0.0f, 1.0f);
-  return t * t * (3.0f - 2.0f * t);
-}
+#define TANDEM_STEP(OP, BY)                           \
+  template <class Target>                             \
+    requires requires(Target a) { a.tandem_size; }    \
+  __forceinline__ auto operator OP(Target&& a) {      \
+    return a BY 1;                                    \
+  }                                                   \
+  template <class Target>                             \
+    requires requires(Target a) { a.tandem_size; }    \
+  __forceinline__ auto operator OP(Target&& a, int) { \
+    const auto before = +a;                           \
+    a BY 1;                                           \
+    return before;                                    \
+  }
 
-template <int N>
-float dot(Vector<float, N> a, Vector<float, N> b) {
-  float sum = a[0] * b[0];
-  for (int i = 1; i < N; ++i) sum += a[i] * b[i];
-  return sum;
-}
+TANDEM_STEP(++, +=)
+TANDEM_STEP(--, -=)
 
-template <int N>
-float length(Vector<float, N> a) {
-  return sqrtf(dot(a, a));
-}
-
-template <int N>
-Vector<float, N> normalize(Vector<float, N> a) {
-  return a * rsqrtf(dot(a, a));
-}
-
-inline vec3 cross(vec3 a, vec3 b) {
-  return vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+template <class T, class U, int N>
+__forceinline__ constexpr bool operator==(Vector<T, N> a, Vector<U, N> b) {
+  bool equal = a.x == b.x && a.y == b.y;
+  if constexpr (N > 2) equal = equal && a.z == b.z;
+  if constexpr (N > 3) equal = equal && a.w == b.w;
+  return equal;
 }

@@ -17,6 +17,7 @@ float tandem_with_sign(float magnitude, float x) {
 
 // Adding 0.5 would round the float just below it up.
 float tandem_round(float x) { return trunc(x + tandem_with_sign(0.49999997f, x)); }
+double tandem_round(double x) { return trunc(x + sign(x) * 0.49999999999999994lf); }
 
 #define tandem_positive_pow(x, y) exp2(y* log2(x))
 #include "kernels/pow.kernel"
@@ -80,7 +81,11 @@ float tandem_atan(float x) {
   return tandem_with_sign(abs(x) > 1.0f ? 1.57079633f - angle : angle, x);
 }
 
-float tandem_atan(float y, float x) { return atan(y, x); }
+float tandem_atan(float y, float x) {
+  float angle = tandem_atan(abs(y) == abs(x) ? sign(abs(y)) : abs(y / x));
+  return tandem_with_sign(floatBitsToInt(x) < 0 ? 3.14159265f - angle : angle, y);
+}
+
 float tandem_asin(float x) { return tandem_atan(x / sqrt((1.0f - x) * (1.0f + x))); }
 float tandem_acos(float x) { return 2.0f * tandem_atan(sqrt((1.0f - x) / (1.0f + x))); }
 

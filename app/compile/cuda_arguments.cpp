@@ -1,5 +1,6 @@
 #include "compile/cuda_arguments.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -25,6 +26,14 @@ std::vector<std::byte> CudaArgumentLayout::pack(const Plan& plan, const Dispatch
         break;
       case Source::handle: put(addresses.handles[resource()]); break;
       case Source::length: put(element_count(plan.resources[resource()].shape)); break;
+      case Source::sides: {
+        std::array<std::uint32_t, 3> sides{1, 1, 1};
+        const ArrayShape& shape = plan.resources[resource()].shape;
+        for (std::size_t axis = 0; axis < std::min(shape.size(), sides.size()); ++axis)
+          sides.at(axis) = static_cast<std::uint32_t>(shape[shape.size() - 1 - axis]);
+        put(sides);
+        break;
+      }
       case Source::words: put(dispatch.arguments[field.index]); break;
       case Source::integer: put(std::int64_t{std::bit_cast<std::int32_t>(word())}); break;
       case Source::boolean: put(word() != 0); break;
@@ -47,6 +56,7 @@ CudaArgumentLayout standard_layout(const Kernel& kernel) {
   add(Source::handle, bindings, 8);
   add(Source::words, argument_bytes(kernel) != 0 ? 1 : 0, argument_bytes(kernel));
   add(Source::length, checked ? bindings : 0, 4);
+  add(Source::sides, checked ? bindings : 0, 12);
   layout.size = (layout.size + 7) / 8 * 8;
   return layout;
 }

@@ -11,6 +11,7 @@ struct CudaField {
     report,   ///< The address of the kernel's BoundsViolation.
     handle,   ///< The pointer or surface of the binding `index`.
     length,   ///< The number of elements of the binding `index`.
+    sides,    ///< Its width, height and depth.
     words,    ///< The arguments from the word `index` on, as they are.
     integer,  ///< This and the rest convert the word `index` to another type.
     boolean,

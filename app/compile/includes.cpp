@@ -156,7 +156,10 @@ class Expander {
     for (const SourceLine& line : source.lines) {
       if (line.directive == "include" &&
           (line.argument.starts_with('"') || (built_in && line.argument == "TANDEM_BODY"))) {
+        const bool is_body = !line.argument.starts_with('"');
+        if (is_body) text_ += body_start;
         append_include(line);
+        if (is_body) text_ += body_end;
         included_under_condition |= depth > 0;
         mark_line(line.next_number);
         continue;

@@ -2,8 +2,8 @@
 
 #include "compile/element_types.hpp"
 #include "compile/includes.hpp"
-#include "compile/local_arrays.hpp"
 #include "compile/native/prelude.hpp"
+#include "compile/translate/translate.hpp"
 #include "data/struct_type.hpp"
 #include "plan/frame.hpp"
 #include "support/text.hpp"
@@ -92,12 +92,11 @@ std::string kernel_source(const Plan& plan, const Kernel& kernel, const Target& 
       code = expand("shaders/arguments.glsl") + native::glsl_prelude(plan, kernel, code) + code;
     // Unless the code asks which API it is on, both have one source and share its compilation.
     const bool asks = target.language == Language::gl && code.find("VULKAN") != std::string::npos;
-    return source + (asks ? "#undef VULKAN\n" : "") + code;
+    source += (asks ? "#undef VULKAN\n" : "") + code;
+    return is_checked_in_cuda(kernel) ? translate_kernel(source, pass, target.language) : source;
   }
   source += expand(kernel.body.empty() ? kernel.native_cuda : "kernels/entry.cu");
-  if (!is_checked_in_cuda(kernel)) return source;
-  const std::size_t body = source.find("\nstruct tandem_body ");
-  return source.substr(0, body) + wrap_local_arrays(std::string_view(source).substr(body));
+  return is_checked_in_cuda(kernel) ? translate_kernel(source, pass, target.language) : source;
 }
 
 std::string cuda_entry_name(const Kernel& kernel) {

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <glm/glm.hpp>
+
 #include <bit>
 #include <cmath>
 #include <random>
@@ -182,6 +184,7 @@ TEST_P(Arithmetic, FunctionsFollowCAtTheirEdges) {
          {"asin(x)", OF(asin(x)), 2e-6},
          {"acos(x)", OF(acos(x)), 2e-6},
          {"atan(x)", OF(atan(x)), 2e-6},
+         {"atan(y, x)", OF(atan2(y, x)), 2e-6},
          {"sinh(x)", OF(sinh(x)), 2e-5},
          {"cosh(x)", OF(cosh(x)), 2e-5},
          {"tanh(x)", OF(tanh(x)), math == Math::fast ? 1e-3 : 4e-6},
@@ -209,6 +212,82 @@ TEST_P(Arithmetic, FunctionsFollowCAtTheirEdges) {
          {"float(uvec2(vec2(x)).y)", OF(isnan(x) ? 0 : trunc(clamp(x, 0.0, 0x1p32)))}},
         real_inputs(), math);
   }
+}
+
+// GLM, in double precision, is the reference.
+TEST_P(Arithmetic, GlslsFunctionsMatchDoublePrecision) {
+  using namespace glm;
+  const std::string functions = R"(
+#define A vec3(x, y, z)
+#define B vec3(y, 1, -x)
+#define M mat4(4, x, y, z, y, 5, 1, x, z, 0, 6, y, x, z, 1, 7)
+float mixed(vec4 v) { return dot(v, vec4(1, 2, 3, 5)); }
+float mixed(vec3 v) { return mixed(vec4(v, 0)); }
+float mixed(mat4 m) { return mixed(m * vec4(7, -3, 2, 1)) / 32.; }
+float parts(vec2 v) { vec2 whole, part = modf(v, whole.yx); return whole.x * 3. + part.y; }
+float split(vec2 v) { ivec2 power; v = frexp(v, power); return v.y + float(power.y); }
+)";
+#define A dvec3(x, y, z)
+#define B dvec3(y, 1, -x)
+#define M dmat4(4, x, y, z, y, 5, 1, x, z, 0, 6, y, x, z, 1, 7)
+  struct {
+    double operator()(dvec4 v) const { return dot(v, dvec4(1, 2, 3, 5)); }
+    double operator()(dvec3 v) const { return (*this)(dvec4(v, 0)); }
+    double operator()(dmat4 m) const { return (*this)(m * dvec4(7, -3, 2, 1)) / 32; }
+  } constexpr mixed;
+  // These have one spelling in GLSL and with GLM.
+#define SAME(...) {#__VA_ARGS__, OF(static_cast<double>(__VA_ARGS__)), 2e-5, 5e-5}
+  std::vector<RealCase> cases{
+      SAME(mixed(radians(A) + degrees(B) / 64.)),
+      SAME(mixed(sin(A) + cos(B) + tan(A / 2.))),
+      SAME(mixed(asin(A / 2.) + acos(A / 2.) + atan(A))),
+      SAME(mixed(atan(A, B))),
+      SAME(mixed(sinh(A) + cosh(B) + asinh(A) + acosh(abs(A) + 1.5) + atanh(A / 2.))),
+      SAME(mixed(exp(A) + exp2(B) + log(A + 3.) + log2(B + 3.) + pow(A + 3., B))),
+      SAME(mixed(sqrt(A + 2.) + inversesqrt(B + 2.))),
+      SAME(mixed(sign(A) + floor(B) + ceil(A) + trunc(B) + fract(A) + roundEven(B))),
+      SAME(mixed(mod(A, .75) + mod(B, -abs(A) - .5))),
+      SAME(mixed(min(A, B) + max(A, .5) + clamp(A, -abs(B), abs(B)) + fma(A, B, A))),
+      SAME(mixed(mix(A, B, A) + mix(A, B, z) + step(.25, A) + step(B, A))),
+      SAME(mixed(smoothstep(-1., 1., A) + smoothstep(B, B + 2., A))),
+      SAME(mixed(mix(A, B, lessThan(A, B)) + 3. * mix(A, B, greaterThanEqual(A, -B)))),
+      SAME(mixed(mix(A, B, lessThanEqual(A, B)) + 3. * mix(A, B, greaterThan(A, -B)))),
+      SAME(
+          mixed(mix(A, B, notEqual(sign(A), sign(B))) + mix(A, B, isnan(A)) + mix(A, B, isinf(B)))),
+      SAME(length(A) + distance(A, B) + length(x) + distance(x, y) + dot(x, y)),
+      SAME(mixed(cross(A, B) + normalize(A) + faceforward(A, B, A))),
+      SAME(mixed(reflect(A, normalize(B)))),
+      SAME(mixed(refract(normalize(A), normalize(B), .75))),
+      SAME(mixed(M * transpose(M) / 4. - matrixCompMult(M, M) + 1.)),
+      SAME(mixed(M[1] * M) / 8.),
+      SAME(mixed(inverse(M))),
+      SAME(determinant(M)),
+      SAME(mixed(outerProduct(A, B) * A)),
+      {"mixed(inverse(mat3(M)) * A) + determinant(mat3(M))",
+       OF(mixed(inverse(dmat3(M)) * A) + determinant(dmat3(M))), 2e-5},
+      {"(inverse(mat2(M)) * A.xy).y", OF((inverse(dmat2(M)) * dvec2(A)).y), 2e-5, 1e-6},
+      {"mixed(mat2x3(M) * mat4x2(M) * M[3])", OF(mixed(dmat2x3(M) * dmat4x2(M) * M[3])), 2e-5,
+       1e-3},
+      {"refract(vec2(1, 0), vec2(0, 1), 2. + abs(x)).x", OF(0.0)},
+      {"parts(A.xy)", OF(3 * trunc(y) + y - trunc(y)), 1e-6},
+      {"split(A.xy)", OF(std::scalbn(y, -std::ilogb(y) - 1) + std::ilogb(y) + 1), 1e-6},
+      {"ldexp(A, ivec3(1, 2, 3)).z", OF(8 * z)},
+      {"float(sqrt(dvec2(x) + 2.0lf).y - sqrt(x + 2.0lf - 1e-9lf))",
+       OF(sqrt(x + 2) - sqrt(x + 2 - 1e-9)), 1e-4},
+      {"unpackUnorm4x8(packUnorm4x8(A.xyzx)).z", OF(round(clamp(z, 0., 1.) * 255) / 255), 1e-6},
+      {"unpackSnorm4x8(packSnorm4x8(A.xyzx)).w", OF(round(clamp(x, -1., 1.) * 127) / 127), 1e-6},
+      {"float(packUnorm2x16(A.xy) >> 16)", OF(clamp(y, 0., 1.) * 65535), 0, 0.51},
+      {"unpackUnorm2x16(u).x", OF((bits_of(x) & 65535U) / 65535.0), 1e-6},
+      {"unpackSnorm2x16(packSnorm2x16(A.xy)).y", OF(clamp(y, -1., 1.)), 0, 1.6e-5}};
+#undef SAME
+#undef A
+#undef B
+#undef M
+  Inputs inputs;
+  std::mt19937 random(18);
+  const auto any = [&] { return bits_of(std::uniform_real_distribution(-1.5, 1.5)(random)); };
+  while (inputs.size() < 256) inputs.push_back({any(), any(), any()});
+  expect_reals(cases, inputs, Math::fast, functions);
 }
 
 TEST_P(Arithmetic, SumsKeepTheirOrder) {
@@ -290,14 +369,38 @@ TEST_P(Arithmetic, IntegersFollowC) {
             {"i >> j", OF(i >> count(j))},
             {"clamp(i, j, k)", OF(std::min(std::max(i, j), k))},
             {"clamp(u, v, w)", OF(std::min(std::max(as_uint(i), as_uint(j)), as_uint(k)))},
+            {"bitCount(ivec2(j, i)).y", OF(std::popcount(static_cast<std::uint32_t>(i)))},
+            {"findLSB(u)", OF(i == 0 ? -1 : std::countr_zero(static_cast<std::uint32_t>(i)))},
+            {"findMSB(u)", OF(31 - std::countl_zero(static_cast<std::uint32_t>(i)))},
+            {"findMSB(i)", OF(31 - std::countl_zero(static_cast<std::uint32_t>(i < 0 ? ~i : i)))},
+            {"bitfieldReverse(u)", OF(glm::bitfieldReverse(static_cast<std::uint32_t>(i)))},
+            {"bitfieldExtract(ivec2(k), 8, 16).y", OF(static_cast<std::int16_t>(k >> 8))},
+            {"bitfieldExtract(w, 0, j & 31)", OF(k % (1LL << 32) & ((1LL << (j & 31)) - 1))},
+            {"bitfieldInsert(uvec2(u), uvec2(w), 4, 8).x", OF((i & ~0xff0) | (k & 255) << 4)},
+            {"sign(i) + floatBitsToInt(intBitsToFloat(ivec2(j >> 2 | 1 << 29) & ~(1 << 30))).x",
+             OF((i > 0) - (i < 0) + ((j >> 2 | 1 << 29) & ~(1 << 30)))},
+            {"carried(u, v).x", OF((as_uint(i) + as_uint(j)) >> 32)},
+            {"carried(u, v).y", OF(as_uint(i) < as_uint(j))},
+            {"carried(u, v).z", OF(static_cast<std::int64_t>(
+                                    static_cast<std::uint64_t>(as_uint(i)) * as_uint(j) >> 32))},
+            {"carried(u, v).w", OF(i * j >> 32)},
             {"shuffle(u, lane_index())", OF(i)},
             {"shuffle(shuffle(ivec3(k, j, i), lane_index() + 1u), lane_index() - 1u).z", OF(i)},
             {"shuffle(uvec2(u, w), lane_index() + 5u * WARP_SIZE).y", OF(k)}};
+  const std::string functions = R"(uvec4 carried(uint a, uint b) {
+  uvec4 high;
+  ivec2 product;
+  uaddCarry(a, b, high.x);
+  usubBorrow(a, b, high.y);
+  umulExtended(a, b, high.z, high.w);
+  imulExtended(int(a), int(b), product.x, product.y);
+  return uvec4(high.xyz, product.x);
+})";
   std::vector<std::string> expressions;
   expressions.reserve(cases.size());
   for (const auto& each : cases) expressions.push_back(each.first);
   for (const Math math : {Math::fast, Math::precise}) {
-    const auto rows = evaluate(expressions, inputs, math);
+    const auto rows = evaluate(expressions, inputs, math, functions);
     for (std::size_t row = 0; row < cases.size(); ++row) {
       for (std::size_t n = 0; n < inputs.size(); ++n) {
         const auto [i, j, k] = std::bit_cast<std::array<int, 3>>(inputs[n]);

@@ -143,9 +143,9 @@ TEST_F(Folder, BothCompilersNameTheUsersFileAndLine) {
                                               HasSubstr(std::format("{}:{}:", path, line)))));
 }
 
-TEST_F(Folder, ASwizzleIsReportedAsWorkingInOneLanguage) {
+TEST_F(Folder, AScalarsSwizzleIsReportedAsWorkingInOneLanguage) {
   copy("assets/starter");
-  edit("shade.kernel", "slope.x", "slope.xy.x");
+  edit("shade.kernel", "slope.x", "slope.x.x");
   const Scene scene = open();
   EXPECT_EQ(scene.missing_language(false), nullptr);
   ASSERT_NE(scene.broken_language(), nullptr);

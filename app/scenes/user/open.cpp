@@ -10,6 +10,7 @@
 #include "compile/cuda_kernel.hpp"
 #include "compile/includes.hpp"
 #include "devices/cuda/device.hpp"
+#include "scenes/user/explain.hpp"
 #include "scenes/user/layout.hpp"
 #include "scenes/user/name_clash.hpp"
 #include "scenes/user/parse.hpp"
@@ -89,7 +90,7 @@ class LanguageCheck {
             "{}:1: the file has no KERNEL; put the code of the pass '{}' in KERNEL {{ }}",
             failed.body, failed.pass.label);
       }
-      return failure;
+      return explain_errors(*failure, plan_, failed, declarations);
     }
     return std::nullopt;
   }
@@ -108,7 +109,8 @@ class LanguageCheck {
 
   /// The word alone proves nothing, since it may be in a comment, so the compiler is asked too.
   [[nodiscard]] bool lacks_entry_point(const Kernel& kernel) const {
-    if (expand_includes(plan_.sources, kernel.body, {}).find("KERNEL") == std::string::npos)
+    const std::string code = expand_includes(plan_.sources, kernel.body, {});
+    if (code.find("KERNEL") == std::string::npos && code.find(" main(") == std::string::npos)
       return true;
     Plan completed = plan_;
     completed.sources.at(kernel.body) += "\nKERNEL {}\n";
