@@ -46,7 +46,7 @@ void VideoWriter::finish() {
   const int status = ffmpeg_->wait();
   if (status != 0 || std::filesystem::is_empty(encoded_.path())) fail(status);
   write_file(path_, [&](std::ostream& file) {
-    std::ifstream video = open_input(encoded_.path());
+    std::ifstream video(encoded_.path(), std::ios::binary);
     file << video.rdbuf();
     // The stream reports a failed copy only if it copied nothing.
     if (video.peek() != EOF) file.setstate(std::ios::badbit);

@@ -12,6 +12,7 @@
 #include <format>
 #include <iostream>
 #include <random>
+#include <set>
 #include <sstream>
 
 #include "support/errors.hpp"
@@ -22,6 +23,13 @@ namespace app {
 namespace fs = std::filesystem;
 
 namespace {
+
+/// These descriptors were open when the program started. Others belong to libraries and drivers.
+std::optional<std::set<int>> inherited_descriptors;
+
+bool is_inherited(int descriptor) {
+  return !inherited_descriptors || inherited_descriptors->contains(descriptor);
+}
 
 std::string cannot_write(const fs::path& path, std::string_view why) {
   return std::format("cannot write '{}': {}", path.string(), why);
@@ -49,6 +57,7 @@ fs::path follow_links(const fs::path& path, const std::function<bool(const fs::p
 /// Opening the descriptor's file again would ignore its position, and what the shell's >> asked
 /// for.
 void write_to_descriptor(int descriptor, const std::function<void(std::ostream&)>& write) {
+  if (!is_inherited(descriptor)) throw std::system_error(EBADF, std::generic_category());
   std::cout.flush();
   Descriptor copy = Descriptor::duplicate(descriptor);
   __gnu_cxx::stdio_filebuf<char> buffer(copy.get(), std::ios::out | std::ios::binary);
@@ -129,6 +138,8 @@ std::ifstream open_input(const fs::path& path) {
     throw InputError(std::format("cannot read '{}': {}", path.string(), why));
   };
   std::error_code ignored;
+  if (const auto descriptor = descriptor_named_by(path); descriptor && !is_inherited(*descriptor))
+    refuse("it is not open for reading");
   if (fs::is_directory(path, ignored)) refuse("it is a directory");
   if (fs::is_character_file(path, ignored)) refuse("it is a device, which may never end");
   std::ifstream file(path, std::ios::binary);
@@ -170,7 +181,7 @@ void require_writable(const fs::path& path) {
   if (fs::is_directory(path, ignored)) refuse("it is a directory");
   if (!path.has_filename()) refuse("it has no file name");
   if (const auto descriptor = descriptor_named_by(path)) {
-    const int flags = fcntl(*descriptor, F_GETFL);
+    const int flags = is_inherited(*descriptor) ? fcntl(*descriptor, F_GETFL) : -1;
     if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) refuse("it is not open for writing");
     return;
   }
@@ -220,6 +231,12 @@ void reserve_standard_descriptors() {
       check_errno(open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY) ==
                   descriptor);
   }
+  std::set<int>& inherited = inherited_descriptors.emplace();
+  std::error_code no_proc;
+  for (const fs::directory_entry& entry : fs::directory_iterator("/proc/self/fd", no_proc))
+    inherited.insert(std::stoi(entry.path().filename()));
+  // The listing's own descriptor is closed by now.
+  std::erase_if(inherited, [](int descriptor) { return fcntl(descriptor, F_GETFD) < 0; });
 }
 
 fs::path unused_path(const std::string& stem, const std::string& extension) {

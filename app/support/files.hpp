@@ -34,7 +34,8 @@ void write_file(const std::filesystem::path& path, const std::function<void(std:
 Descriptor unnamed_file(const std::filesystem::path& destination);
 
 /// Keeps files from being opened as a closed stdin, stdout or stderr, which a child process would
-/// inherit. Reading or writing a stream that was closed still fails.
+/// inherit. Reading or writing a stream that was closed still fails. It also notes which
+/// descriptors are open: from then on, a path such as /dev/fd/3 may name only those.
 void reserve_standard_descriptors();
 
 /// Returns STEM.EXTENSION in the working directory, or STEM-2.EXTENSION and so on if that exists.

@@ -10,6 +10,7 @@
 #include <array>
 #include <csignal>
 
+#include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace app {
@@ -90,6 +91,27 @@ TEST_F(WriteFile, ANewFileHasTheUsualPermissionsAndMayHaveTheLongestName) {
   const fs::path longest = folder / std::string(255, 'a');
   write_file(longest, [](std::ostream& file) { file << "new"; });
   EXPECT_EQ(fs::status(longest).permissions(), fs::status(path).permissions());
+}
+
+/// Exits with 0 if only the descriptor that was open at the start can be named.
+[[noreturn]] void name_descriptors(const std::filesystem::path& file) {
+  const Descriptor inherited(open(file.c_str(), O_RDWR));
+  reserve_standard_descriptors();
+  const Descriptor later(open(file.c_str(), O_RDWR));
+  const auto write = [](std::ostream& stream) { stream << "new"; };
+  EXPECT_THROW(require_writable(later.path()), InputError);
+  EXPECT_THROW(write_file(later.path(), write), std::runtime_error);
+  EXPECT_THROW(read_file(later.path()), InputError);
+  EXPECT_EQ(read_file(inherited.path()), "old");
+  require_writable(inherited.path());
+  write_file(inherited.path(), write);
+  std::_Exit(testing::Test::HasFailure() ? 1 : 0);
+}
+
+TEST(DescriptorDeathTest, OnlyInheritedDescriptorsCanBeNamed) {
+  const ScratchFolder folder;
+  EXPECT_EXIT(name_descriptors(folder.write("file", "old")), testing::ExitedWithCode(0), "");
+  EXPECT_EQ(read_file(folder / "file"), "new");
 }
 
 }  // namespace

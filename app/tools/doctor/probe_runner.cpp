@@ -61,7 +61,8 @@ struct ProbeRunner::Job {
     took = std::chrono::steady_clock::now() - child->start;
     const std::optional<int> status = child->process.poll();
     if (!status && took < timeout) return;
-    const std::string text = read_file(child->answer.path());
+    std::ifstream file(child->answer.path());
+    const std::string text(std::istreambuf_iterator<char>(file), {});
     child.reset();
 
     const auto end = [&](Outcome outcome, std::string error, cudaError_t code = cudaSuccess) {
