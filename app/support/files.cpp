@@ -72,32 +72,20 @@ void write_to_descriptor(int descriptor, const std::function<void(std::ostream&)
 /// Whenever it has one, signals wait.
 class TemporaryFile {
  public:
-  explicit TemporaryFile(fs::path target) : target_(std::move(target)) {
-    check_errno(access(target_.c_str(), W_OK) == 0 || errno == ENOENT);
-    if (stat(target_.c_str(), &replaced_.emplace()) != 0) replaced_.reset();
-    const mode_t mode = replaced_ ? 0600 : 0666;
-    const int unnamed =
-        access("/proc/self/fd", X_OK) == 0
-            ? open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode)
-            : -1;
-    const auto create = [&](const char* name) {
-      return open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
-    };
-    file_.emplace(unnamed >= 0 ? unnamed : take_name(create));
-  }
+  explicit TemporaryFile(fs::path target) : target_(std::move(target)), file_(create_file()) {}
 
   ~TemporaryFile() {
     if (!name_.empty()) unlink(name_.c_str());
   }
 
-  [[nodiscard]] fs::path path() const { return name_.empty() ? fs::path(file_->path()) : name_; }
+  [[nodiscard]] fs::path path() const { return name_.empty() ? fs::path(file_.path()) : name_; }
 
   void publish() {
     if (replaced_) {
       // Only root may give a file away, and some file systems have neither owners nor modes.
-      std::ignore = fchown(file_->get(), replaced_->st_uid, replaced_->st_gid) == 0 ||
-                    fchown(file_->get(), geteuid(), replaced_->st_gid) == 0;
-      std::ignore = fchmod(file_->get(), replaced_->st_mode & ACCESSPERMS);
+      std::ignore = fchown(file_.get(), replaced_->st_uid, replaced_->st_gid) == 0 ||
+                    fchown(file_.get(), geteuid(), replaced_->st_gid) == 0;
+      std::ignore = fchmod(file_.get(), replaced_->st_mode & ACCESSPERMS);
     }
     if (name_.empty()) {
       take_name([&](const char* name) {
@@ -111,6 +99,19 @@ class TemporaryFile {
   }
 
  private:
+  int create_file() {
+    check_errno(access(target_.c_str(), W_OK) == 0 || errno == ENOENT);
+    if (stat(target_.c_str(), &replaced_.emplace()) != 0) replaced_.reset();
+    const mode_t mode = replaced_ ? 0600 : 0666;
+    if (access("/proc/self/fd", X_OK) == 0) {
+      const int file = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+      if (file >= 0) return file;
+    }
+    return take_name([&](const char* name) {
+      return open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+    });
+  }
+
   /// Returns what `create` returns for the new name.
   int take_name(const std::function<int(const char*)>& create) {
     held_.emplace();
@@ -128,7 +129,7 @@ class TemporaryFile {
   fs::path target_;
   std::optional<struct stat> replaced_;
   fs::path name_;
-  std::optional<Descriptor> file_;
+  Descriptor file_;
 };
 
 }  // namespace

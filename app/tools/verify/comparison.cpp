@@ -87,7 +87,8 @@ std::vector<Measure> Comparison::conclude(const std::string& title) const {
   for (const auto& [name, found] : failures_) {
     measures.insert(measures.end(), found.measures.begin(), found.measures.end());
     if (found.difference.bytes.empty()) continue;
-    measures.back().note += "; " + write_difference(title + ' ' + name, found.difference);
+    measures.back().note +=
+        "; " + write_difference(std::format("{} {}", title, name), found.difference);
   }
   return measures;
 }
