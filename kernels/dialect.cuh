@@ -1,5 +1,5 @@
 // The kernel dialect in CUDA C++. shaders/dialect.glsl says the same in GLSL, in the same order:
-// read the two side by side as a porting guide.
+// read the two side by side as a porting guide. docs/dialect.md is the manual.
 
 #include "kernels/bounds.cuh"
 #include "kernels/vectors.cuh"

@@ -150,4 +150,5 @@ template <class T, int N>
 concept tandem_sampler = tandem::size<decltype(T::size)>() == N;
 #define TANDEM_SAMPLER_2D tandem_sampler<2> auto
 #define TANDEM_SAMPLER_3D tandem_sampler<3> auto
+#include "kernels/texels.kernel"
 #include "kernels/texture.kernel"

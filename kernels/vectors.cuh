@@ -88,7 +88,9 @@ struct Vector;
     return U(x);                                                                                \
   }                                                                                             \
   __forceinline__ T& operator[](int i) { return (&x)[tandem::checked(tandem::vector, i, N)]; }  \
-  __forceinline__ T operator[](int i) const {                                                   \
+  __forceinline__ constexpr T operator[](int i) const {                                         \
+    if (__builtin_is_constant_evaluated())                                                      \
+      return i == 0 ? x : i == 1 ? y : i == 2 ? tandem_get<2 % N>() : tandem_get<N - 1>();      \
     return (&x)[tandem::checked(tandem::vector, i, N)];                                         \
   }                                                                                             \
   template <int I>                                                                              \

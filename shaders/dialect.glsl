@@ -58,3 +58,7 @@ uvec2 multiply_wide(uint a, uint b) {
   umulExtended(a, b, product.y, product.x);
   return product;
 }
+
+#if TANDEM_CHECKED
+#include "kernels/texels.kernel"
+#endif

@@ -43,6 +43,31 @@ passes = [{ name = "k", kernel = "k.kernel", threads = 1, block = 1, read = "fla
   EXPECT_THAT(checks, testing::AllOf(testing::Gt(40), testing::Lt(failed.size())));
 }
 
+TEST_P(Spelling, AScenesNamesMayBeThoseOfFunctions) {
+  std::string parameters;
+  std::string arguments;
+  std::string sum;
+  for (const char* name : {"step", "mod", "sign", "floor", "mix", "reflect", "inverse", "any",
+                           "ballot", "warp_sum", "barrier", "texture", "rgb"}) {
+    parameters += std::format("parameters.{} = {{ default = 1, min = 0, max = 2 }}\n", name);
+    arguments += std::format("\"{}\", ", name);
+    sum += std::format(" + {}", name);
+  }
+  folder.write("scene.toml", std::format(R"(format = 1
+{}buffers.equal = {{ type = "float", size = 1 }}
+images.distance = {{ type = "r32f", size = [1, 1] }}
+draw.image = "distance"
+passes = [{{ name = "k", kernel = "k.kernel", threads = 1, read = "distance", write = "equal", arguments = [{}] }}]
+)",
+                                         parameters, arguments));
+  folder.write("k.kernel",
+               "KERNEL { equal[0] = textureLod(distance, vec2(0), 0.).rgb.r" + sum + "; }");
+  const Scene scene = open_in_both_languages();
+  Simulation simulation = start(scene);
+  simulation.step();
+  EXPECT_EQ(simulation.read("equal").at(0), 13);
+}
+
 /// Filters an array of one channel, which repeats. The coordinates start with the fastest axis.
 double filtered(const Array& image, std::span<const int> sides, std::span<const double> at) {
   double sum = 0;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <cstdint>
 #include <cstdlib>
 #include <format>
@@ -37,7 +38,12 @@ void spell_literal(Token& token) {
   } else if (text.ends_with("lf") || text.ends_with("LF")) {
     token.replacement = text.substr(0, text.size() - 2);
   } else if (text.find_first_not_of("0123456789.eE+-") == std::string::npos) {
-    token.replacement = text + 'f';
+    // C++ refuses a literal that is too large or too small for a float.
+    double value = 0;
+    std::from_chars(text.data(), text.data() + text.size(), value);
+    token.replacement = value >= 0x1.ffffffp127          ? "(1.0f / 0.0f)"
+                        : value != 0 && value < 0x1p-149 ? "0.0f"
+                                                         : text + 'f';
   }
 }
 

@@ -70,11 +70,13 @@ Names dialect_functions(const Tokens& tokens) {
   Names names;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (tokens.is_global(i) && names_function(tokens, i)) names.emplace(tokens.at(i));
-    if (!tokens.at(i).starts_with("TANDEM_") || tokens.at(i + 1) != "(") continue;
-    if (!tokens.is_global(i) && tokens.at(i) != "TANDEM_TEXTURE") continue;
-    for (const std::size_t name : {i + 2, i + 4}) {
-      if (tokens.is_name(name)) names.emplace(tokens.at(name));
-    }
+    if (tokens.at(i - 1) == "define") continue;
+    if (tokens.is(i, {"TANDEM_LIFT_EXACTLY", "TANDEM_SHUFFLE", "TANDEM_REDUCTION", "TANDEM_ATOMIC",
+                      "TANDEM_TEXTURE"}) &&
+        (tokens.is_global(i) || tokens.at(i) == "TANDEM_TEXTURE"))
+      names.emplace(tokens.at(i + 2));
+    if (tokens.is(i, {"TANDEM_LIFT", "TANDEM_FUNCTION"}) && tokens.is_global(i))
+      names.emplace(tokens.at(i + 4));
   }
   return names;
 }
