@@ -42,15 +42,19 @@ void Outline::read(const Tokens& tokens) {
   }
 }
 
-bool Outline::is_type(std::string_view word) const {
+std::string_view Outline::resolve(std::string_view word) const {
   // Macros may refer to each other in a circle.
-  for (int step = 0; step < 8; ++step) {
-    if (is_built_in_type(word) || structs.contains(word)) return true;
+  for (int step = 0; step < 8 && !is_built_in_type(word) && !structs.contains(word); ++step) {
     const auto macro = macros.find(word);
     if (macro == macros.end()) break;
     word = macro->second.alias;
   }
-  return false;
+  return word;
+}
+
+bool Outline::is_type(std::string_view word) const {
+  word = resolve(word);
+  return is_built_in_type(word) || structs.contains(word);
 }
 
 Names Outline::reached(const Tokens& tokens, std::size_t first, std::size_t end) const {

@@ -14,6 +14,8 @@ struct Outline {
   /// Adds what the tokens declare.
   void read(const Tokens& tokens);
 
+  /// Returns the type that a macro stands for, or the word itself if it is no macro.
+  [[nodiscard]] std::string_view resolve(std::string_view word) const;
   /// Tells whether the word is a built-in type, a struct, or a macro for one of those.
   [[nodiscard]] bool is_type(std::string_view word) const;
   /// Returns the identifiers from `first` to before `end`, and those in the macros among them.

@@ -44,6 +44,27 @@ void spell_in_both(Tokens& tokens, Context& context) {
   }
 }
 
+/// Sets each scalar, vector and matrix that has no initializer to zero. WebGL does, and shaders
+/// that were written for it count on that.
+void initialize_variables(Tokens& tokens, Context& context) {
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens.at(i) == "struct") i = tokens.skip_to(i, {";"});
+    // Outside braces, a macro may hold a struct's fields.
+    const bool starts_statement = tokens.is(i - 1, {";", "{", "}", "\n", ""}) &&
+                                  (!tokens[i].in_directive || tokens[i].depth > 0);
+    const bool starts_loop = tokens.at(i - 1) == "(" && tokens.at(i - 2) == "for";
+    if ((!starts_statement && !starts_loop) || !tokens.is_name(i + 1)) continue;
+    const std::string_view type = context.all.resolve(tokens.at(i));
+    if (!context.all.is_type(type) || context.all.structs.contains(type)) continue;
+    const std::vector<std::size_t> names = declared_names(tokens, i + 1);
+    if (tokens.at(tokens.skip_to(names.back(), {",", ";"})) != ";") continue;
+    for (const std::size_t name : names) {
+      if (tokens.is(name + 1, {",", ";"}))
+        tokens[name].after = std::format(" = {}(0)", tokens.at(i));
+    }
+  }
+}
+
 /// A kernel may define a function or a macro that has the name of one of the dialect's macros.
 /// pow() stays, so that a kernel can add to its overloads.
 void release_names(Context& context) {
@@ -73,6 +94,7 @@ std::string translate_kernel(const std::string& source, const Pass& pass, Langua
   context.own.read(Tokens(body));
   rewrite(body, context, spell_in_both);
   context.all.read(Tokens(body));
+  rewrite(body, context, initialize_variables);
 
   if (language == Language::cuda) {
     release_names(context);
