@@ -31,6 +31,7 @@ struct Dataset {
   Array colors;
   Array normals;
   Array indices;
+  Array triangle_colors;
   /// Names the value in `colors`, if that is not RGB.
   std::string color_name;
 

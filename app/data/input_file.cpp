@@ -46,6 +46,7 @@ void InputFile::open() {
     std::array<char, 1 << 16> part{};
     stream.read(part.data(), part.size());
     piped_.append(part.data(), static_cast<std::size_t>(stream.gcount()));
+    count_work(0);
     is_data = is_data || may_hold_data();
   } while (stream && is_data);
 }
@@ -100,7 +101,7 @@ void InputFile::require_unchanged() const {
     throw InputError("it changed while it was read");
 }
 
-void InputFile::expect_array(const ArrayShape& shape, Scalar scalar) const {
+void require_host_memory(const ArrayShape& shape, Scalar scalar) {
   // The product is a double, so that a huge claim cannot wrap around.
   auto bytes = static_cast<double>(size_of(scalar));
   for (const std::size_t extent : shape) bytes *= static_cast<double>(extent);
@@ -108,6 +109,10 @@ void InputFile::expect_array(const ArrayShape& shape, Scalar scalar) const {
     throw InputError(std::format("its shape {} needs {:.1f} GiB, but this machine's memory is {}",
                                  to_string(shape), bytes / (1 << 30), format_bytes(host_memory())));
   }
+}
+
+void InputFile::expect_array(const ArrayShape& shape, Scalar scalar) const {
+  require_host_memory(shape, scalar);
   if (progress_ == nullptr) return;
   const std::size_t on_device = element_count(shape) * std::min(size_of(scalar), sizeof(float));
   progress_->largest_array = std::max(progress_->largest_array.load(), on_device);

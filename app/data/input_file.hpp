@@ -31,6 +31,9 @@ struct ReadProgress {
   std::atomic<bool> cancelled = false;
 };
 
+/// Throws an InputError if the host's memory cannot hold such an array.
+void require_host_memory(const ArrayShape& shape, Scalar scalar);
+
 /// A data file that many threads can read at once. It is not mapped, because a mapping of a file
 /// that someone truncates ends the program. A pipe is read into memory first.
 class InputFile {
@@ -52,8 +55,8 @@ class InputFile {
   [[nodiscard]] std::string contents(std::size_t most = std::string::npos) const;
   void require_unchanged() const;
 
-  /// A reader calls this before it allocates an array. Throws an InputError if the host's memory
-  /// cannot hold it.
+  /// A reader calls this before it allocates an array that a device will get whole. It throws as
+  /// require_host_memory() does.
   void expect_array(const ArrayShape& shape, Scalar scalar) const;
   /// These report the work of decoding what was read. The second throws if reading is cancelled.
   void expect_work(std::size_t bytes) const;

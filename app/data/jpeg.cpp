@@ -30,7 +30,9 @@ Array read_jpeg(const InputFile& input, const ShapeCheck& check_shape) {
   const Codec decoder(tjInitDecompress(), tjDestroy);
   if (!decoder) throw std::bad_alloc();
   const auto check = [&](int result) {
-    if (result != 0) throw InputError(tjGetErrorStr2(decoder.get()));
+    if (result != 0)
+      throw InputError(std::format("it is truncated, damaged or of a rare kind: {}",
+                                   tjGetErrorStr2(decoder.get())));
   };
   try {
     const std::string file = input.contents();

@@ -201,7 +201,8 @@ Dataset read_npy_dataset(const InputFile& file, const ByteSource& source,
     if (options.check_shape) options.check_shape(shape);
   }
   const ColumnGroup group = group_of(layout, structured, options);
-  file.expect_array(shape, group.scalar);
+  require_host_memory(shape, group.scalar);
+  file.expect_array(elements, group.scalar);
   const Records records{start, element_count(elements), layout.size};
   dataset.values = std::move(read_columns(source, records, {&group, 1}).front());
   if (order == "True" && elements.size() > 1)

@@ -280,6 +280,7 @@ class PlyReader {
     });
     if (!uniform) return false;
     faces_ = {std::move(arrays.front())};
+    dataset_.triangle_colors = {};
     cursor_.position += records.count * records.stride;
     return true;
   }
@@ -290,17 +291,22 @@ class PlyReader {
     });
     if (found == element.properties.end())
       throw InputError("its faces have no list 'vertex_indices'");
-    if (!NamedColumns(plain_names(element)).colors.empty())
-      dataset_.notes.emplace_back(
-          "the colors of its faces are left out; only those of vertices are shown");
+    const std::vector<std::size_t> color_properties = NamedColumns(plain_names(element)).colors;
     const auto list = static_cast<std::size_t>(found - element.properties.begin());
     const bool strips = element.name == "tristrips";
-    if (!strips && header_.encoding != Encoding::text && read_uniform_faces(element, list)) return;
+    if (!strips && color_properties.empty() && header_.encoding != Encoding::text &&
+        read_uniform_faces(element, list))
+      return;
 
     std::vector<std::int32_t> corners;
+    std::vector<float> colors;
     faces_ = {};
-    const auto add = [&](std::span<const double> polygon) {
+    const auto add = [&](std::span<const double> polygon, const Row& row) {
       if (polygon.size() < 3) return;
+      for (std::size_t triangle = 2; triangle < polygon.size(); ++triangle) {
+        for (const std::size_t property : color_properties)
+          colors.push_back(static_cast<float>(row[property].front()));
+      }
       for (const double index : polygon) {
         if (!(std::abs(index) <= INT32_MAX) || index != std::floor(index))
           throw InputError(std::format("a face has the index {}", index));
@@ -310,14 +316,17 @@ class PlyReader {
     };
     for_each_row(element, [&](const Row& row) {
       const std::vector<double>& indices = row[list];
-      if (!strips) return add(indices);
+      if (!strips) return add(indices, row);
       // An index of -1 ends a strip, and every other triangle of a strip is reversed.
       for (std::size_t i = 0, length = 0; i < indices.size(); ++i) {
         length = indices[i] == -1 ? 0 : length + 1;
         if (length >= 3)
-          add(std::array{indices[i - 1 - length % 2], indices[i - 2 + length % 2], indices[i]});
+          add(std::array{indices[i - 1 - length % 2], indices[i - 2 + length % 2], indices[i]},
+              row);
       }
     });
+    dataset_.triangle_colors = Array(Scalar::f32, {colors.size() / 3, 3});
+    std::ranges::copy(colors, dataset_.triangle_colors.as<float>().begin());
     faces_.corners = Array(Scalar::i32, {corners.size()});
     std::ranges::copy(corners, faces_.corners.as<std::int32_t>().begin());
   }

@@ -65,7 +65,7 @@ bool is_unit(const Cell& cell) {
 class TableReader {
  public:
   explicit TableReader(const InputFile& file) : file_(file) {
-    file.expect_array({file.size()}, Scalar::u8);
+    require_host_memory({file.size()}, Scalar::u8);
     file.expect_work(4 * file.size());
     text_ = decoded(file.contents());
   }
@@ -315,7 +315,7 @@ class TableReader {
   }
 
   void parse_rows() {
-    file_.expect_array({blocks_.size() - 1, block_lines, chosen_.size()}, Scalar::f64);
+    require_host_memory({blocks_.size() - 1, block_lines, chosen_.size()}, Scalar::f64);
     std::vector<std::vector<double>> values(blocks_.size());
     std::vector<std::string> errors(blocks_.size());
     in_parallel(blocks_.size(), [&](std::size_t block) {

@@ -214,12 +214,13 @@ std::pair<std::string, Array> load_any_resource(const Scene& scene, const fs::pa
   for (const std::string& name : scene.loadable) {
     if (file.starts_with(name) && name.size() > named.size()) named = name;
   }
-  if (!named.empty()) return {named, load_resource(scene, named, path)};
-
-  // Tables, archives and the like are viewed, unless their name asks for a resource.
   const InputFile input(path);
-  std::vector<std::string> names = scene.loadable;
-  if (!is_picture(input) && input.format() != InputFormat::npy) names.clear();
+  const bool fits_by_shape = is_picture(input) || input.format() == InputFormat::npy;
+  if (fits_by_shape && !named.empty()) return {named, load_resource(scene, named, path)};
+
+  // Tables, archives and the like are loaded only if their name asks for that.
+  std::vector<std::string> names =
+      fits_by_shape ? scene.loadable : std::vector<std::string>(named.empty() ? 0 : 1, named);
   // A picture's red and green would fit a field of vectors too, but colours are likelier meant.
   if (is_picture(input) && !names.empty()) {
     const Plan plan = scene.plan({{scene.parameters, DeviceClass::software}, {}, {1, 1}, {}});

@@ -95,6 +95,8 @@ TEST_F(ViewedFiles, TablesAreShownByTheirColumns) {
   const OpenedFiles series = open("epoch,loss,accuracy\n1,9,0.5\n2,7,0.75\n3,6,1\n");
   EXPECT_THAT(series.titles, ElementsAre(HasSubstr("a:loss: "), HasSubstr("a plot against epoch")));
   EXPECT_THAT(floats(series, "values_2"), ElementsAre(0.5, 0.75, 1));
+  EXPECT_THAT(open("x y\n0 0.5\n100 0.1\n900 0.2\n").titles,
+              ElementsAre(HasSubstr("by row, x 0 to 900")));
   EXPECT_THAT(open("1 2 3 4 5\n6 7 8 9 0\n").titles, ElementsAre(HasSubstr("a field")));
   EXPECT_THAT(open("1 2 3 4 5\n6 7 8 9 0\n", mesh).titles, ElementsAre(HasSubstr("8 triangles")));
 }
@@ -115,6 +117,29 @@ TEST_F(ViewedFiles, AnArchivesArraysJoinOrSitSideBySide) {
   EXPECT_THAT(opened.notes, ElementsAre("a:step is 7", HasSubstr("(0, 5) is empty")));
   EXPECT_THAT([&] { open(zip({{"v.npy", vertices}, {"f.npy", faces(4)}})); },
               ThrowsMessage<InputError>(HasSubstr("index 4")));
+}
+
+TEST_F(ViewedFiles, FacesKeepTheirOwnColors) {
+  const OpenedFiles opened = open(R"(ply
+format ascii 1.0
+element vertex 3
+property float x
+property float y
+element face 2
+property list uchar int vertex_index
+property uchar red
+property uchar green
+property uchar blue
+end_header
+0 1
+2 3
+4 6
+3 0 1 2 255 0 0
+3 2 1 0 0 0 255
+)");
+  EXPECT_THAT(floats(opened, "positions_1"), ElementsAre(0, 1, 2, 3, 4, 6, 4, 6, 2, 3, 0, 1));
+  EXPECT_THAT(floats(opened, "colors_1"),
+              ElementsAre(1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 1));
 }
 
 TEST_F(ViewedFiles, ExrIsShownInSrgb) {

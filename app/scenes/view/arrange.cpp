@@ -110,6 +110,13 @@ void make_surface(Dataset& dataset) {
   }
 }
 
+bool first_column_grows(const Array& table) {
+  double previous = -HUGE_VAL;
+  return table.shape.back() > 1 && table.shape.front() > 2 &&
+         all_in_column(table, 0,
+                       [&](double value) { return value > std::exchange(previous, value); });
+}
+
 /// Gives each column a plot. A first column that only grows, such as time, gets none.
 void add_plots(const Entry& table, bool first_is_axis, std::vector<Entry>& entries) {
   const Dataset& dataset = table.dataset;
@@ -138,11 +145,22 @@ void add_plots(const Entry& table, bool first_is_axis, std::vector<Entry>& entri
   }
 }
 
+/// Tells whether two columns are a curve whose axes have such different scales that, drawn as
+/// points, it would be a straight line.
+bool is_flat_curve(const Array& table) {
+  if (table.shape.size() != 2 || table.shape[1] != 2 || !first_column_grows(table)) return false;
+  const auto [low, high] =
+      finite_range(select_columns(table, columns_from(1, 1))).value_or(Range{});
+  const double aspect = (high - low) / (table.at(table.size() - 2) - table.at(0));
+  return aspect < 0.1 || aspect > 10;
+}
+
 void add_table(Entry table, std::vector<Entry>& entries) {
   Dataset& dataset = table.dataset;
   const std::size_t rows = dataset.values.shape.front();
   const std::size_t width = dataset.values.shape.back();
   const bool has_header = !dataset.columns.empty();
+  if (!table.kind && is_flat_curve(dataset.values)) table.kind = plot;
   if (const NamedColumns named(dataset.columns);
       !named.positions.empty() && shows_geometry(table.kind)) {
     // A count of the rows says nothing about the points.
@@ -161,11 +179,7 @@ void add_table(Entry table, std::vector<Entry>& entries) {
   if (!table.kind && rows > 8 * width && !has_header && ends_with_colors(dataset.values))
     table.kind = points;
 
-  double previous = -HUGE_VAL;
-  const bool first_is_axis =
-      width > 1 && rows > 2 && all_in_column(dataset.values, 0, [&](double value) {
-        return value > std::exchange(previous, value);
-      });
+  const bool first_is_axis = first_column_grows(dataset.values);
   const bool is_series =
       width == 1 || (has_header ? first_is_axis || width > 3 : width > 3 && rows > 8 * width);
   if (width <= most_plots && rows > 1 && (table.kind ? table.kind == plot : is_series))

@@ -4,7 +4,9 @@
 #include <atomic>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <deque>
+#include <numeric>
 
 #include "data/records.hpp"
 #include "scenes/view/arrange.hpp"
@@ -35,6 +37,26 @@ void turn_measurements_into_field(Dataset& picture) {
   picture = {.type = "uint16 PNG", .values = select_columns(picture.values, std::array{0UL})};
   picture.values.shape.pop_back();
   for (float& sample : picture.values.as<float>()) sample = std::round(sample * 65535);
+}
+
+/// Draws take a color for each vertex, so this gives each triangle vertices of its own.
+void move_colors_to_vertices(Dataset& surface) {
+  const std::span<const std::uint32_t> indices = surface.indices.as<std::uint32_t>();
+  const auto for_each_corner = [&](const Array& rows, auto row_of) {
+    if (rows.bytes.empty()) return Array();
+    Array result(rows.scalar, {indices.size(), rows.shape[1]});
+    const std::size_t size = rows.bytes.size() / rows.shape[0];
+    for (std::size_t corner = 0; corner < indices.size(); ++corner)
+      std::memcpy(&result.bytes[corner * size], &rows.bytes[row_of(corner) * size], size);
+    return result;
+  };
+  const auto vertex_of = [&](std::size_t corner) { return indices[corner]; };
+  surface.values = for_each_corner(surface.values, vertex_of);
+  surface.normals = for_each_corner(surface.normals, vertex_of);
+  surface.colors =
+      for_each_corner(surface.triangle_colors, [](std::size_t corner) { return corner / 3; });
+  const std::span renumbered = surface.indices.as<std::uint32_t>();
+  std::iota(renumbered.begin(), renumbered.end(), 0);
 }
 
 /// Makes subjects from entries, and keeps their arrays as the first contents of their buffers.
@@ -109,6 +131,9 @@ class SceneBuilder {
     const ViewKind kind = entry.kind.value_or(has_indices ? mesh : points);
     if (kind != points && kind != mesh)
       throw InputError("it holds vertices, which can be shown only as points or as a mesh");
+    const bool has_rgb = !dataset.colors.bytes.empty() && dataset.colors.shape[1] == 3;
+    if (kind == mesh && !dataset.triangle_colors.bytes.empty() && !has_rgb)
+      move_colors_to_vertices(dataset);
     const std::size_t count = dataset.values.shape[0];
     if (count == 0) throw InputError("it has no points");
     if (kind == mesh && !has_indices && (count % 3 != 0 || dataset.type.ends_with("PLY")))

@@ -31,6 +31,7 @@ FileViewer::~FileViewer() {
 Scene& FileViewer::keep(view::OpenedFiles opened) {
   if (opened.notes != notes_) {
     for (const std::string& note : opened.notes) std::cerr << "tandem: " << note << '\n';
+    notes_dismissed_ = false;
   }
   notes_ = std::move(opened.notes);
   problem_.clear();
@@ -128,6 +129,11 @@ void FileViewer::draw(const PictureArea& area) {
                  (area.bottom_right.y - area.top_left.y) / 2);
     text("This is the last picture that could be read", colours::warning);
     text(problem_);
+    end_banner();
+  } else if (!notes_.empty() && !notes_dismissed_) {
+    begin_banner("notes", area.bottom_right.y - em(1), 1, em(9));
+    for (const std::string& note : notes_) muted(note);
+    notes_dismissed_ = ImGui::Button("Dismiss");
     end_banner();
   }
 }

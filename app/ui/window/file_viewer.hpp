@@ -28,7 +28,8 @@ class FileViewer {
   /// Tells whether files are being read, so that the window must not sleep.
   [[nodiscard]] bool busy() const;
 
-  /// Draws the progress of a long reading, or why the picture is not that of the newest files.
+  /// Draws the progress of a long reading, why the picture is not that of the newest files, or what
+  /// the reading left out.
   void draw(const PictureArea& area);
 
  private:
@@ -45,6 +46,7 @@ class FileViewer {
   std::vector<std::unique_ptr<Scene>> versions_;
   std::array<const Scene*, 2> last_run_{};
   std::vector<std::string> notes_;
+  bool notes_dismissed_ = false;
   std::string problem_;
   bool cancelled_ = false;
 };

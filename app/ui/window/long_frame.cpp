@@ -17,7 +17,7 @@ LongFrame::Verdict LongFrame::draw(const FrameProgress& progress, const Controls
   shown_ |= progress.preparing || progress.seconds_left > 1 || progress.seconds > 2;
   if (!shown_) return Verdict::go_on;
 
-  begin_banner("long frame", area.top_left.y + em(1), 0, 0);
+  begin_banner("long frame", area.top_left.y + em(1), 0, em(6));
   text(progress.preparing ? "The scene is being set up" : "This frame is taking a long time");
   ImGui::BeginDisabled(!progress.can_undo);
   stop_wanted_ |= ImGui::Button("Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape, false);
