@@ -66,7 +66,7 @@ KERNEL {
   atomic_add(tally[0].sum, x);
   atomic_add(halves[0], 0.5f);
   atomic_add64(wide[0], uvec2(h, n));
-  atomic_max64(wide[1], uvec2(h, n % 7u));
+  atomic_max64(wide[1], uvec2(h, n % 7u << 29));
   if (atomic_min64(wide[2], uvec2(h, 1u)).y != 0u) atomic_add(words[7], 1u);
   if (n < 2u) wide[3][n] = wide[2].x + n + 5u;
   sync_block();
@@ -84,7 +84,7 @@ KERNEL {
   for (std::uint32_t n = 0; n < threads; ++n) {
     parity ^= hash(n);
     sum += std::uint64_t{n} << 32 | hash(n);
-    highest = std::max(highest, std::uint64_t{n % 7} << 32 | hash(n));
+    highest = std::max(highest, std::uint64_t{n % 7} << 61 | hash(n));
     values.push_back((hash(n) >> 24) - 100.0);
   }
   constexpr unsigned all_indices = threads * (threads - 1) / 2;

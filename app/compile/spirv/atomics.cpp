@@ -19,6 +19,8 @@ bool is_atomic(Op op) {
          op == OpAtomicFMinEXT || op == OpAtomicFMaxEXT;
 }
 
+bool compares(Op op) { return op == OpAtomicUMin || op == OpAtomicUMax; }
+
 /// SPIR-V cannot cast a pointer, and OpenGL refuses two views of one binding. So each variable
 /// concerned is replaced by one that holds integers, and all its loads and stores convert.
 class AtomicLowering {
@@ -28,8 +30,9 @@ class AtomicLowering {
 
   void run() {
     for (const Instruction& each : module_.code) {
-      if (is_unsupported(each) && !can_carry(each))
-        replaced_[variable_of(each.operands[0])].types[each.type] = bits_type(each);
+      if (!is_unsupported(each) || can_carry(each)) continue;
+      Id& bits = replaced_[variable_of(each.operands[0])].types[each.type];
+      if (bits == 0 || !compares(each.op)) bits = bits_type(each);
     }
     for (auto& [variable, replacement] : replaced_) replace(variable, replacement);
     module_.rewrite([&](const Instruction& each) { visit(each); });
@@ -92,7 +95,8 @@ class AtomicLowering {
     }
     module_.require(CapabilityInt64);
     module_.require(CapabilityInt64Atomics);
-    return module_.declare(OpTypeInt, 0, {64, 0});
+    // NVIDIA's OpenGL cannot add unsigned ones. The sum has the same bits either way.
+    return module_.declare(OpTypeInt, 0, {64, compares(atomic.op) ? 0U : 1U});
   }
 
   /// Returns the type that takes the place of `type`, with the same layout.
