@@ -215,9 +215,9 @@ Algorithm add_sort(Plan& plan, const DeviceTraits& device, const std::string& la
     const std::vector<ArgumentValue> arguments{static_cast<int>(length), shift,
                                                (1U << std::min(digit_bits, bits - shift)) - 1};
     const std::vector<ResourceId>& bound = directions.at(i % 2);
-    sort.steps.insert(
-        sort.steps.end(),
-        {{count, tiles, arguments, {bound.front()}}, scan, {scatter, tiles, arguments, bound}});
+    if (tiles > 1)
+      sort.steps.insert(sort.steps.end(), {{count, tiles, arguments, {bound.front()}}, scan});
+    sort.steps.push_back({scatter, tiles, arguments, bound});
   }
   for (std::size_t i = 0; passes % 2 == 1 && i < moved.size(); i += 2) {
     const KernelId copy = add_copy(plan, directions[1][i], directions[0][i]).kernel;
