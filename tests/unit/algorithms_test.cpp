@@ -11,6 +11,7 @@
 #include "scenes/builtin/reference.hpp"
 #include "support/errors.hpp"
 #include "support/on_backend.hpp"
+#include "tools/verify/trial.hpp"
 
 namespace app {
 namespace {
@@ -196,6 +197,33 @@ TEST_P(Algorithms, FewerBitsCompareOnlyTheLowOnesAndValuesAreOptional) {
   std::vector<double> expected = to_doubles(given[alone]);
   std::ranges::sort(expected);
   EXPECT_EQ(result(alone), expected);
+}
+
+TEST_P(Algorithms, TheWaterExampleFindsEveryNeighbor) {
+  const Scene scene = open(TANDEM_SOURCE "/assets/scenes/sph");
+  Simulation simulation = start(scene, {{"side", 10}, {"substeps", 5}});
+  simulation.step();
+  const State state = lasting_state(simulation);
+  const Array& places = state.at("places");
+  constexpr double reach = 0.2;
+  int compared = 0;
+  for (std::size_t i = 0; i < places.size(); i += 4) {
+    // Walls add to the density of the particles near them.
+    if (places.at(i) < reach - 1.2 || places.at(i + 1) < reach - 0.8 ||
+        std::abs(places.at(i + 2)) > 0.5 - reach)
+      continue;
+    double density = 0;
+    for (std::size_t j = 0; j < places.size(); j += 4) {
+      const auto offset = [&](std::size_t axis) {
+        return places.at(i + axis) - places.at(j + axis);
+      };
+      const double q = std::min(std::hypot(offset(0), offset(1), offset(2)) / reach, 1.0);
+      density += std::pow(1 - q, 4) * (1 + 4 * q) / 2.4747;
+    }
+    ASSERT_NEAR(state.at("motions").at(i + 3), density, 1e-5) << i / 4;
+    ++compared;
+  }
+  EXPECT_GT(compared, 300);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Algorithms, testing::ValuesIn(all_backends()), backend_name);
