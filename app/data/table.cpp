@@ -153,6 +153,15 @@ class TableReader {
     return count_in_numbers(cells, is_word) != 0;
   }
 
+  /// Tells whether the first column holds text, or counts the rows.
+  [[nodiscard]] bool starts_with_row_labels() const {
+    const auto label = [&](std::size_t from_end) {
+      const Cells cells = syntax_.split(sample_[comments_.size() - from_end].text);
+      return cells.empty() ? NAN : cells.front().value;
+    };
+    return !holds_numbers(0) || (comments_.size() > 2 && label(1) == label(2) + 1);
+  }
+
   /// Tells whether the cells could name the columns. R leaves out the name of the first.
   [[nodiscard]] bool could_be_header(const Cells& cells) const {
     const auto used = static_cast<std::size_t>(
@@ -161,7 +170,9 @@ class TableReader {
         votes_.begin());
     const std::size_t width = filled_width(cells);
     return width != 0 && width <= syntax_.width &&
-           (width >= used || (width > 1 && cells.size() + 1 == syntax_.width));
+           (width >= used ||
+            (width > 1 && cells.size() + 1 == syntax_.width &&
+             std::ranges::count(cells, number, &Cell::kind) == 0 && starts_with_row_labels()));
   }
 
   /// pandas writes ",0,1,2" above columns that have no names.
@@ -193,6 +204,7 @@ class TableReader {
     const std::size_t words = count_in_numbers(cells, is_word);
     if (numbers == 0 || words > 1 || is_numbering(cells)) return false;
     if (words == 0 && filled_width(cells) == syntax_.width) return true;
+    if (cells.size() > syntax_.width && is_word(cells[syntax_.width])) return false;
     // A row that is incomplete or has a word in it is a title if a header follows it.
     for (std::size_t later = index + 1; later < std::min(index + 64, comments_.size()); ++later) {
       const Cells others = syntax_.split(sample_[later].text);
@@ -278,6 +290,9 @@ class TableReader {
     // pandas and R number the rows in a first column that has no name.
     const bool has_row_labels =
         !header_.empty() && names.size() > 1 && (names[0].empty() || names[0] == "Unnamed: 0");
+    if (has_row_labels && holds_numbers(0))
+      dataset_.notes.emplace_back(
+          "the first column has no name, so it is read as the rows' labels and left out");
     std::vector<std::string> left_out;
     for (std::size_t i = has_row_labels ? 1 : 0; i < syntax_.width; ++i) {
       if (holds_numbers(i)) {

@@ -66,46 +66,57 @@ struct Fit {
   std::size_t digits = 0;
   /// The index of the first such line.
   std::size_t first = 0;
+  /// A decimal comma is assumed only if some number cannot be read without it, or has a comma.
+  bool mark_is_plausible = false;
 };
 
 Fit fit_of(Syntax syntax, std::span<const Line> sample) {
   std::map<std::size_t, Fit> by_width;
-  std::map<std::size_t, std::size_t> numbers_by_width;
+  std::map<std::size_t, double> weight_by_width;
   std::vector<Cell> cells;
   for (std::size_t index = 0; index < sample.size(); ++index) {
     syntax.split(sample[index].text, cells);
     const auto numbers = std::ranges::count(cells, Cell::Kind::number, &Cell::kind);
     if (numbers == 0 || (cells.size() == 1 && syntax.separator != ' ')) continue;
-    numbers_by_width[cells.size()] += static_cast<std::size_t>(numbers);
+    // A title may have numbers too, but it has more words.
+    weight_by_width[cells.size()] +=
+        static_cast<double>(numbers * numbers) /
+        static_cast<double>(numbers + std::ranges::count(cells, Cell::Kind::text, &Cell::kind));
     Fit& fit = by_width.try_emplace(cells.size(), Fit{.first = index}).first->second;
     fit.rows += std::ranges::none_of(cells, is_several_numbers) ? 1 : 0;
     for (const Cell& cell : cells) {
-      if (cell.kind == Cell::Kind::number)
-        fit.digits += static_cast<std::size_t>(std::ranges::count_if(cell.text, is_digit));
+      if (cell.kind != Cell::Kind::number) continue;
+      fit.digits += static_cast<std::size_t>(std::ranges::count_if(cell.text, is_digit));
+      fit.mark_is_plausible |=
+          syntax.decimal_mark == '.' || cell.text.find(',') != none || !parse_number(cell.text);
     }
   }
-  for (std::size_t most = 0; const auto& [width, numbers] : numbers_by_width) {
-    if (numbers >= most) syntax.width = width;
-    most = std::max(most, numbers);
+  for (double most = 0; const auto& [width, weight] : weight_by_width) {
+    if (weight >= most) syntax.width = width;
+    most = std::max(most, weight);
   }
   Fit fit = by_width[syntax.width];
   fit.syntax = std::move(syntax);
   return fit;
 }
 
-/// Decides between two whole numbers and one decimal, for lines such as "1,5".
-Syntax commas_or_decimals(const Fit& commas, const Fit& decimals, std::span<const Line> sample) {
+/// Decides between two whole numbers and one decimal, for lines such as "1,5". Returns nothing
+/// if the commas are clearly separators.
+std::optional<Syntax> commas_or_decimals(const Fit& commas, const Fit& decimals,
+                                         std::span<const Line> sample) {
   const Line& line = sample[decimals.first];
-  if (decimals.rows < commas.rows || line.text.find('.') != none) return commas.syntax;
-  if (decimals.rows > commas.rows || decimals.digits > commas.digits) return decimals.syntax;
-  if (decimals.digits < commas.digits) return commas.syntax;
   const std::string_view header = decimals.first == 0 ? "" : sample[decimals.first - 1].text;
-  if (commas.syntax.split(header).size() == commas.syntax.width) return commas.syntax;
+  if (decimals.rows < commas.rows || decimals.digits < commas.digits) return std::nullopt;
+  if (commas.syntax.split(header).size() == commas.syntax.width) return std::nullopt;
+  if (decimals.rows > commas.rows) return decimals.syntax;
+  const bool explains_more = decimals.digits > commas.digits;
+  if (!explains_more && line.text.find_first_of(".\"") != none) return std::nullopt;
   const auto has_padded_number = [&](const Line& each) {
     const std::vector<Cell> cells = commas.syntax.split(each.text);
     return cells.size() > 1 && cells[1].text.size() > 1 && cells[1].text.front() == '0';
   };
-  const bool are_decimals = decimals.syntax.split(header).size() == decimals.syntax.width ||
+  const bool are_decimals = explains_more ||
+                            decimals.syntax.split(header).size() == decimals.syntax.width ||
                             std::ranges::any_of(sample.subspan(decimals.first), has_padded_number);
   Syntax syntax = are_decimals ? decimals.syntax : commas.syntax;
   syntax.note = std::format(
@@ -232,16 +243,19 @@ Syntax find_syntax(std::span<const Line> sample) {
   const std::size_t most_rows = std::ranges::max(fits, {}, &Fit::rows).rows;
   const Fit& best = *std::ranges::max_element(fits, {}, [&](const Fit& fit) {
     const char separator = fit.syntax.separator;
-    return std::tuple(fit.digits != 0 && 5 * fit.rows >= 3 * most_rows, separator != ':',
-                      separator != ' ', fit.digits);
+    return std::tuple(fit.mark_is_plausible, fit.digits != 0 && 5 * fit.rows >= 3 * most_rows,
+                      separator != ':', separator != ' ', fit.digits);
   });
   if (best.digits == 0) refuse_as_prose();
   const char separator = best.syntax.separator;
-  if (separator == ',' && fit_with(' ', ',').rows != 0 && best.syntax.decimal_mark == '.' &&
-      5 * fit_with(' ', ',').rows >= 3 * most_rows)
-    return commas_or_decimals(best, fit_with(' ', ','), sample);
-  if (fit_with(separator, '.').digits != fit_with(separator, ',').digits) return best.syntax;
-  return points_or_commas(best.syntax, fit_with(separator, ',').syntax, sample);
+  const Fit& spaced = fit_with(' ', ',');
+  if (separator == ',' && best.syntax.decimal_mark == '.' && spaced.rows != 0 &&
+      5 * spaced.rows >= 3 * most_rows) {
+    if (std::optional<Syntax> settled = commas_or_decimals(best, spaced, sample)) return *settled;
+  }
+  const Fit& commas = fit_with(separator, ',');
+  if (best.syntax.decimal_mark == ',' || commas.digits != best.digits) return best.syntax;
+  return points_or_commas(best.syntax, commas.syntax, sample);
 }
 
 }  // namespace app::table

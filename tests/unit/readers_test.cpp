@@ -284,6 +284,12 @@ TEST_F(Readers, TablesSayWhatTheyAssumeOrRefuse) {
   expect_refusal("Run 12\n\nepoch;loss\n", "no rows of numbers");
   expect_refusal("a,b,c\nabout 1,2,3\n4,5,6\n7,8,9\n", "line 2, column 1");
   expect_refusal("about 1,2,3\n4,5,6\n7,8,9\n", "line 1, column 1");
+  EXPECT_THAT(values("My data\n7 2 3\n4 5 6\n"), ElementsAre(7, 2, 3, 4, 5, 6));
+  EXPECT_THAT(values("2024 results\n7\n4\n"), ElementsAre(7, 4));
+  EXPECT_THAT(values("Table 1. Data for 2023\na 3.363\nb 17.174\n"), ElementsAre(3.363, 17.174));
+  expect_refusal("a,b\n\"1,200\",\"6,763\"\n\"8,458\",\"9,066\"\n", "may mean");
+  EXPECT_THAT(values("name,count\nitem 3,25\nitem 4,5\n"), ElementsAre(25, 5));
+  EXPECT_THAT(values("\"a\" 0,25\n\"b\" 1,5\n"), ElementsAre(0.25, 1.5));
   EXPECT_THAT(values("nm,400,500\n1,2,3\n4,5,6\n"), ElementsAre(1, 2, 3, 4, 5, 6));
   EXPECT_THAT(values("1.5;2,25\n3.5;4,75\n"), ElementsAre(1.5, 2.25, 3.5, 4.75));
   expect_refusal("\x1f\x8b\x08\0"s, "gzip");
