@@ -270,14 +270,14 @@ passes = [
   Configuration larger = simulation.configuration();
   larger.viewport = {50, 40};
   simulation.reconfigure(larger);
-  EXPECT_EQ(simulation.kept_in_place(), 2);
+  EXPECT_EQ(simulation.kept_in_place(), 3);  // One is the bounds that the camera follows.
   expect_after_a_step(7);
 
   folder.write("move.kernel",
                "KERNEL { dots[local_index()].x += 1.0f; count[local_index()] += 10u; }");
   const Scene edited = open(folder.path());
   simulation.reconfigure(with_version(simulation.configuration(), edited));
-  EXPECT_EQ(simulation.kept_in_place(), 3);
+  EXPECT_EQ(simulation.kept_in_place(), 4);
   expect_after_a_step(17);
 
   Simulation copy(simulation, simulation.configuration());

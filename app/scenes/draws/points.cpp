@@ -19,8 +19,8 @@ constexpr int area_unit = 128;
 /// Returns the radius of points that have none, where the data have a radius of 1. Any number of
 /// points then covers about the same area.
 float automatic_radius(unsigned count, bool glow, bool flat) {
-  const float usual = std::min(1 / std::sqrt(static_cast<float>(count)), 0.016F);
-  return usual * (glow ? 1.8F : 1) * (flat ? 0.6F : 1);
+  const float usual = std::min(1 / std::sqrt(static_cast<float>(count)), 0.012F);
+  return usual * (flat && !glow ? 0.8F : 1.5F);
 }
 
 /// See kernels/draw/tile_depths.kernel.

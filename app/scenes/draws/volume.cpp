@@ -27,8 +27,7 @@ void add_volume(Space& space, const Volume& volume) {
   const float across = std::min(std::cbrt(sides.x) * std::cbrt(sides.y) * std::cbrt(sides.z),
                                 4 * std::min({sides.x, sides.y, sides.z}));
   const unsigned longest = std::max({x, y, z});
-  const bool in_buffer = canvas.plan.resources[values.resource].kind == Kind::buffer;
-  const bool on_planes = in_buffer && std::min({x, y, z}) >= 128 && longest <= 8192;
+  const bool on_planes = std::min({x, y, z}) >= 128 && longest <= 8192;
 
   PassBuilder pass = space.kernel("volume");
   bind_cells(canvas.plan, pass, values);
