@@ -99,7 +99,7 @@ void Frame::dispatch(KernelId kernel, Size3 grid, std::span<const ArgumentValue>
   }
 }
 
-void Frame::draw(DrawingId drawing, DrawSize size, std::initializer_list<ArgumentValue> arguments,
+void Frame::draw(DrawingId drawing, DrawSize size, std::span<const ArgumentValue> arguments,
                  std::span<const ResourceId> bound) {
   const Drawing& described = plan_->drawings.at(drawing);
   Draw draw{drawing, size, pack(described.pass, arguments, 0), uses_of(described.pass, bound)};

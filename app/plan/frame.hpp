@@ -81,8 +81,12 @@ class Frame {
   void cover(KernelId kernel, Size3 threads, std::initializer_list<ArgumentValue> arguments = {}) {
     cover(kernel, threads, std::span(arguments));
   }
-  void draw(DrawingId drawing, DrawSize size, std::initializer_list<ArgumentValue> arguments = {},
+  void draw(DrawingId drawing, DrawSize size, std::span<const ArgumentValue> arguments,
             std::span<const ResourceId> bound = {});
+  void draw(DrawingId drawing, DrawSize size, std::initializer_list<ArgumentValue> arguments = {},
+            std::span<const ResourceId> bound = {}) {
+    draw(drawing, size, std::span(arguments), bound);
+  }
 
   /// Returns the number of draws and dispatches. The next two functions index them in running
   /// order.

@@ -160,8 +160,8 @@ enum class Primitive { triangles, lines, points };
 /// `over` takes colors that are already multiplied by their alpha.
 enum class Blend { none, add, over };
 
-/// The test passes for a fragment that is nearer than the target's depth.
-enum class Depth { ignore, test, test_and_write };
+/// The test passes for a fragment that is nearer than the target's depth. `write` has no test.
+enum class Depth { ignore, test, test_and_write, write };
 
 /// Vertex shaders fetch from their buffers by VERTEX_INDEX and INSTANCE_INDEX. Images are bound as
 /// linear samplers.

@@ -210,7 +210,8 @@ void Renderer::draw(std::span<const Draw> draws) {
         glClearNamedFramebufferfv(target.framebuffer.name(), GL_DEPTH, 0, &farthest);
     }
     set_enabled(GL_DEPTH_TEST, drawing.depth != Depth::ignore);
-    glDepthMask(drawing.depth == Depth::test_and_write ? GL_TRUE : GL_FALSE);
+    glDepthMask(drawing.depth != Depth::test ? GL_TRUE : GL_FALSE);
+    glDepthFunc(drawing.depth == Depth::write ? GL_ALWAYS : GL_LESS);
     set_enabled(GL_BLEND, drawing.blend != Blend::none);
     glBlendFunc(GL_ONE, drawing.blend == Blend::over ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
     glUseProgram(programs_[draw.drawing]->name());

@@ -138,8 +138,9 @@ SharedPipeline Pipelines::drawing(const Plan& plan, const Drawing& drawing, bool
   const vk::PipelineMultisampleStateCreateInfo samples;
   const vk::PipelineDepthStencilStateCreateInfo depth{
       .depthTestEnable = drawing.depth != Depth::ignore,
-      .depthWriteEnable = drawing.depth == Depth::test_and_write,
-      .depthCompareOp = vk::CompareOp::eLess};
+      .depthWriteEnable = drawing.depth == Depth::test_and_write || drawing.depth == Depth::write,
+      .depthCompareOp =
+          drawing.depth == Depth::write ? vk::CompareOp::eAlways : vk::CompareOp::eLess};
   constexpr auto one = vk::BlendFactor::eOne;
   const auto kept_share = drawing.blend == Blend::over ? vk::BlendFactor::eOneMinusSrcAlpha : one;
   const vk::PipelineColorBlendAttachmentState attachment{
