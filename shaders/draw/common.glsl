@@ -7,6 +7,7 @@
 #define UNROLL
 
 #include "kernels/draw/camera.kernel"
+#include "kernels/draw/patches.kernel"
 
 // Returns a corner of the two triangles that make a square from -1 to 1.
 vec2 square_corner(int vertex) {

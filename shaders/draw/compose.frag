@@ -6,11 +6,13 @@ layout(location = 0) out vec4 result;
 
 void main() {
   vec2 pixel = gl_FragCoord.xy - vec2(left, top);
-  uvec4 layer = view_layers[pixel_index(pixel)];
+  uvec4 layer = view_layers[pixel_index(pixel * float(VIEW_SAMPLES))];
   vec3 color = unpack_color(layer.y).rgb;
 #if HAS_SOLIDS
-  // If there are four samples to a pixel, this lies between them and averages them.
-  vec4 solid = textureLod(solids, pixel / vec2(view_width, view_height), 0.0);
+  vec4 solid = vec4(0.0);
+  for (int k = 0; k < VIEW_SAMPLES * VIEW_SAMPLES; ++k)
+    solid += texelFetch(solids, VIEW_SAMPLES * ivec2(pixel) + ivec2(k % 2, k / 2), 0);
+  solid /= float(VIEW_SAMPLES * VIEW_SAMPLES);
   color = color * (1.0 - solid.a) + unpack_color(layer.z).rgb * solid.rgb +
           unpack_color(layer.w).rgb * solid.a;
 #endif

@@ -10,7 +10,7 @@ void main() {
   float pixels_per_unit = focal_length / max(gl_Position.w, 1e-3);
   float wanted = max(body.w, 0.004) * sprite_scale * pixels_per_unit;
   float radius = clamp(wanted, 1.5, 31.0);
-  bool is_own = (radius >= 10.0) == (WIDE != 0);
+  bool is_own = (radius >= 12.0) == (WIDE != 0);
 
   // A sprite's light is spread over its area, however large it is drawn.
   float density = body_light * pow(pixels_per_unit / max(radius, wanted), 2.0);

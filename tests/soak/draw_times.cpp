@@ -33,10 +33,12 @@ void measure(const std::string& line, Devices& devices) {
   Scene scene = path ? folder::open_scene(*path, files) : find_named(built_in_scenes(), name, "scene");
   request.scene = &scene;
   std::string png;  // TUNE
-  unsetenv("TANDEM_TUNE_PARTS");  // TUNE
+  unsetenv("TANDEM_TUNE_PARTS"); unsetenv("TANDEM_TUNE_PER");  // TUNE
   for (std::string setting; words >> setting;) {
     const std::string key = setting.substr(0, setting.find('=')), value = setting.substr(key.size() + 1);  // TUNE
     if (key == "PNG") { png = value; continue; }  // TUNE
+    if (key == "PER") { setenv("TANDEM_TUNE_PER", value.c_str(), 1); continue; }  // TUNE
+    if (key == "YAW") { scene.camera->yaw = std::stof(value); continue; }  // TUNE
     if (key == "PARTS") { setenv("TANDEM_TUNE_PARTS", value.c_str(), 1); continue; }  // TUNE
     if (std::isupper(key[0]) != 0) { scene.plan = [=, old = scene.plan](const Setup& s) { Plan p = old(s); for (Kernel& k : p.kernels) { if (k.pass.label != "tandem_small_points" && k.pass.label != "tandem_volume") continue; if (key == "BX") { k.block.x = static_cast<unsigned>(std::stoi(value)); continue; } if (key == "BY") { k.block.y = static_cast<unsigned>(std::stoi(value)); continue; } std::erase_if(k.pass.constants, [&](const Constant& c) { return c.name == key; }); k.pass.constants.push_back({key, std::stoi(value)}); } return p; }; continue; }  // TUNE
     request.settings.push_back(parse_setting(setting, scene.parameters));

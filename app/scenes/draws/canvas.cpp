@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <format>
 
 #include "plan/ready_made.hpp"
@@ -109,20 +108,9 @@ void Canvas::clear(ResourceId id) {
 
 void Canvas::draw(const PassBuilder& pass, Drawing drawing, unsigned vertices) {
   drawing.pass = pass.pass();
-  const DrawingId id = plan.add(drawing);
-  draws.emplace_back([=](const FrameInput& input, Frame& frame) {
-    Draw draw{id, vertices};
-    for (std::size_t i = 0; const ArgumentValue& value : pass.values(input)) {
-      std::visit(
-          [&](const auto& typed) {
-            std::memcpy(&draw.arguments.at(pass.pass().argument_word(i++)), &typed, sizeof typed);
-          },
-          value);
-    }
-    for (const Binding& binding : drawing.pass.bindings) draw.uses.push_back({binding.resource});
-    if (drawing.counts) draw.uses.push_back({*drawing.counts});
-    frame.after.push_back(std::move(draw));
-  });
+  const DrawingId id = plan.add(std::move(drawing));
+  draws.emplace_back(
+      [=](const FrameInput& input, Frame& frame) { frame.draw(id, vertices, pass.values(input)); });
 }
 
 }  // namespace app::draws

@@ -103,7 +103,9 @@ void add_camera(Space& space, const View& view, const std::optional<FieldPlaceme
   const ResourceId followed = canvas.add_resource("bounds", rgba32f, {1});
   canvas.plan.resources[followed].role = Role::internal;
   space.camera_rows = canvas.add_resource("camera", rgba32f, {9});
-  space.needs_composing = canvas.add_resource("needs_composing", one_uint, {1});
+  const auto patch_count =
+      static_cast<unsigned>(grid_covering(canvas.layout.content.threads(), {32, 32}).volume());
+  space.used_patches = canvas.add_resource("used_patches", one_uint, {1 + patch_count});
   const auto lens = [field, layout = canvas.layout, framed = view.framed, flat = space.flat,
                      z_up = view.z_up](auto member) {
     return [=](const FrameInput& input) {
@@ -114,10 +116,14 @@ void add_camera(Space& space, const View& view, const std::optional<FieldPlaceme
   // Each vec3 is followed by a scalar, which would otherwise be padding.
   PassBuilder pass("make_camera");
   pass.constant("FRAMED", view.framed && !(space.flat && field))
+      .constant("HAS_MESH", std::ranges::any_of(view.items,
+                                                [](const Item& item) {
+                                                  return std::holds_alternative<Mesh>(item);
+                                                }))
       .bind("parts", parts)
       .bind("followed", followed, Use::read_write)
       .bind("camera_rows", space.camera_rows, Use::write)
-      .bind("needs_composing", space.needs_composing, Use::write)
+      .bind("used_patches", space.used_patches, Use::write)
       .argument("box_low", box[0])
       .argument("part_count", part_count)
       .argument("box_high", box[1])
@@ -129,7 +135,8 @@ void add_camera(Space& space, const View& view, const std::optional<FieldPlaceme
       .argument("forward", lens(&Lens::forward))
       .argument("framed_radius", lens(&Lens::framed_radius))
       .argument("center_x", lens(&Lens::center_x))
-      .argument("center_y", lens(&Lens::center_y));
+      .argument("center_y", lens(&Lens::center_y))
+      .argument("patch_count", patch_count);
   canvas.run(pass, {64}, {64});
 }
 

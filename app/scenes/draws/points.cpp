@@ -32,8 +32,7 @@ struct Tiles {
   unsigned columns = 0;
 
   void bind(PassBuilder& pass, Use use) const {
-    pass.constant("MOST_TILES", most)
-        .bind("tile_depths", depths, use)
+    pass.bind("tile_depths", depths, use)
         .argument("tile_shift", shift)
         .argument("tile_columns", columns);
   }
@@ -48,14 +47,18 @@ class PointPasses {
         points_(points),
         positions_(positions_of(canvas_.plan, points.positions)),
         count_(static_cast<unsigned>(element_count(positions_.shape))),
-        per_thread_(count_ > many_points ? 32 : 1),
-        blocks_(divide_up(count_, block * per_thread_)),
+        per_thread_(count_ > many_points
+                        ? (std::getenv("TANDEM_TUNE_PER") != nullptr
+                               ? static_cast<unsigned>(std::atoi(std::getenv("TANDEM_TUNE_PER")))
+                               : 32)
+                        : 1),
+        groups_(divide_up(count_, block * per_thread_)),
         capacity_(std::min(count_, most_large_points)),
         shading_(points.shading && !points.glow && !space.flat),
         bind_colors_(add_coloring(canvas_, points.coloring, count_, usual_color(points))),
-        marks_(canvas_.add_resource("large_marks", one_uint, {blocks_, block})),
-        totals_(canvas_.add_resource("block_totals", two_uints, {blocks_})),
-        starts_(canvas_.add_resource("block_starts", one_uint, {blocks_ + 1})),
+        marks_(canvas_.add_resource("large_marks", one_uint, {groups_, block})),
+        totals_(canvas_.add_resource("group_totals", two_uints, {groups_})),
+        starts_(canvas_.add_resource("group_starts", one_uint, {groups_ + 1})),
         listed_(canvas_.add_resource("large_points", rgba32f, {capacity_, 2})),
         draw_counts_(canvas_.add_resource("draw_counts", one_uint, {5})) {}
 
@@ -68,7 +71,7 @@ class PointPasses {
     add_count();
     add_large(0);
     if (!points_.glow && !canvas_.device.atomics64) {
-      add_small(1, 0, blocks_);
+      add_small(1, 0, groups_);
       add_large(1);
     }
     if (!points_.glow) add_shading();
@@ -83,7 +86,7 @@ class PointPasses {
   }
 
   /// Returns a pass for a kernel that includes kernels/draw/points.kernel.
-  [[nodiscard]] PassBuilder kernel(std::string name, bool colored, unsigned first_block = 0) const {
+  [[nodiscard]] PassBuilder kernel(std::string name, bool colored) const {
     PassBuilder pass = space_.kernel(std::move(name));
     if (colored) bind_colors_(pass);
     bind_values(canvas_.plan, pass, "drawn_positions", positions_);
@@ -92,7 +95,6 @@ class PointPasses {
         .constant("SPRITES", points_.sprites)
         .constant("RADIUS_IN_W", points_.radius_in_w)
         .constant("PER_THREAD", per_thread_)
-        .argument("first_block", first_block)
         .argument("count", count_)
         .argument("radius", points_.radius, -1)
         .argument("size_factor", points_.size, 1)
@@ -116,15 +118,17 @@ class PointPasses {
     canvas_.run(pass, {blocks * block}, {block});
   }
 
-  void add_small(unsigned second_pass, unsigned first_block, unsigned end_block,
+  void add_small(unsigned second_pass, unsigned first_group, unsigned end_group,
                  const std::optional<Tiles>& tiles = {}) const {
-    PassBuilder pass = kernel("small_points", points_.glow, first_block);
+    PassBuilder pass = kernel("small_points", points_.glow);
     pass.constant("AREA_UNIT", area_unit)
         .constant("CULLS", tiles.has_value())
         .bind("large_marks", marks_, Use::write)
-        .bind("block_totals", totals_, Use::write);
+        .bind("group_totals", totals_, Use::write)
+        .bind("used_patches", space_.used_patches, Use::read_write)
+        .argument("first_group", first_group);
     if (tiles) tiles->bind(pass, Use::read);
-    splat(pass, second_pass, end_block - first_block);
+    splat(pass, second_pass, end_group - first_group);
   }
 
   /// Where there are many opaque points for each pixel, the first ones hide most of the others.
@@ -134,7 +138,7 @@ class PointPasses {
     const char* tune = std::getenv("TANDEM_TUNE_PARTS");
     const std::string parts = tune != nullptr ? tune : "26";
     if (points_.glow || per_thread_ == 1 || count_ < 16 * size.volume() || parts.empty()) {
-      add_small(0, 0, blocks_);
+      add_small(0, 0, groups_);
       return;
     }
     Tiles tiles{canvas_.add_resource("tile_depths", one_uint, {Tiles::most / 2})};
@@ -146,23 +150,23 @@ class PointPasses {
     const Recorder find_depths = canvas_.add_kernel(measure, {Tiles::most / 2 * 64}, {64});
     unsigned done = 0;
     for (const char sixteenths : parts) {
-      const unsigned end = blocks_ * static_cast<unsigned>(sixteenths - '0') / 16;
+      const unsigned end = groups_ * static_cast<unsigned>(sixteenths - '0') / 16;
       add_small(0, done, end, done == 0 ? std::nullopt : std::optional(tiles));
       canvas_.dispatches.push_back(find_depths);
       done = end;
     }
-    add_small(0, done, blocks_, tiles);
+    add_small(0, done, groups_, tiles);
   }
 
   void add_count() const {
     const int samples = points_.glow ? 1 : space_.samples * space_.samples;
     canvas_.run(PassBuilder("count_large_points")
                     .constant("AREA_UNIT", area_unit)
-                    .bind("block_totals", totals_)
-                    .bind("block_starts", starts_, Use::write)
+                    .bind("group_totals", totals_)
+                    .bind("group_starts", starts_, Use::write)
                     .bind("draw_counts", draw_counts_, Use::write)
-                    .bind("needs_composing", space_.needs_composing, Use::read_write)
-                    .argument("blocks", blocks_)
+                    .bind("used_patches", space_.used_patches)
+                    .argument("groups", groups_)
                     .argument("capacity", capacity_)
                     .argument("most_area", most_large_area / static_cast<float>(samples)),
                 {block}, {block});
@@ -171,15 +175,19 @@ class PointPasses {
   void add_large(unsigned second_pass) const {
     splat(kernel("large_points", true)
               .bind("large_marks", marks_)
-              .bind("block_totals", totals_)
-              .bind("block_starts", starts_)
+              .bind("group_totals", totals_)
+              .bind("group_starts", starts_)
               .bind("listed_points", listed_, Use::write)
+              .bind("draw_counts", draw_counts_)
+              .bind("used_patches", space_.used_patches, Use::read_write)
+              .argument("groups", groups_)
               .argument("capacity", capacity_),
-          second_pass, blocks_);
+          second_pass, std::min(groups_, 1024U));
   }
 
   void add_shading() const {
     canvas_.run(kernel("shade_points", true)
+                    .constant("IS_FIRST", !std::exchange(space_.surface_written, true))
                     .bind("keys", keys_)
                     .bind_if("HAS_SURFACE", "surface", space_.surface, Use::read_write),
                 canvas_.layout.content.threads(), {32, 8});
@@ -209,7 +217,7 @@ class PointPasses {
   Values positions_;
   unsigned count_;
   unsigned per_thread_;
-  unsigned blocks_;
+  unsigned groups_;
   unsigned capacity_;
   bool shading_;
   std::function<void(PassBuilder&)> bind_colors_;

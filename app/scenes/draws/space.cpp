@@ -37,6 +37,22 @@ Contents contents_of(const Plan& plan, const View& view) {
   return found;
 }
 
+/// Runs the fragment shader of the pass's name on the used patches. The view lies at `corner` in a
+/// target of the given size, which counts the view's pixels.
+void draw_patches(const Space& space, PassBuilder pass, glm::ivec2 corner, Extent target,
+                  Drawing drawing) {
+  pass.bind("used_patches", space.used_patches)
+      .argument("left", corner.x)
+      .argument("top", corner.y)
+      .argument("target_width", target.width)
+      .argument("target_height", target.height);
+  drawing.vertex = "shaders/draw/patches.vert";
+  drawing.fragment = "shaders/draw/" + pass.name() + ".frag";
+  drawing.clear = false;
+  drawing.counts = space.patch_counts;
+  space.canvas.draw(pass, std::move(drawing), 6);
+}
+
 void add_targets(Space& space, const Contents& has) {
   Canvas& canvas = space.canvas;
   const auto cleared = [&](std::string_view name, ElementFormat format, std::size_t per_pixel = 1) {
@@ -46,7 +62,11 @@ void add_targets(Space& space, const Contents& has) {
   };
   const Size3 size = canvas.layout.content.threads();
   const bool solids = has.opaque_points || has.meshes;
-  if (has.opaque_points || has.volumes) space.surface = cleared("surface", two_uints);
+  if (has.opaque_points) {
+    space.surface = canvas.add_pixel_buffer("surface", two_uints);
+  } else if (has.volumes) {
+    space.surface = cleared("surface", two_uints);
+  }
   if (solids && (has.glowing_points || has.volumes)) space.cover = cleared("cover", one_uint);
   if (has.volumes) space.haze = cleared("haze", one_uint);
   if (has.glowing_points) {
@@ -62,8 +82,16 @@ void add_targets(Space& space, const Contents& has) {
     space.solids =
         canvas.add_resource("solids", rgba8, {samples * size.y, samples * size.x}, Kind::image);
   }
-  if (solids || has.glowing_points)
-    space.layers = canvas.add_pixel_buffer("layers", {Scalar::u32, 4});
+  if (!solids && !has.glowing_points) return;
+  space.layers = canvas.add_pixel_buffer("layers", {Scalar::u32, 4});
+  space.patch_counts = canvas.add_resource("patch_counts", one_uint, {5});
+  // With a mesh, every patch is used, and the first draw to each target clears it whole.
+  for (const std::optional<ResourceId> target : {space.solids, space.light}) {
+    if (!target || has.meshes) continue;
+    draw_patches(
+        space, space.shaders("erase"), {0, 0}, {size.x, size.y},
+        {.target = *target, .depth = target == space.solids ? Depth::write : Depth::ignore});
+  }
 }
 
 void add_finish(const Space& space, const Contents& has, bool behind) {
@@ -72,31 +100,20 @@ void add_finish(const Space& space, const Contents& has, bool behind) {
   PassBuilder finish = space.kernel("finish");
   finish.constant("HAS_BACKDROP", behind)
       .constant("BLACK", has.sprites)
-      .constant("HAS_MESH", has.meshes)
       .bind_if("HAS_SURFACE", "surface", space.surface)
       .bind_if("HAS_HAZE", "haze", space.haze)
       .bind_if("HAS_GLOW", "light_sums", space.light_sums)
       .bind_if("HAS_CARRIES", "carries", space.carries)
       .bind_if("HAS_LAYERS", "layers", space.layers, Use::write);
   if (space.layers) {
-    // The last draw has no vertices in a frame where the kernels have drawn everything.
-    const ResourceId counts = canvas.add_resource("compose_counts", one_uint, {5});
-    finish.bind("needs_composing", space.needs_composing)
-        .bind("compose_counts", counts, Use::write);
-    PassBuilder compose = space.shaders("compose");
-    compose.bind_if("HAS_SOLIDS", "solids", space.solids)
-        .bind_if("HAS_GLOW", "light", space.light)
-        .argument("left", layout.content.left)
-        .argument("top", layout.content.top)
-        .argument("picture_width", layout.picture.width)
-        .argument("picture_height", layout.picture.height);
-    canvas.draw(compose,
-                {.vertex = "shaders/draw/compose.vert",
-                 .fragment = "shaders/draw/compose.frag",
-                 .target = canvas.picture,
-                 .clear = false,
-                 .counts = counts},
-                6);
+    finish.bind("used_patches", space.used_patches)
+        .bind("patch_counts", space.patch_counts, Use::write);
+    draw_patches(space,
+                 space.shaders("compose", space.samples)
+                     .bind_if("HAS_SOLIDS", "solids", space.solids)
+                     .bind_if("HAS_GLOW", "light", space.light),
+                 {layout.content.left, layout.content.top}, layout.picture,
+                 {.target = canvas.picture});
   }
   canvas.paint(finish, layout.content, behind ? Use::read_write : Use::write);
 }

@@ -14,10 +14,13 @@ struct Space {
   bool flat = false;
   /// See kernels/draw/camera.kernel.
   ResourceId camera_rows = 0;
-  /// One uint, which kernels set if there are large points.
-  ResourceId needs_composing = 0;
+  /// See kernels/draw/patches.kernel. The second sizes the draws that cover the patches.
+  ResourceId used_patches = 0;
+  ResourceId patch_counts = 0;
   /// The depth and color of what kernels draw opaquely.
   std::optional<ResourceId> surface;
+  /// The first opaque points write all of `surface`, which saves clearing it.
+  bool surface_written = false;
   /// The depth of what the graphics API draws opaquely, if anything translucent has to end there.
   std::optional<ResourceId> cover;
   /// The premultiplied color of translucent volumes.

@@ -51,7 +51,7 @@ void add_volume(Space& space, const Volume& volume) {
       .argument("slice_x", volume.slices[0], 0.5F)
       .argument("slice_y", volume.slices[1], 0.5F)
       .argument("slice_z", volume.slices[2], 0.5F);
-  canvas.run_on_content(pass, {8, 16});
+  canvas.run_on_content(pass, {16, 16});
 }
 
 }  // namespace app::draws

@@ -44,9 +44,9 @@ std::function<void(const Camera&, Frame&)> add_sprites(Plan& plan, const Setup& 
                                                        ResourceId position, ResourceId look,
                                                        ResourceId light) {
   using enum ArgumentType;
-  // Wide sprites are smooth, so they are drawn into an image with a sixteenth of the pixels.
+  // Wide sprites are smooth, so they are drawn into an image with a sixth of the width and height.
   const Extent full = setup.viewport;
-  const Extent coarse{divide_up(full.width, 4), divide_up(full.height, 4)};
+  const Extent coarse{divide_up(full.width, 6), divide_up(full.height, 6)};
   const ResourceId wide_light =
       plan.add(Resource{"wide_light", Kind::image, rgba16f, {coarse.height, coarse.width}});
   const auto sprites = [&](const char* label, bool wide) {

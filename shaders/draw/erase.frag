@@ -1,0 +1,3 @@
+layout(location = 0) out vec4 result;
+
+void main() { result = vec4(0.0); }
