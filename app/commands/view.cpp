@@ -66,7 +66,11 @@ int save_view(const SceneOptions& options, const ViewOptions& view, view::Loader
     for (const std::string& line : *lines) std::cerr << "tandem: " << line << '\n';
   }
   Scene& scene = opened.scene;
-  if (!view.camera.empty()) scene.camera = with_view(scene.camera.value_or(Camera{}), view.camera);
+  if (!view.camera.empty()) {
+    scene.camera = with_view(scene.camera.value_or(Camera{}), view.camera);
+    // The files may differ in scale, so the distance is relative to each one's size.
+    scene.camera->absolute_distance = false;
+  }
   request.scene = &scene;
   request.settings = view::parse_settings(scene, options.settings);
 
