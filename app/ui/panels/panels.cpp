@@ -61,7 +61,7 @@ void error_banner(Notice& notice, const PictureArea& area) {
   begin_banner("error", foot, 1, foot / 2);
   const std::size_t end = std::min(notice.text.find('\n'), notice.text.size());
   text(notice.text.substr(0, end), colours::error);
-  if (end < notice.text.size()) text(notice.text.substr(end + 1));
+  if (end < notice.text.size()) message_text(notice.text.substr(end + 1));
   if (ImGui::Button("Dismiss")) notice = {};
   end_banner();
 }

@@ -17,6 +17,38 @@ void text(const std::string& words, const ImVec4& colour) {
   ImGui::PopStyleColor();
 }
 
+void message_text(std::string_view message) {
+  const auto take_line = [&] {
+    std::string line(message.substr(0, message.find('\n')));
+    message.remove_prefix(std::min(line.size() + 1, message.size()));
+    return line;
+  };
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
+  while (!message.empty()) {
+    std::string line = take_line();
+    const std::string_view next = message.substr(0, message.find('\n'));
+    if (next.find('^') == next.npos || next.find_first_not_of(" \t|^~") != next.npos) {
+      text(line);
+      continue;
+    }
+    // The line is not wrapped, so it loses its start if the token would be out of sight.
+    std::size_t column = std::min(take_line().find('^'), line.size());
+    const auto indent = [&] { return ImGui::CalcTextSize(line.c_str(), &line[column]).x; };
+    while (column > 0 && indent() > 0.8F * ImGui::GetContentRegionAvail().x) {
+      const std::size_t dropped = (column + 3) / 4;
+      line.erase(0, dropped);
+      column -= dropped;
+    }
+    ImGui::PushTextWrapPos(-1);
+    text(line);
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + indent());
+    text("^", colours::error);
+    ImGui::PopTextWrapPos();
+  }
+  ImGui::PopStyleVar();
+  ImGui::Spacing();
+}
+
 void muted(const std::string& words) {
   text(words, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
 }

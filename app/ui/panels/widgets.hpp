@@ -13,6 +13,8 @@ namespace app::ui {
 
 // These show their strings as they are: none is ever a format.
 void text(const std::string& words, const ImVec4& colour = ImGui::GetStyleColorVec4(ImGuiCol_Text));
+/// Draws text in which a compiler's carets must stay under their tokens, whatever the font.
+void message_text(std::string_view message);
 void muted(const std::string& words);
 void hint(const std::string& words);
 /// For the last item, even if it is disabled.

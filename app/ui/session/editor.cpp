@@ -134,7 +134,7 @@ void Editor::draw(const PictureArea& area) {
     ImGui::SameLine();
     text("This version runs in only one language", colours::warning);
   }
-  if (!folded) text(problem_.text);
+  if (!folded) message_text(problem_.text);
   end_banner();
 }
 
