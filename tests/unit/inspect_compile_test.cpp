@@ -4,6 +4,7 @@
 #include "compile/compute_shader.hpp"
 #include "scenes/builtin/scenes.hpp"
 #include "tools/bench/experiments.hpp"
+#include "tools/inspect/data_reader.hpp"
 #include "tools/inspect/threads.hpp"
 
 namespace app {
@@ -54,6 +55,16 @@ TEST(InspectKernels, EveryImagePassCompilesWhenTraced) {
     }
   }
   EXPECT_GE(traced, 11);
+}
+
+TEST(InspectKernels, TheDataKernelCompilesForBuffersAndImages) {
+  Plan plan;
+  plan.add(Resource{"buffer", Kind::buffer, {Scalar::f64, 3}, {7}});
+  plan.add(Resource{"volume", Kind::image, rgba16f, {2, 3, 4}});
+  plan.display = plan.add(Resource{"image", Kind::image, rgba8, {3, 4}});
+  const DataReader reader(plan, list_series(plan));
+  ASSERT_EQ(plan.kernels.size(), 3);
+  for (const Kernel& kernel : plan.kernels) expect_both_languages_compile(plan, kernel);
 }
 
 TEST(InspectKernels, SharedMemoryIsReadFromSpirv) {

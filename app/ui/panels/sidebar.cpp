@@ -31,7 +31,8 @@ void playback(Controls& controls) {
 }
 
 void view_buttons(Controls& controls) {
-  constexpr std::size_t first_row = 4;  // the short names
+  constexpr std::size_t first_row = 5;  // the short names
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
   for (std::size_t index = 0; const ViewInfo& info : views) {
     const bool first = index < first_row;
     if (grid_button(info.name, first ? index : index - first_row,
@@ -40,6 +41,7 @@ void view_buttons(Controls& controls) {
     ++index;
     tooltip(std::format("{} ({})", info.help, info.key == 0 ? "Esc" : std::string(1, info.key)));
   }
+  ImGui::PopStyleVar();
 }
 
 void backends(Controls& controls) {
@@ -83,7 +85,9 @@ void run_options(Controls& controls) {
     options.math = precise ? Math::precise : Math::fast;
 }
 
-void example_list(Controls& controls) {
+/// The user's own scene and the list of examples share a row.
+void folder_scenes(Controls& controls, DeviceClass device) {
+  const Scene* own = controls.own_scene;
   std::vector<std::string> names;
   std::vector<std::string> summaries;
   std::string shown = "Choose...";
@@ -91,9 +95,22 @@ void example_list(Controls& controls) {
     names.push_back(example.name);
     summaries.push_back(example.summary);
     if (example.is_version_of(*controls.wanted.scene)) shown = example.name;
+    if (own != nullptr && example.is_version_of(*own)) own = nullptr;
+  }
+  if (own != nullptr) {
+    const bool chosen = own->is_version_of(*controls.wanted.scene);
+    if (grid_button(own->name + "###own", 0, names.empty() ? 1 : 2, chosen) && !chosen)
+      controls.choose_scene(*own, device);
+    tooltip(own->summary + "\n\nSaving any of its files updates it");
   }
   if (names.empty()) return;
-  row_label("example");
+  if (own == nullptr) {
+    row_label("example");
+  } else {
+    shown = "Examples";
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+  }
   if (const auto chosen = combo("##example", shown, names, summaries))
     controls.folder_to_open = folder::examples()[*chosen].user_info->folder;
   name_control("example");
@@ -110,14 +127,10 @@ void scene(Controls& controls, DeviceClass device) {
     tooltip(each.summary);
   }
   ImGui::PopStyleVar();
-  if (const Scene* own = controls.own_scene) {
-    const bool chosen = own->is_version_of(*controls.wanted.scene);
-    if (grid_button(own->name + "###own", 0, 1, chosen) && !chosen)
-      controls.choose_scene(*own, device);
-    tooltip(own->summary + "\n\nSaving any of its files updates it");
-  }
-  example_list(controls);
+  folder_scenes(controls, device);
+}
 
+void parameters(Controls& controls, DeviceClass device) {
   const Scene& chosen = *controls.wanted.scene;
   Parameters& values = controls.wanted.parameters;
   row_label("preset");
@@ -145,11 +158,19 @@ void sidebar(Controls& controls, const Simulation& simulation) {
   playback(controls);
   const float plot_height = std::clamp(ImGui::GetContentRegionAvail().y - em(36), em(8.5F), em(13));
   ImGui::BeginChild("settings", {0, -plot_height});
+  const DeviceClass device = simulation.device().device_class;
+  // Those who view files want the files' controls first.
+  const bool viewing = !controls.wanted.scene->viewed_files.empty();
+  if (viewing) {
+    heading("FILES");
+    parameters(controls, device);
+  }
   backends(controls);
   run_options(controls);
   ImGui::Separator();
   view_buttons(controls);
-  scene(controls, simulation.device().device_class);
+  scene(controls, device);
+  if (!viewing) parameters(controls, device);
   ImGui::EndChild();
   heading("GPU TIME PER FRAME");
   timing_plot(controls.timings);

@@ -9,6 +9,7 @@ class OpenView {
  public:
   explicit OpenView(const ToolContext& bench)
       : tools_{nullptr,
+               make_data_tool(bench),
                make_passes_tool(bench),
                make_split_tool(bench),
                make_threads_tool(bench),
@@ -22,6 +23,7 @@ class OpenView {
   [[nodiscard]] bool covers_picture() const {
     return tool() != nullptr && tool()->dock_height() == 0;
   }
+  [[nodiscard]] bool pauses_scene() const { return tool() != nullptr && tool()->pauses_scene(); }
 
   void open(View view);
   /// Lets the tool do some work. If that throws, the tool is closed.

@@ -25,6 +25,8 @@ class Tool {
 
   /// Returns the ems that the tool takes below the picture, or 0 if it takes the picture's place.
   [[nodiscard]] virtual float dock_height() const { return 0; }
+  /// Tells whether the live scene stands still while the tool is open.
+  [[nodiscard]] virtual bool pauses_scene() const { return dock_height() == 0; }
   /// Tells whether the tool has work left, so that the window must not sleep.
   [[nodiscard]] virtual bool busy() const = 0;
 
@@ -43,6 +45,7 @@ class Tool {
   ToolContext bench;
 };
 
+std::unique_ptr<Tool> make_data_tool(const ToolContext& workbench);
 std::unique_ptr<Tool> make_threads_tool(const ToolContext& workbench);
 std::unique_ptr<Tool> make_passes_tool(const ToolContext& workbench);
 std::unique_ptr<Tool> make_split_tool(const ToolContext& workbench);
