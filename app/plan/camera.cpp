@@ -14,7 +14,7 @@ namespace app {
 namespace {
 
 constexpr float nearest_zoom = 1e-3F;
-constexpr float farthest_zoom = 1e4F;
+constexpr float farthest_zoom = 1e12F;
 
 }  // namespace
 
@@ -41,7 +41,7 @@ float Camera::focal_length(Extent viewport) const {
 void Camera::orbit(glm::vec2 drag, float wheel) {
   yaw -= 3 * drag.x;
   pitch = std::clamp(pitch + 3 * drag.y, -1.55F, 1.55F);
-  // A distance that was given outside the wheel's range must not jump into it.
+  // The wheel's range grows to include a distance that a scene has given.
   distance = std::clamp(distance * std::pow(0.9F, wheel), std::min(distance, nearest_zoom),
                         std::max(distance, flat ? 2 * framing_distance : farthest_zoom));
 }
@@ -65,8 +65,8 @@ Camera with_view(Camera camera, std::string_view text) {
   // Straight up or down, the view would have no horizon.
   constexpr double max_pitch = 1.57;
   constexpr double max_yaw = 1e6;
-  constexpr double min_distance = 1e-2;
-  constexpr double max_distance = 1e4;
+  constexpr double min_distance = 1e-6;
+  constexpr double max_distance = 1e12;
   std::string_view rest = text;
   const auto next = [&](double least, double most, bool last) {
     const std::string_view digits = last ? rest : rest.substr(0, rest.find(','));

@@ -366,6 +366,7 @@ class Volumes : public Draws {
                .scale = {.color_map = gray, .low = 0, .high = 1},
                .mode = Number([this](const FrameInput&) { return static_cast<double>(mode_); }),
                .density = 0.3,
+               .slices = {-1, 2, 0.5},
                .box = std::array{vec3(-1), vec3(1)}});
     show_unframed(std::move(items));
   }

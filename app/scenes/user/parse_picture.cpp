@@ -66,7 +66,7 @@ void read_camera(const Entry& entry, Camera& camera) {
   if (const auto pitch = entry.find("pitch"))
     camera.pitch = static_cast<float>(pitch->number(-1.5, 1.5));
   if (const auto distance = entry.find("distance"))
-    camera.distance = static_cast<float>(distance->number(1e-2, 1e4));
+    camera.distance = static_cast<float>(distance->number(1e-6, 1e12));
   if (const auto target = entry.find("target")) camera.target = read_vector(*target);
 }
 
@@ -116,12 +116,17 @@ PictureEntry read_picture(const Entry& file, Scope& scope) {
     const draws::View unsized =
         view_of(entries, std::vector<Size3>(scope.scene.resources.size()), framed);
     const bool flat = framed && draws::first_camera({unsized}).flat;
-    const bool takes_clicks = std::ranges::any_of(scope.scene.passes, [](const PassEntry& pass) {
-      return std::ranges::count(pass.arguments, "mouse_down", &Value::name) != 0;
-    });
+    const auto takes = [&](std::string_view value) {
+      return std::ranges::any_of(scope.scene.passes, [&](const PassEntry& pass) {
+        return std::ranges::count(pass.arguments, value, &Value::name) != 0;
+      });
+    };
+    const bool takes_clicks = takes("mouse_down");
+    picture.pans = !takes("camera_x") && !takes("camera_y") && !takes("camera_z");
     picture.camera = Camera{.distance = Camera::framing_distance, .flat = flat && !takes_clicks};
     if (camera) read_camera(*camera, *picture.camera);
-    picture.mouse_help = !flat          ? "Drag to orbit, right-drag to pan, scroll to zoom"
+    picture.mouse_help = !picture.pans  ? "Drag to orbit, scroll to zoom"
+                         : !flat        ? "Drag to orbit, right-drag to pan, scroll to zoom"
                          : takes_clicks ? "Right-drag to pan, scroll to zoom"
                                         : "Drag to pan, scroll to zoom";
   }

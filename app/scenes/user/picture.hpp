@@ -19,6 +19,8 @@ struct AddedPicture {
 struct PictureEntry {
   std::optional<Camera> camera;
   std::string mouse_help;
+  /// This is false if passes take the eye's place, since they assume a fixed target.
+  bool pans = true;
   /// Adds the draws and sets the display. The plan's first resources must be the scene's, and
   /// `sizes` are theirs.
   std::function<AddedPicture(Plan&, const DeviceTraits&, Extent viewport,

@@ -59,8 +59,11 @@ Plan plan_of(const std::shared_ptr<const Description>& scene, const Setup& setup
       schedule->record(When::start, input, frame);
     };
   }
-  plan.record = [=](FrameInput input, Frame& frame) {
-    input.pointer = picture.pointer(input);
+  plan.record = [=](const FrameInput& given, Frame& frame) {
+    Camera camera = given.camera;
+    if (!scene->picture.pans) camera.target = scene->picture.camera.value_or(Camera{}).target;
+    const FrameInput input{given.parameters, camera, picture.pointer(given), given.step,
+                           given.advance};
     if (input.advance) schedule->record(When::step, input, frame);
     schedule->record(When::draw, input, frame);
     picture.record(input, frame);
