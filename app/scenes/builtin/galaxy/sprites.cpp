@@ -34,7 +34,9 @@ Placement placement_of(const Array& bodies) {
     center[axis] = (quantile(0.1, coordinate) + quantile(0.9, coordinate)) / 2;
   }
   const float radius = quantile(0.9, [&](glm::vec3 body) { return glm::distance(body, center); });
-  if (glm::length(center) < 1.5F && radius > 1 && radius < 5) return {};
+  const bool suits = radius > 0 ? glm::length(center) < 1.5F && radius > 1 && radius < 5
+                                : glm::length(center) < 2.3F;
+  if (suits) return {};
   return {center, radius > 0 ? 2.1F / radius : 1, first_camera.target};
 }
 
