@@ -40,10 +40,21 @@ Parameter factor(std::string name, std::string help, double reach) {
           .logarithmic = true};
 }
 
-Range range_of(const std::vector<Subject>& subjects) {
+/// Returns a parameter in the data's units, whose slider reaches somewhat beyond their range.
+Parameter value(std::string name, std::string help, Range range, double initial) {
+  const double span =
+      range.high > range.low ? range.high - range.low : std::max(std::abs(range.low), 1.0);
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .initial = initial,
+          .min = range.low - span / 2,
+          .max = range.high + span / 2};
+}
+
+Range range_of(const std::vector<Subject>& subjects, std::optional<ViewKind> only = {}) {
   std::optional<Range> all;
   for (const Subject& subject : subjects) {
-    if (!subject.range) continue;
+    if (!subject.range || (only && subject.reading.kind != only)) continue;
     const Range earlier = all.value_or(*subject.range);
     all = {std::min(earlier.low, subject.range->low), std::max(earlier.high, subject.range->high)};
   }
@@ -57,25 +68,18 @@ std::vector<Parameter> parameters_for(const std::vector<Subject>& subjects) {
                                [&](const Subject& each) { return each.reading.kind == kind; });
   };
   const Range range = range_of(subjects);
-  const double span =
-      range.high > range.low ? range.high - range.low : std::max(std::abs(range.low), 1.0);
-  const auto value = [&](const char* name, const char* help, double initial) {
-    return Parameter{.name = name,
-                     .help = help,
-                     .initial = initial,
-                     .min = range.low - span / 2,
-                     .max = range.high + span / 2};
-  };
   std::vector<Parameter> table;
   if (std::ranges::any_of(subjects, has_color_map))
     table.push_back(
         choice("color_map", "The colors that stand for values", draws::color_map_names()));
   if (const auto ranges = std::ranges::count_if(subjects, has_range); ranges != 0) {
     table.push_back({.name = "log", .help = "Uses a logarithmic scale", .values = Values::boolean});
-    table.push_back(value(
-        "min", "The low end of the scale; until it is moved, each view has its own", range.low));
-    table.push_back(value(
-        "max", "The high end of the scale; until it is moved, each view has its own", range.high));
+    table.push_back(value("min",
+                          "The low end of the scale; until it is moved, each view has its own",
+                          range, range.low));
+    table.push_back(value("max",
+                          "The high end of the scale; until it is moved, each view has its own",
+                          range, range.high));
     if (ranges > 1)
       table.push_back({.name = "same_range",
                        .help = "Gives all views the range from min to max",
@@ -97,7 +101,9 @@ std::vector<Parameter> parameters_for(const std::vector<Subject>& subjects) {
     table.push_back(
         choice("mode", "How volumes are drawn", {"composite", "maximum", "isosurface", "slices"}));
     table.push_back(factor("density", "Multiplies the opacity of a composited volume", 100));
-    table.push_back(value("level", "The value at the isosurface", (range.low + range.high) / 2));
+    const Range voxels = range_of(subjects, volume);
+    table.push_back(
+        value("level", "The value at the isosurface", voxels, (voxels.low + voxels.high) / 2));
     for (const std::string axis : {"x", "y", "z"}) {
       table.push_back(
           {.name = "slice_" + axis,

@@ -31,11 +31,12 @@ class Application {
 
  private:
   [[nodiscard]] bool running() const {
-    return !controls_.paused && !view_.covers_picture() && !still();
+    return !controls_.paused && !view_.pauses_scene() && !still();
   }
   /// Files are drawn only when something changes, unless a tool measures their frames.
   [[nodiscard]] bool still() const {
-    return !simulation_.configuration().scene->viewed_files.empty() && view_.view() == View::scene;
+    return !simulation_.configuration().scene->viewed_files.empty() &&
+           (view_.view() == View::scene || view_.view() == View::data);
   }
   /// Returns whether the window can be seen.
   bool await_events();
