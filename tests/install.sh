@@ -16,10 +16,10 @@ ln -s "$prefix/bin/tandem" tandem
 # Without the libraries that come with the software drivers.
 env -i PATH=/usr/bin:/bin LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded ./tandem --version
 
-# Opening a scene compiles it with NVRTC and shaderc, since the cache is empty.
+# An example opens by its name. That compiles it with NVRTC and shaderc, since the cache is empty.
 for backend in gl-glsl vk-glsl; do
   env -u VK_ADD_LAYER_PATH XDG_CACHE_HOME="$work/cache" LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded \
-    ./tandem render --scene "$prefix/share/tandem/assets/scenes/reaction-diffusion" \
+    ./tandem render --scene reaction-diffusion \
     --backend $backend --size 32x32 --steps 1 --output $backend.png 2>&1 | tee messages
   [[ -s $backend.png && ! -s messages ]] || fail "$backend did not render in silence"
 done
