@@ -121,6 +121,23 @@ KERNEL {
   EXPECT_EQ(number(3), 0x600000005);
 }
 
+TEST_P(Cooperation, AtomicsKeepEveryBitOfADouble) {
+  folder.write("scene.toml", R"(format = 1
+buffers = { total = { type = "double", size = 2 }, dots = { type = "vec4", size = 1 } }
+passes = [{ name = "k", kernel = "k.kernel", threads = 256, update = "total" }]
+draw.points = "dots")");
+  folder.write("k.kernel", R"(KERNEL {
+  atomic_add(total[0], 1.0lf + 1.0lf / 1073741824.0lf);
+  atomic_max(total[1], double(local_index()) + 0.1lf);
+})");
+  const Scene scene = open(folder.path());
+  Simulation simulation = start(scene);
+  simulation.step();
+  const Array total = simulation.read("total");
+  EXPECT_EQ(total.at(0), 256 + 0x1p-22);
+  EXPECT_EQ(total.at(1), 255.1);
+}
+
 TEST_P(Cooperation, WarpFunctionsSeeEveryLane) {
   using Warp = std::span<const std::uint32_t>;
   using Expected = std::uint32_t (*)(Warp, std::size_t);

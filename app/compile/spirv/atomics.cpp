@@ -19,6 +19,10 @@ bool is_atomic(Op op) {
          op == OpAtomicFMinEXT || op == OpAtomicFMaxEXT;
 }
 
+bool is_wide(const Instruction& type) {
+  return (type.op == OpTypeInt || type.op == OpTypeFloat) && type.operands[0] == 64;
+}
+
 bool compares(Op op) { return op == OpAtomicUMin || op == OpAtomicUMax; }
 
 /// SPIR-V cannot cast a pointer, and OpenGL refuses two views of one binding. So each variable
@@ -149,17 +153,47 @@ class AtomicLowering {
     return {module_.emit(OpAccessChain, pointer_type(variable, type), chain), type};
   }
 
+  // NVIDIA's OpenGL converts a 64-bit OpBitcast by value, so these two go by way of a uvec2.
+
+  Id split_words(Id value) {
+    const Id word = module_.uint_type();
+    const Id pair = module_.declare(OpTypeVector, 0, {word, 2});
+    const Instruction from = module_.type_of(value);
+    if (from.op == OpTypeVector) return value;
+    if (from.op == OpTypeFloat) return module_.emit_glsl(GLSLstd450UnpackDouble2x32, pair, {value});
+    const Id high =
+        module_.emit(OpShiftRightLogical, from.result, {value, module_.constant(word, 32)});
+    return module_.emit(
+        OpCompositeConstruct, pair,
+        {module_.emit(OpUConvert, word, {value}), module_.emit(OpUConvert, word, {high})});
+  }
+
+  Id join_words(Id pair, Id type) {
+    const Op kind = module_.definition(type).op;
+    if (kind == OpTypeVector) return pair;
+    if (kind == OpTypeFloat) return module_.emit_glsl(GLSLstd450PackDouble2x32, type, {pair});
+    const Id word = module_.uint_type();
+    const Id wide = module_.declare(OpTypeInt, 0, {64, 0});
+    const auto part = [&](std::uint32_t i) {
+      return module_.emit(OpUConvert, wide, {module_.emit(OpCompositeExtract, word, {pair, i})});
+    };
+    const Id high = module_.emit(OpShiftLeftLogical, wide, {part(1), module_.constant(word, 32)});
+    const Id bits = module_.emit(OpBitwiseOr, wide, {high, part(0)});
+    return type == wide ? bits : module_.emit(OpBitcast, type, {bits});
+  }
+
   /// Returns the value's bits as a value of `type`, which has the same structure.
   Id cast(Id value, Id type) {
     if (module_.definition(value).type == type) return value;
     const Instruction& from = module_.type_of(value);
     const Instruction& to = module_.definition(type);
-    if (to.op != OpTypeArray && to.op != OpTypeStruct)
-      return module_.emit(OpBitcast, type, {value});
-    const bool is_array = to.op == OpTypeArray;
-    Words parts(is_array ? module_.definition(to.operands[1]).operands[0] : to.operands.size());
+    if (is_wide(from) || is_wide(to)) return join_words(split_words(value), type);
+    if (to.op == OpTypeInt || to.op == OpTypeFloat) return module_.emit(OpBitcast, type, {value});
+    Words parts(to.op == OpTypeStruct   ? to.operands.size()
+                : to.op == OpTypeVector ? to.operands[1]
+                                        : module_.definition(to.operands[1]).operands[0]);
     for (std::uint32_t i = 0; i < parts.size(); ++i) {
-      const std::uint32_t member = is_array ? 0 : i;
+      const std::uint32_t member = to.op == OpTypeStruct ? i : 0;
       parts[i] = cast(module_.emit(OpCompositeExtract, from.operands[member], {value, i}),
                       to.operands[member]);
     }
