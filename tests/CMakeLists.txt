@@ -1,9 +1,11 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
+set(TANDEM_TEST_CACHE ${CMAKE_CURRENT_BINARY_DIR}/cache CACHE PATH
+  "Where the tests keep what NVRTC, shaderc and the drivers have compiled")
 # Tests keep their compiled kernels and their settings apart from the user's. This follows the word
 # ENVIRONMENT; it takes a second property because gtest_discover_tests cannot pass a list.
-set(test_environment XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache
+set(test_environment XDG_CACHE_HOME=${TANDEM_TEST_CACHE}
   ENVIRONMENT_MODIFICATION XDG_CONFIG_HOME=set:${CMAKE_CURRENT_BINARY_DIR}/config)
 
 # Its main() makes skipped tests fail where CUDA is required; see support/require_cuda.hpp.
