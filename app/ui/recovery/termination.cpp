@@ -16,8 +16,9 @@ std::atomic<bool> watching = false;
 /// A POSIX semaphore, because a signal handler may post it.
 sem_t wakeup;
 
-/// SA_RESETHAND has restored the default action by the time that this runs.
 void note(int signal) {
+  // SA_RESETHAND would not do, since a driver may save and restore this handler without its flags.
+  std::signal(signal, SIG_DFL);
   received = signal;
   if (!watching) kill(getpid(), signal);
   sem_post(&wakeup);
@@ -41,7 +42,7 @@ TerminationWatch::TerminationWatch(std::function<void()> wake) {
   });
   struct sigaction noting{};
   noting.sa_handler = note;
-  noting.sa_flags = SA_RESTART | SA_RESETHAND;
+  noting.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction usual{};
     sigaction(signal, nullptr, &usual);
