@@ -44,8 +44,9 @@ target_link_libraries(tandem_app PUBLIC
   tomlplusplus::tomlplusplus libjpeg-turbo::turbojpeg ${EXIF_LIBRARY} ${ISAL_LIBRARY}
   SPIRV-Headers::SPIRV-Headers SPIRV-Tools-opt)
 target_link_libraries(tandem_app PRIVATE ${ZIP_LIBRARY} $<LINK_ONLY:OpenEXR::OpenEXR>)
-set_source_files_properties(data/exr.cpp PROPERTIES INCLUDE_DIRECTORIES
-  "$<TARGET_PROPERTY:OpenEXR::OpenEXR,INTERFACE_INCLUDE_DIRECTORIES>")
+# Only this file needs the headers of OpenEXR, whose own warnings are no concern here.
+set_source_files_properties(data/exr.cpp PROPERTIES COMPILE_OPTIONS
+  "-isystem$<JOIN:$<TARGET_PROPERTY:OpenEXR::OpenEXR,INTERFACE_INCLUDE_DIRECTORIES>,;-isystem>")
 
 add_executable(tandem main.cpp)
 target_link_libraries(tandem PRIVATE tandem_app)

@@ -21,11 +21,13 @@ using testing::Pointwise;
 
 class DataView : public OnEachBackend {
  protected:
-  static const DataPasses& look_at(Simulation& simulation, const DataPictureChoice& choice) {
+  static void look_at(Simulation& simulation, const DataPictureChoice& choice) {
     Configuration next = simulation.configuration();
     next.instruments.extension = data_extension(choice, std::make_shared<DataPictureStyle>());
     simulation.reconfigure(next);
     simulation.redraw();
+  }
+  static const DataPasses& passes_of(Simulation& simulation) {
     return std::any_cast<const DataPasses&>(simulation.extension());
   }
 
@@ -102,9 +104,9 @@ Plan plan_with_every_type(const Setup& /*setup*/) {
   add(Kind::buffer, {i32, 1}, {3, 4, 50}, [&] { return -2e9 + static_cast<double>(random() % 7); });
   for (const double only : {0.0, -2.5, std::nan(""), std::numeric_limits<double>::infinity()})
     add(Kind::buffer, r32f, {1}, [=] { return only; });
-  const StructType& body = lay_out_struct(
+  const StructType* const body = &lay_out_struct(
       "Body", {{"flag", u8}, {"place", f32, 3}, {"mass", f64}, {"links", i32, 1, 5}});
-  add(Kind::buffer, {u32, static_cast<unsigned>(body.size / 4), &body}, {99});
+  add(Kind::buffer, {u32, static_cast<unsigned>(body->size / 4), body}, {99});
   const auto with_nans = [&] { return random() % 9 == 0 ? std::nan("") : 1 + around(0, 0.1)(); };
   add(Kind::image, rgba16f, {17, 33}, with_nans);
   add(Kind::image, rg32f, {5, 6, 7}, with_nans);
@@ -116,7 +118,8 @@ Plan plan_with_every_type(const Setup& /*setup*/) {
 TEST_P(DataView, MeasuresAndSamplesEveryType) {
   const Scene scene{.name = "types", .plan = plan_with_every_type};
   Simulation simulation = start(scene);
-  const DataPasses& passes = look_at(simulation, {.display = DataDisplay::table});
+  look_at(simulation, {.display = DataDisplay::table});
+  const DataPasses& passes = passes_of(simulation);
   ASSERT_EQ(passes.series.size(), 21);
   DataQuery query;
   for (const Series& series : passes.series) {
@@ -156,7 +159,8 @@ TEST_P(DataView, SeesTheLatestFrameAndChangesNothing) {
   const std::size_t kernels = watched.plan().kernels.size();
   watched.step();
   alone.step();
-  const DataPasses& passes = look_at(watched, {"cells.g", DataDisplay::picture, {96, 64}});
+  look_at(watched, {"cells.g", DataDisplay::picture, {96, 64}});
+  const DataPasses& passes = passes_of(watched);
   ASSERT_TRUE(passes.picture.has_value()) << passes.obstacle;
   for (int step = 0; step < 3; ++step) {
     watched.step();
@@ -177,7 +181,8 @@ TEST_P(DataView, SeesTheLatestFrameAndChangesNothing) {
 
 TEST_P(DataView, MeasuresWhatGraphicsDrew) {
   Simulation simulation = start(find_named(built_in_scenes(), "waves", "scene"));
-  const DataPasses& passes = look_at(simulation, {.display = DataDisplay::table});
+  look_at(simulation, {.display = DataDisplay::table});
+  const DataPasses& passes = passes_of(simulation);
   const Series image = find_series(passes.series, "image").value();
   for (int step = 0; step < 3; ++step) {
     simulation.step();

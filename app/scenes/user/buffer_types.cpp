@@ -66,12 +66,12 @@ void BufferTypes::read_struct(const Entry& entry) {
     fields.push_back({member.key(), format.scalar, format.channels, length});
   }
   if (fields.empty()) entry.refuse(std::format("the struct '{}' needs at least one field", name));
-  const StructType& type = lay_out_struct(name, std::move(fields));
-  if (type.size > max_struct_bytes) {
-    entry.refuse(std::format("the struct '{}' has {} bytes, but the limit is {}", name, type.size,
+  const StructType* const type = &lay_out_struct(name, std::move(fields));
+  if (type->size > max_struct_bytes) {
+    entry.refuse(std::format("the struct '{}' has {} bytes, but the limit is {}", name, type->size,
                              max_struct_bytes));
   }
-  add({Scalar::u32, static_cast<unsigned>(type.size / 4), &type});
+  add({Scalar::u32, static_cast<unsigned>(type->size / 4), type});
 }
 
 ElementFormat BufferTypes::named(const Entry& entry) const {

@@ -154,7 +154,7 @@ std::string wrapped(const std::string& text, std::size_t indent) {
   for (std::string word; words >> word; column += word.size()) {
     if (column > indent) {
       const bool fits = column + 1 + word.size() <= width;
-      lines += fits ? " " : '\n' + std::string(indent, ' ');
+      lines.append(fits ? " " : "\n").append(fits ? 0 : indent, ' ');
       column = fits ? column + 1 : indent;
     }
     lines += word;
