@@ -47,11 +47,7 @@ class PointPasses {
         points_(points),
         positions_(positions_of(canvas_.plan, points.positions)),
         count_(static_cast<unsigned>(element_count(positions_.shape))),
-        per_thread_(count_ > many_points
-                        ? (std::getenv("TANDEM_TUNE_PER") != nullptr
-                               ? static_cast<unsigned>(std::atoi(std::getenv("TANDEM_TUNE_PER")))
-                               : 32)
-                        : 1),
+        per_thread_(count_ > many_points ? 16 : 1),
         groups_(divide_up(count_, block * per_thread_)),
         capacity_(std::min(count_, most_large_points)),
         shading_(points.shading && !points.glow && !space.flat),
@@ -135,9 +131,7 @@ class PointPasses {
   /// Those are then rejected by a tile's depth, which is quicker to read than a pixel's.
   void add_all_small() const {
     const Size3 size = canvas_.layout.content.threads();
-    const char* tune = std::getenv("TANDEM_TUNE_PARTS");
-    const std::string parts = tune != nullptr ? tune : "26";
-    if (points_.glow || per_thread_ == 1 || count_ < 16 * size.volume() || parts.empty()) {
+    if (points_.glow || per_thread_ == 1 || count_ < 8 * size.volume()) {
       add_small(0, 0, groups_);
       return;
     }
@@ -148,14 +142,11 @@ class PointPasses {
     PassBuilder measure("tile_depths");
     tiles.bind(measure.bind("keys", keys_).size(canvas_.layout.content), Use::write);
     const Recorder find_depths = canvas_.add_kernel(measure, {Tiles::most / 2 * 64}, {64});
-    unsigned done = 0;
-    for (const char sixteenths : parts) {
-      const unsigned end = groups_ * static_cast<unsigned>(sixteenths - '0') / 16;
-      add_small(0, done, end, done == 0 ? std::nullopt : std::optional(tiles));
-      canvas_.dispatches.push_back(find_depths);
-      done = end;
-    }
-    add_small(0, done, groups_, tiles);
+    add_small(0, 0, groups_ / 16);
+    canvas_.dispatches.push_back(find_depths);
+    add_small(0, groups_ / 16, groups_ / 4, tiles);
+    canvas_.dispatches.push_back(find_depths);
+    add_small(0, groups_ / 4, groups_, tiles);
   }
 
   void add_count() const {
