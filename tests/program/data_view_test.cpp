@@ -44,7 +44,7 @@ class DataWindow : public Window {
 };
 
 TEST_F(DataWindow, ReadsExactValuesThatFollowTheParameters) {
-  press("d");
+  press("i");
   ASSERT_NO_FATAL_FAILURE(wait_for_title("flock on gl-glsl - Data"));
   click("data picture");
   expect_control("level[1, 1] = 2000000004");

@@ -25,7 +25,7 @@ struct ViewInfo {
 /// These are in the order of View.
 inline constexpr std::array<ViewInfo, 8> views{
     {{View::scene, "Scene", 0, "The scene alone"},
-     {View::data, "Data", 'D', "The numbers in every buffer and image", true},
+     {View::data, "Data", 'I', "The numbers in every buffer and image", true},
      {View::passes, "Passes", 'P', "The scene's kernels: figures, block sizes and overlays", true},
      {View::split, "Split", 'C', "Compares two backends, stepping from the same state", true},
      {View::threads, "Threads", 'T', "Any grid and block, as CUDA and GLSL see them", true},
