@@ -27,7 +27,7 @@ done
 # A native pass finds CUDA's headers in the installation; verify fails if it does not compile.
 cp -r "$prefix/share/tandem/tests/scenes/native" native
 sed -i '1i #include <cuda_fp16.h>\n#include <cooperative_groups.h>' native/settle.cu
-env -u CUDA_HOME XDG_CACHE_HOME="$work/cache" ./tandem verify --scene ./native
+env -u CUDA_HOME -u VK_ADD_LAYER_PATH XDG_CACHE_HOME="$work/cache" ./tandem verify --scene ./native
 
 grep -h 'calling init:' loaded.* | sort -u -k 2 >libraries
 grep -q "$prefix/.*libnvrtc-builtins" libraries || fail "NVRTC's builtins are not the bundled ones"

@@ -292,11 +292,6 @@ TEST_F(NativeCuda, WhatNeedsAContextIsDroppedOrRefusedWithoutOne) {
 
 class NativeCudaRun : public OnEachBackend {
  protected:
-  void SetUp() override {
-    if (!GetParam()->cuda) GTEST_SKIP() << "the scenes have only CUDA";
-    OnEachBackend::SetUp();
-  }
-
   Scene scene_with(const std::string& source, const std::string& passes) {
     folder.write("k.cu", source);
     folder.write("scene.toml", R"(format = 1
@@ -397,7 +392,13 @@ TEST_P(NativeCudaRun, PrintfReachesStdout) {
   EXPECT_EQ(simulation.read("a").at(0), 1);
 }
 
-INSTANTIATE_TEST_SUITE_P(On, NativeCudaRun, testing::ValuesIn(all_backends()), backend_name);
+std::vector<const BackendInfo*> cuda_backends() {
+  std::vector<const BackendInfo*> backends;
+  std::ranges::copy_if(all_backends(), std::back_inserter(backends), &BackendInfo::cuda);
+  return backends;
+}
+
+INSTANTIATE_TEST_SUITE_P(On, NativeCudaRun, testing::ValuesIn(cuda_backends()), backend_name);
 
 }  // namespace
 }  // namespace app

@@ -181,6 +181,15 @@ bool is_hosts_standard_header(const std::string& name) {
   return names.find(' ' + name + ' ') != std::string_view::npos;
 }
 
+/// A whole toolkit has these, but only host code can call what they declare.
+bool is_host_library_header(const std::string& name) {
+  constexpr std::array prefixes{"cub/device/", "cublas",   "cudnn",    "cufft", "cufile",
+                                "curand.h",    "cusolver", "cusparse", "nccl",  "npp",
+                                "nvjpeg",      "nvml",     "nvrtc",    "nvtx3/"};
+  return name.ends_with("_interop.h") ||
+         std::ranges::any_of(prefixes, [&](const char* each) { return name.starts_with(each); });
+}
+
 }  // namespace
 
 DeviceCode without_host_code(const std::string& source, const std::string& also_needed) {
@@ -200,8 +209,7 @@ DeviceCode without_host_code(const std::string& source, const std::string& also_
     if (name.empty()) continue;
     const bool unusable = !is_available_header(name) ||
                           (name.starts_with("thrust/") && !remover.needs("thrust")) ||
-                          name.starts_with("cub/device/") || name.starts_with("nvtx3/") ||
-                          name.ends_with("_interop.h");
+                          is_host_library_header(name);
     if (!is_hosts_standard_header(name) && !(has_host_code && unusable)) continue;
     blank(directive);
     result.skipped_headers.push_back(name);
