@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "data/batches.hpp"
+#include "devices/draw_buffers.hpp"
 #include "devices/formats.hpp"
 #include "support/descriptor.hpp"
 #include "support/errors.hpp"
@@ -197,7 +198,7 @@ void Renderer::draw(std::span<const Draw> draws) {
     const Drawing& drawing = plan().drawings[draw.drawing];
     const Label label(drawing.pass);
     if (hazards.barrier_before(draw, drawing.target) != Barrier::none)
-      glMemoryBarrier(draw_barrier);
+      glMemoryBarrier(draws_from_buffers(plan()) ? draw_barrier : pass_barrier);
     const auto [width, height] = size_of(plan().resources[drawing.target]);
     const Storage& target = storage(drawing.target);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer.name());

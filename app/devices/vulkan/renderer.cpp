@@ -1,5 +1,7 @@
 #include "devices/vulkan/renderer.hpp"
 
+#include "devices/draw_buffers.hpp"
+
 namespace app::vulkan {
 
 constexpr auto general = vk::ImageLayout::eGeneral;
@@ -120,8 +122,8 @@ void Renderer::record(Barrier barrier) {
   if (barrier == Barrier::full) {
     stages |= vk::PipelineStageFlagBits2::eAllGraphics;
     writes |= eColorAttachmentWrite | eDepthStencilAttachmentWrite;
-    reads |= eIndexRead | eIndirectCommandRead | eShaderSampledRead | eColorAttachmentRead |
-             eDepthStencilAttachmentRead;
+    reads |= eShaderSampledRead | eColorAttachmentRead | eDepthStencilAttachmentRead;
+    if (draws_from_buffers(plan())) reads |= eIndexRead | eIndirectCommandRead;
   }
   const vk::MemoryBarrier2 memory{.srcStageMask = stages,
                                   .srcAccessMask = writes,
