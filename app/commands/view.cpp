@@ -27,6 +27,7 @@ Output checked_output(const std::string& typed, const view::FileRequest& request
   if (output.has_many_frames())
     throw InputError(output.option + ": view saves one picture; end the name with .png or .jpg");
   std::vector<NamedFile> inputs;
+  inputs.reserve(request.files.size());
   for (const std::filesystem::path& file : request.files)
     inputs.push_back({"a file to view", file});
   require_separate_outputs({output}, inputs, {});

@@ -184,6 +184,7 @@ class PlyReader {
       return arrays;
     }
     std::vector<Array> arrays;
+    arrays.reserve(groups.size());
     for (const ColumnGroup& group : groups)
       arrays.emplace_back(group.scalar, ArrayShape{element.count, group.columns.size()});
     std::size_t index = 0;
@@ -200,6 +201,7 @@ class PlyReader {
 
   static std::vector<std::string> plain_names(const Element& element) {
     std::vector<std::string> names;
+    names.reserve(element.properties.size());
     for (const Property& each : element.properties) names.push_back(is_list(each) ? "" : each.name);
     return names;
   }

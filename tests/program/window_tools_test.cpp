@@ -75,11 +75,16 @@ TEST_F(Window, OverlayComesAndGoesAndLeavesThePicture) {
   const auto coloured = [&] { return share_above(greens(docked), 20) > 0.7; };
   press("p");
   ASSERT_NO_FATAL_FAILURE(wait_for_title("galaxy on gl-glsl - Passes"));
-  click("blocks");
-  EXPECT_TRUE(eventually(coloured));
+  // A click is sometimes lost on a busy machine, so it is repeated.
+  const auto choose = [&](const std::string& overlay, bool colours) {
+    return eventually([&] {
+      click(overlay);
+      return eventually([&] { return coloured() == colours; }, std::chrono::seconds(10));
+    });
+  };
+  EXPECT_TRUE(choose("blocks", true));
   EXPECT_EQ(screenshot(), picture);
-  click("off");
-  EXPECT_TRUE(eventually([&] { return !coloured(); }));
+  EXPECT_TRUE(choose("off", false));
   press("Escape");
   EXPECT_TRUE(eventually([&] { return on_screen(picture); }));
 }

@@ -179,7 +179,8 @@ TEST_P(Algorithms, ASortOfAnyLengthIsStable) {
 }
 
 TEST_P(Algorithms, NegativeKeysComeFirstAndNaNComesLast) {
-  constexpr std::array<double, 8> edges{0.0, -0.0, NAN, -NAN, INFINITY, -INFINITY, 1e-30, -3e38};
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+  constexpr std::array<double, 8> edges{0.0, -0.0, nan, -nan, HUGE_VAL, -HUGE_VAL, 1e-30, -3e38};
   const ResourceId floats = buffer(r32f, 5003, [&] {
     return random() % 4 == 0 ? edges.at(random() % edges.size()) : integers(-9999, 9999)() / 7;
   });

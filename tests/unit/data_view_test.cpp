@@ -44,10 +44,11 @@ class DataView : public OnEachBackend {
 /// Returns the numbers of a series in a whole resource's array.
 std::vector<double> numbers_of(const Series& series, Array array) {
   array.scalar = series.scalar;
-  std::vector<double> numbers;
-  for (std::size_t i = 0; i < series.size.volume() * series.channels; ++i)
-    numbers.push_back(
-        array.at(i / series.channels * series.stride + series.first_channel + i % series.channels));
+  std::vector<double> numbers(series.size.volume() * series.channels);
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    numbers[i] =
+        array.at(i / series.channels * series.stride + series.first_channel + i % series.channels);
+  }
   return numbers;
 }
 
@@ -148,7 +149,7 @@ TEST_P(DataView, MeasuresAndSamplesEveryType) {
     }
     EXPECT_THAT(answer.regions[i], Pointwise(NanSensitiveDoubleEq(), corner));
   }
-  EXPECT_EQ(find_series(passes.series, "r14.links[4]").value().first_channel, 14);
+  EXPECT_EQ(find_series(passes.series, "r14.links[4]").value_or(Series{}).first_channel, 14);
 }
 
 TEST_P(DataView, SeesTheLatestFrameAndChangesNothing) {
@@ -183,7 +184,8 @@ TEST_P(DataView, MeasuresWhatGraphicsDrew) {
   Simulation simulation = start(find_named(built_in_scenes(), "waves", "scene"));
   look_at(simulation, {.display = DataDisplay::table});
   const DataPasses& passes = passes_of(simulation);
-  const Series image = find_series(passes.series, "image").value();
+  const Series image = find_series(passes.series, "image").value_or(Series{});
+  ASSERT_EQ(image.name, "image");
   for (int step = 0; step < 3; ++step) {
     simulation.step();
     const DataAnswer answer = ask(simulation, {{image}});

@@ -39,7 +39,7 @@ vec3 seen_at(double x, double y, double z) {
           (size.height / 2.0 - y - 0.5) * (4 - z) / focal, z};
 }
 
-MATCHER_P2(IsColor, expected, levels, "") {
+MATCHER_P2(is_color, expected, levels, "") {
   const dvec3 off = glm::abs(arg - dvec3(expected));
   *result_listener << "which is " << arg.r << ' ' << arg.g << ' ' << arg.b << ", not " << expected.r
                    << ' ' << expected.g << ' ' << expected.b;
@@ -82,8 +82,8 @@ class Draws : public OnEachBackend {
                 plan.record = added.record;
                 return plan;
               }};
-    simulation.emplace(devices,
-                       configure({.scene = &scene_, .viewport = extent}, *GetParam(), devices));
+    simulation = std::make_unique<Simulation>(
+        devices, configure({.scene = &scene_, .viewport = extent}, *GetParam(), devices));
     draw();
   }
 
@@ -118,7 +118,7 @@ class Draws : public OnEachBackend {
     OnEachBackend::TearDown();
   }
 
-  std::optional<Simulation> simulation;
+  std::unique_ptr<Simulation> simulation;
   Picture added;
   Array picture;
   std::mt19937 random{18};
@@ -155,11 +155,11 @@ TEST_P(Draws, TheNearestOpaquePointColorsEachPixel) {
                         .radius = 0,
                         .shading = false}});
   for (std::size_t i = 0; i < nearest.size(); ++i)
-    ASSERT_THAT(pixel(i % size.width, i / size.width), IsColor(nearest[i].second, 0)) << i;
+    ASSERT_THAT(pixel(i % size.width, i / size.width), is_color(nearest[i].second, 0)) << i;
 
   replace(values, std::vector(many, seen_at(5, 6, 0)));
   EXPECT_EQ(drawn_box(), glm::ivec4(5, 6, 5, 6));
-  EXPECT_THAT(pixel(5, 6), IsColor(dvec3(colors[0]), 0));
+  EXPECT_THAT(pixel(5, 6), is_color(dvec3(colors[0]), 0));
 }
 
 TEST_P(Draws, FaintGlowingPointsAddUpAndABrightPixelKeepsItsHue) {
@@ -179,18 +179,19 @@ TEST_P(Draws, FaintGlowingPointsAddUpAndABrightPixelKeepsItsHue) {
                         .glow = true,
                         .sprites = true}});
   for (unsigned x = 0; x < size.width; ++x)
-    ASSERT_THAT(pixel(x, 9), IsColor(255.0 * (1.0 - glm::exp(-light[x] * color)), 4)) << x;
+    ASSERT_THAT(pixel(x, 9), is_color(255.0 * (1.0 - glm::exp(-light[x] * color)), 4)) << x;
 
   for (std::size_t i = 0; i < many; ++i)
     points[i] = {seen_at(i % 700 == 0 ? 6 : 5, 6, 0), 0.9 * 4 / focal};
   replace(values, points);
-  EXPECT_THAT(pixel(5, 6), IsColor(dvec3(255, 0, 255), 0));
-  EXPECT_THAT(pixel(7, 6), IsColor(dvec3(0), 0));
+  EXPECT_THAT(pixel(5, 6), is_color(dvec3(255, 0, 255), 0));
+  EXPECT_THAT(pixel(7, 6), is_color(dvec3(0), 0));
 }
 
 TEST_P(Draws, GlowingPointsOfEverySizeFollowTheirProfile) {
   std::vector<vec4> points;
   std::uniform_real_distribution<float> place(-2.4F, 2.4F);
+  points.reserve(60);
   for (int i = 0; i < 60; ++i)
     points.emplace_back(place(random), place(random), place(random), 0.002 * std::pow(1.1, i));
   show_unframed(
@@ -206,7 +207,7 @@ TEST_P(Draws, GlowingPointsOfEverySizeFollowTheirProfile) {
       light += 2 * std::pow(std::min(wanted / radius, 1.0), 2) *
                std::pow(std::max(1 - apart * apart, 0.0), 3);
     }
-    ASSERT_THAT(pixel(at.x, at.y), IsColor(dvec3(255 * (1 - std::exp(-light))), 1.6)) << i;
+    ASSERT_THAT(pixel(at.x, at.y), is_color(dvec3(255 * (1 - std::exp(-light))), 1.6)) << i;
   }
 }
 
@@ -245,20 +246,20 @@ TEST_P(Draws, AllKindsShareOneDepth) {
   const dvec3 red = pixel(20, 10);
   EXPECT_GT(red.r, 200);
   EXPECT_LT(red.g, 10);
-  EXPECT_THAT(pixel(90, 32), IsColor(background, 0));
+  EXPECT_THAT(pixel(90, 32), is_color(background, 0));
   for (const unsigned row : {5, 16}) {
-    EXPECT_THAT(pixel(10, row), IsColor(dvec3(0, 255, 0), 0));
-    EXPECT_THAT(pixel(30, row), IsColor(red, 1));
-    EXPECT_THAT(pixel(70, row), IsColor(dvec3(0, 255, 0), 0));
+    EXPECT_THAT(pixel(10, row), is_color(dvec3(0, 255, 0), 0));
+    EXPECT_THAT(pixel(30, row), is_color(red, 1));
+    EXPECT_THAT(pixel(70, row), is_color(dvec3(0, 255, 0), 0));
   }
   for (const unsigned row : {28, 42}) {
-    EXPECT_THAT(pixel(10, row), IsColor(dvec3(red.r, red.g, 255), 1));
-    EXPECT_THAT(pixel(30, row), IsColor(red, 1));
-    EXPECT_THAT(pixel(70, row), IsColor(dvec3(10, 11, 255), 1));
+    EXPECT_THAT(pixel(10, row), is_color(dvec3(red.r, red.g, 255), 1));
+    EXPECT_THAT(pixel(30, row), is_color(red, 1));
+    EXPECT_THAT(pixel(70, row), is_color(dvec3(10, 11, 255), 1));
   }
-  EXPECT_THAT(pixel(30, 53), IsColor(dvec3(255), 0));
-  EXPECT_THAT(pixel(30, 58), IsColor(red, 1));
-  EXPECT_THAT(pixel(70, 58), IsColor(dvec3(255), 0));
+  EXPECT_THAT(pixel(30, 53), is_color(dvec3(255), 0));
+  EXPECT_THAT(pixel(30, 58), is_color(red, 1));
+  EXPECT_THAT(pixel(70, 58), is_color(dvec3(255), 0));
 
   const Array first = picture;
   draw();
@@ -305,7 +306,7 @@ TEST_P(Draws, AFieldSpansItsFiniteValuesAndIsZoomedAtTheCursor) {
   const auto expect_cells = [&](std::array<double, 6> levels) {
     for (unsigned i = 0; i < 6; ++i) {
       for (const unsigned inset : {0, 31})
-        EXPECT_THAT(pixel(i % 3 * 32 + inset, i / 3 * 32 + inset), IsColor(dvec3(levels.at(i)), 1))
+        EXPECT_THAT(pixel(i % 3 * 32 + inset, i / 3 * 32 + inset), is_color(dvec3(levels.at(i)), 1))
             << i;
     }
   };
@@ -333,10 +334,10 @@ TEST_P(Draws, ShrunkenStripesAreEvenAndPlanesAreColors) {
   planes.planar = true;
   show({{.items = {Field{add(stripes, 1, Scalar::u8, {333, 333}), {.color_map = gray}}}},
         {.items = {Field{planes}}}});
-  for (unsigned x = 1; x < 47; ++x) EXPECT_THAT(pixel(x, 32), IsColor(dvec3(127.5), 3)) << x;
-  EXPECT_THAT(pixel(24, 2), IsColor(background, 0));
-  EXPECT_THAT(pixel(60, 32), IsColor(dvec3(255, 127.5, 0), 1));
-  EXPECT_THAT(pixel(84, 32), IsColor(dvec3(0, 0, 255), 0));
+  for (unsigned x = 1; x < 47; ++x) EXPECT_THAT(pixel(x, 32), is_color(dvec3(127.5), 3)) << x;
+  EXPECT_THAT(pixel(24, 2), is_color(background, 0));
+  EXPECT_THAT(pixel(60, 32), is_color(dvec3(255, 127.5, 0), 1));
+  EXPECT_THAT(pixel(84, 32), is_color(dvec3(0, 0, 255), 0));
 }
 
 TEST_P(Draws, APlotShowsASingleSpike) {
@@ -345,7 +346,7 @@ TEST_P(Draws, APlotShowsASingleSpike) {
   std::fill_n(samples.begin() + 60000, 20000, nan);
   show({{.items = {Plot{add(samples, 1)}}}});
   EXPECT_GT(pixel(24, 2).b, 250);
-  EXPECT_THAT(pixel(30, 2), IsColor(background, 0));
+  EXPECT_THAT(pixel(30, 2), is_color(background, 0));
   EXPECT_GT(pixel(50, 63).b, 250);
   EXPECT_LT(pixel(67, 63).b, 60);
 }
@@ -413,11 +414,11 @@ TEST_P(Volumes, EveryModeMatchesAnAnalyticBlob) {
         const dvec3 direction = glm::normalize(dvec3(seen_at(x, 29, 3)) - dvec3(0, 0, 4));
         const double peak = blob(center + glm::cross(direction, center - dvec3(0, 0, 4)));
         if (mode == VolumeMode::composite) {
-          EXPECT_THAT(pixel(x, 29), IsColor(composite(blob, x, 29, -1, background), 2.5));
+          EXPECT_THAT(pixel(x, 29), is_color(composite(blob, x, 29, -1, background), 2.5));
         } else if (mode == VolumeMode::maximum) {
-          EXPECT_THAT(pixel(x, 29), IsColor(dvec3(255 * peak), 2.5));
+          EXPECT_THAT(pixel(x, 29), is_color(dvec3(255 * peak), 2.5));
         } else if (mode == VolumeMode::slices) {
-          EXPECT_THAT(pixel(x, 29), IsColor(dvec3(255 * blob(seen_at(x, 29, 0))), 2.5));
+          EXPECT_THAT(pixel(x, 29), is_color(dvec3(255 * blob(seen_at(x, 29, 0))), 2.5));
         } else if (std::abs(peak - 0.5) > 0.01) {
           EXPECT_EQ(pixel(x, 29) != background, peak > 0.5);
         }
@@ -431,8 +432,8 @@ TEST_P(Volumes, EndAtATriangleInsideThem) {
   const std::vector<vec3> wall{{0, -9, 0.25}, {0, 9, 0.25}, {-90, 0, 0.25}};
   show_volume({3000, 1, 2}, even,
               {Mesh{.positions = add(wall, 3), .coloring = {.color = vec3(1, 0, 0)}}});
-  EXPECT_THAT(pixel(40, 30), IsColor(composite(even, 40, 30, 0.25, pixel(2, 30)), 2));
-  EXPECT_THAT(pixel(56, 30), IsColor(composite(even, 56, 30, -1, background), 2));
+  EXPECT_THAT(pixel(40, 30), is_color(composite(even, 40, 30, 0.25, pixel(2, 30)), 2));
+  EXPECT_THAT(pixel(56, 30), is_color(composite(even, 56, 30, -1, background), 2));
 }
 
 TEST(DrawKernels, CompileAsCuda) {

@@ -163,7 +163,8 @@ TEST_F(SceneKeys, SlowerDevicesHaveTheirOwnDefaultsButVerifyUsesOne) {
       read("parameters.p = { default = 9, default_software = 0, min = 0, max = 9 }");
   EXPECT_EQ(Parameters(scene.parameters, DeviceClass::integrated)["p"], 9);
   EXPECT_EQ(Parameters(scene.parameters, DeviceClass::software)["p"], 0);
-  EXPECT_THAT(scene.user_info->cross_check.settings, ElementsAre(testing::FieldsAre("p", 0)));
+  EXPECT_THAT(scene.user_info.value_or(UserSceneInfo{}).cross_check.settings,
+              ElementsAre(testing::FieldsAre("p", 0)));
 }
 
 TEST_F(SceneKeys, AnOlderSceneMayUseTheNameSubstep) {

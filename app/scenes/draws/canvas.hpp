@@ -45,7 +45,8 @@ class PassBuilder {
   PassBuilder& argument(std::string name, T value) {
     if constexpr (std::is_invocable_v<T, const FrameInput&>) {
       const ArgumentValue example = std::invoke_result_t<T, const FrameInput&>{};
-      return argument({std::move(name), static_cast<ArgumentType>(example.index())}, value);
+      return argument({std::move(name), static_cast<ArgumentType>(example.index())},
+                      std::move(value));
     } else {
       return argument(std::move(name), [value](const FrameInput&) { return value; });
     }

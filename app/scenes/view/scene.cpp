@@ -139,6 +139,7 @@ class ViewBuilder {
 
   std::vector<draws::View> views_of(const std::vector<Subject>& subjects) {
     std::vector<draws::View> views;
+    views.reserve(subjects.size());
     for (const Subject& subject : subjects)
       views.push_back({.items = {item_of(subject)},
                        .title = subject.title,

@@ -111,8 +111,10 @@ void folder_scenes(Controls& controls, DeviceClass device) {
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-FLT_MIN);
   }
-  if (const auto chosen = combo("##example", shown, names, summaries))
-    controls.folder_to_open = folder::examples()[*chosen].user_info->folder;
+  if (const auto chosen = combo("##example", shown, names, summaries)) {
+    if (const auto& info = folder::examples()[*chosen].user_info)
+      controls.folder_to_open = info->folder;
+  }
   name_control("example");
 }
 

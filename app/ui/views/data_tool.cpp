@@ -303,10 +303,10 @@ class DataTool final : public Tool {
 
   std::optional<std::size_t> table(const Series& series, ImVec2 size) {
     const auto found = known_.find(series.name);
-    const bool was_read = readings_.answered && readings_.answered->table;
+    const std::optional<Region> was_read = readings_.answered.value_or(Needs{}).table;
     const NumberTable::Result result =
         table_.draw({series, *style_, found == known_.end() ? nullptr : &found->second,
-                     was_read ? &*readings_.answered->table : nullptr, readings_.table, marked_},
+                     was_read ? &*was_read : nullptr, readings_.table, marked_},
                     size);
     needs_.table = result.visible;
     if (result.clicked && result.hovered) mark(result.hovered);
