@@ -242,6 +242,9 @@ TEST_F(Readers, EveryWayToSaveOneTableReadsTheSame) {
       wide += bytes_of({static_cast<std::uint16_t>(letter)}, big_endian);
     return wide;
   };
+  const char* const with_text =
+      "name,a,when,b\n\"Smith, \"\"J\"\"\nJr\",1.5,2024-01-02 10:00,-2\nitem 2,3,2024-01-03 "
+      "10:00,4000.25\nTotal,4.5,,3998.25\n";
   for (const std::string& file : std::vector<std::string>{
            "a,b\n1.5,-2\n3,4000.25\n", "a;b\r\n1,5;-2\r\n3;4000,25", "a\tb\r1.5\t-2\r3\t4000.25\r",
            "  a    b\n  1.5 \t -2\n  3   4000.25 # last\n", "a b\n1,5 -2\n3 4000,25\n",
@@ -251,10 +254,8 @@ TEST_F(Readers, EveryWayToSaveOneTableReadsTheSame) {
            "a,b\n1.5,-2\n3,\"4,000.25\"\n", "Run 7, Z\xfcrich\n\na,b\n\n1.5,-2\n,\n3,4000.25\n\n",
            "sep=;\n2024;\na;b\n1.5;-2\n3;4000.25\n",
            "# made today\n# a b\n0.15D+01 -2.0D0\n% note\n+3 4.00025e3\n",
-           "a,b\nm,s\n1.5,-2\n3,4000.25\n",
-           ("name,a,when,b\n\"Smith, \"\"J\"\"\nJr\",1.5,2024-01-02 10:00,-2\nitem 2,3,2024-01-03 "
-            "10:00,4000.25\nTotal,4.5,,3998.25\n"),
-           ",a,b\n0,1.5,-2\n1,3,4000.25\n", "\"a\" \"b\"\n\"1\" 1.5 -2\n\"2\" 3 4000.25\n",
+           "a,b\nm,s\n1.5,-2\n3,4000.25\n", with_text, ",a,b\n0,1.5,-2\n1,3,4000.25\n",
+           "\"a\" \"b\"\n\"1\" 1.5 -2\n\"2\" 3 4000.25\n",
            "a,b\n1.5,-2\na,b\n3,4000.25\n(2 rows)\n", utf16("a\tb\r\n1.5\t-2\r\n3\t4000.25", false),
            utf16("a,b\n1.5,-2\n3,4000.25", true)}) {
     SCOPED_TRACE(file);
