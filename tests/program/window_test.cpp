@@ -43,6 +43,19 @@ TEST_F(Window, ResizesAndHidesOnEveryBackend) {
   }
 }
 
+TEST_F(Window, TheRightButtonPansAndADoubleClickReturns) {
+  pause();
+  const Array start = screenshot();
+  xdotool({"mousemove", "--window", window, "500", "200", "sleep", "0.3", "mousedown", "3", "sleep",
+           "0.5", "mousemove_relative", "60", "20", "sleep", "0.5", "mouseup", "3"});
+  EXPECT_TRUE(eventually([&] { return screenshot() != start; }));
+  // A busy machine can see two single clicks, so the double click is repeated.
+  EXPECT_TRUE(eventually([&] {
+    xdotool({"click", "--repeat", "2", "--delay", "40", "1", "sleep", "0.5"});
+    return screenshot() == start;
+  }));
+}
+
 TEST_F(Window, ButtonsStepResetAndSwitch) {
   pause();
   click("Reset");
