@@ -36,5 +36,13 @@ dependencies:
   - libzip=1.12
   - tomlplusplus=3.3
   - zlib=1.3
+  - cpp-httplib=0.43
+  - python=3.12
+  - nanobind=2.12
+  - dlpack=1.3
+  - scikit-build-core=1.1
+  - numpy=2.5
+  - pip=26
+  - pytest=9.1
   - gtest=1.18
   - font-ttf-ubuntu=0.83

@@ -4,3 +4,7 @@ dependencies:
   - clang-tools=22.1
   - clang-22=22.1
   - shellcheck=0.11
+  - ruff=0.16
+  - mypy=2.3
+  - biome=2.4
+  - typescript=5.9
