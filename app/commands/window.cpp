@@ -1,5 +1,3 @@
-#include <GLFW/glfw3.h>
-
 #include "commands/commands.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -8,6 +6,7 @@
 #include "ui/recovery/termination.hpp"
 #include "ui/session/resume.hpp"
 #include "ui/window/application.hpp"
+#include "ui/window/windows.hpp"
 
 namespace app {
 namespace {
@@ -45,7 +44,7 @@ SceneOptions with_remembered_scene(ui::SettingsFile& file, const SceneOptions& t
 
 int run_window(const ui::Start& start, ui::SettingsFile& file, bool anything_is_typed) {
   std::optional<ui::Application> application;
-  std::optional<TerminationWatch> termination(std::in_place, glfwPostEmptyEvent);
+  std::optional<TerminationWatch> termination(std::in_place, ui::wake_window);
   StartupTimeout startup_timeout;
   try {
     application.emplace(start, file);
@@ -64,6 +63,7 @@ int run_window(const ui::Start& start, ui::SettingsFile& file, bool anything_is_
   }
   const unsigned complaints = TerminationWatch::requested() ? 0 : application->finish();
   file.mark_ended();
+  application->platform().finish();
   termination.reset();
   return complaints == 0 ? 0 : 1;
 }

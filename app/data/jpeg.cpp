@@ -63,23 +63,29 @@ Array read_jpeg(const InputFile& input, const ShapeCheck& check_shape) {
   }
 }
 
-void write_jpeg(const std::filesystem::path& path, const Array& pixels) {
-  constexpr int quality = 95;
+std::string encode_jpeg(const PixelRows& pixels, JpegOptions options) {
   const Codec encoder(tjInitCompress(), tjDestroy);
   if (!encoder) throw std::bad_alloc();
   unsigned char* bytes = nullptr;
   unsigned long size = 0;
-  const int result = tjCompress2(
-      encoder.get(), pixels.as<unsigned char>().data(), static_cast<int>(pixels.shape.at(1)), 0,
-      static_cast<int>(pixels.shape.at(0)), TJPF_RGBX, &bytes, &size, TJSAMP_444, quality, 0);
+  const int result =
+      tjCompress2(encoder.get(), reinterpret_cast<const unsigned char*>(pixels.first),
+                  static_cast<int>(pixels.width), static_cast<int>(pixels.pitch),
+                  static_cast<int>(pixels.height), TJPF_RGBX, &bytes, &size,
+                  options.subsampled ? TJSAMP_420 : TJSAMP_444, options.quality, 0);
   const std::unique_ptr<unsigned char, decltype(&tjFree)> encoded(bytes, tjFree);
   if (result != 0) {
     throw std::runtime_error(
-        std::format("cannot write '{}': {}", path.string(), tjGetErrorStr2(encoder.get())));
+        std::format("the picture cannot be made a JPEG: {}", tjGetErrorStr2(encoder.get())));
   }
-  write_file(path, [&](std::ostream& file) {
-    file.write(reinterpret_cast<const char*>(bytes), static_cast<std::streamsize>(size));
-  });
+  return {reinterpret_cast<const char*>(bytes), size};
+}
+
+void write_jpeg(const std::filesystem::path& path, const Array& pixels) {
+  const std::size_t width = pixels.shape.at(1);
+  const std::string bytes =
+      encode_jpeg({pixels.bytes.data(), width, pixels.shape.at(0), 4 * width}, {});
+  write_file(path, [&](std::ostream& file) { file << bytes; });
 }
 
 }  // namespace app

@@ -10,5 +10,7 @@ Array read_png(const InputFile& input, const ShapeCheck& check_shape = {});
 
 /// `pixels` is height × width × 4 bytes.
 void write_png(const std::filesystem::path& path, const Array& pixels);
+/// Returns the bytes of that file.
+std::string encode_png(const Array& pixels);
 
 }  // namespace app

@@ -6,6 +6,7 @@
 #include <memory>
 #include <ostream>
 #include <span>
+#include <sstream>
 #include <vector>
 
 #include "data/png.hpp"
@@ -67,20 +68,29 @@ void write_pixels(std::ostream& file, const Array& pixels) {
   }
 }
 
-}  // namespace
-
-void write_png(const std::filesystem::path& path, const Array& pixels) {
+void write_chunks(std::ostream& file, const Array& pixels) {
   using namespace std::string_literals;
   const std::string eight_bit_rgba = "\x08\x06\0\0\0"s;
   const std::string perceptual_intent = "\0"s;
-  write_file(path, [&](std::ostream& file) {
-    file << "\x89PNG\r\n\x1a\n";
-    write_chunk(file, "IHDR",
-                big_endian(pixels.shape.at(1)) + big_endian(pixels.shape.at(0)) + eight_bit_rgba);
-    write_chunk(file, "sRGB", perceptual_intent);
-    write_pixels(file, pixels);
-    write_chunk(file, "IEND", "");
-  });
+  file << "\x89PNG\r\n\x1a\n";
+  write_chunk(file, "IHDR",
+              big_endian(pixels.shape.at(1)) + big_endian(pixels.shape.at(0)) + eight_bit_rgba);
+  write_chunk(file, "sRGB", perceptual_intent);
+  write_pixels(file, pixels);
+  write_chunk(file, "IEND", "");
+}
+
+}  // namespace
+
+void write_png(const std::filesystem::path& path, const Array& pixels) {
+  write_file(path, [&](std::ostream& file) { write_chunks(file, pixels); });
+}
+
+std::string encode_png(const Array& pixels) {
+  std::ostringstream file;
+  file.exceptions(std::ios::badbit);
+  write_chunks(file, pixels);
+  return std::move(file).str();
 }
 
 }  // namespace app

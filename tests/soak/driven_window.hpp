@@ -5,6 +5,7 @@
 #include "scenes/builtin/scenes.hpp"
 #include "support/require_cuda.hpp"
 #include "ui/window/application.hpp"
+#include "ui/window/windows.hpp"
 
 namespace app {
 
@@ -46,8 +47,7 @@ class DrivenWindow {
   }
 
   void resize(Extent size) {
-    glfwSetWindowSize(application_.window(), static_cast<int>(size.width),
-                      static_cast<int>(size.height));
+    application_.platform().resize(size);
     const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(150);
     do apply();
     while (std::chrono::steady_clock::now() < end);

@@ -1,7 +1,5 @@
 #include "ui/session/editor.hpp"
 
-#include <GLFW/glfw3.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -9,6 +7,7 @@
 #include "scenes/loading.hpp"
 #include "ui/panels/theme.hpp"
 #include "ui/panels/widgets.hpp"
+#include "ui/window/wake.hpp"
 
 namespace app::ui {
 
@@ -21,7 +20,7 @@ Editor::Editor(const ToolContext& workbench, folder::Files files) : bench_(workb
 }
 
 void Editor::watch(const std::filesystem::path& path, folder::Files files) {
-  watcher_.emplace(path, std::move(files), glfwPostEmptyEvent);
+  watcher_.emplace(path, std::move(files), wake_window);
 }
 
 void Editor::drop(const std::filesystem::path& path) {

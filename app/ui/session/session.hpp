@@ -57,6 +57,8 @@ struct Session {
   bool paused = false;
   /// Tells the user what was not resumed.
   std::string notice;
+  /// This is the address of a served window, which open pages go on using after a restart.
+  std::string url;
 };
 
 std::string to_text(const Session& session);

@@ -52,7 +52,7 @@ void SessionKeeper::choose(const std::string& backend) {
   if (!backend.empty()) lost_.clear();
 }
 
-void SessionKeeper::save(const Controls& controls, const Windows& windows, bool now) {
+void SessionKeeper::save(const Controls& controls, const Platform& platform, bool now) {
   const auto time = std::chrono::steady_clock::now();
   if (!now && time < next_save_) return;
   next_save_ = time + std::chrono::milliseconds(500);
@@ -60,7 +60,7 @@ void SessionKeeper::save(const Controls& controls, const Windows& windows, bool 
   Settings settings = session_.settings;
   settings.view = view.remembered ? view.name : "";
   settings.vsync = controls.vsync;
-  windows.measure(settings.window);
+  platform.measure(settings.window);
   file_.store(settings);
 
   const std::scoped_lock lock(mutex_);

@@ -6,7 +6,7 @@
 #include "ui/panels/controls.hpp"
 #include "ui/recovery/loss_handler.hpp"
 #include "ui/session/session.hpp"
-#include "ui/window/windows.hpp"
+#include "ui/window/platform.hpp"
 
 namespace app::ui {
 
@@ -24,7 +24,7 @@ class SessionKeeper {
   /// The user has chosen this backend, or left it to "auto" if the name is empty.
   void choose(const std::string& backend);
   /// Asking for the window's place waits for the display, so most calls do nothing unless `now`.
-  void save(const Controls& controls, const Windows& windows, bool now);
+  void save(const Controls& controls, const Platform& platform, bool now);
 
  private:
   void carry_on(const DeviceLoss& fault) const;

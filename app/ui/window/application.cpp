@@ -1,7 +1,5 @@
 #include "ui/window/application.hpp"
 
-#include <GLFW/glfw3.h>
-#include <imgui_impl_glfw.h>
 #include <imgui_internal.h>
 
 #include <format>
@@ -9,7 +7,6 @@
 #include "data/png.hpp"
 #include "scenes/loading.hpp"
 #include "support/errors.hpp"
-#include "support/files.hpp"
 #include "ui/panels/control_map.hpp"
 
 namespace app::ui {
@@ -25,9 +22,8 @@ Extent picture_size(const Simulation& simulation) {
 
 Application::Application(const Start& start, SettingsFile& settings)
     : session_keeper_(settings, start.session),
-      windows_(with_panels(start.request.viewport), start.devices.validate,
-               start.session.settings.window),
-      devices_(windows_.attach(start.devices)),
+      platform_(platform_for(start)),
+      devices_(platform_->attach(start.devices)),
       viewer_(start.loader, start.view_settings),
       simulation_(devices_, first_configuration(start, devices_, session_keeper_, viewer_)),
       controls_{.wanted = simulation_.configuration()},
@@ -49,29 +45,29 @@ bool Application::turn() {
     long_frame_.reset();
     if (!ImGui::GetCurrentContext()->InputEventsTrail.empty()) idle_.stay_awake();
   }
-  session_keeper_.save(controls_, windows_, false);
+  session_keeper_.save(controls_, *platform_, false);
   return !closing();
 }
 
 unsigned Application::finish() {
-  session_keeper_.save(controls_, windows_, true);
+  session_keeper_.save(controls_, *platform_, true);
   simulation_.backend().finish();
   return devices_.log().count();
 }
 
 bool Application::await_events() {
-  const bool hidden = windows_.hidden();
+  const bool hidden = platform_->hidden();
   if (picture_stale_ || availability_.busy() || editor_.busy() || viewer_.busy() ||
       resize_.pending() || (view_.tool() != nullptr && view_.tool()->busy()) ||
       ImGui::IsAnyItemActive())
     idle_.stay_awake();
   const bool settled = idle_.may_sleep();
   if (hidden || (!running() && settled)) {
-    session_keeper_.save(controls_, windows_, true);
-    glfwWaitEvents();
+    session_keeper_.save(controls_, *platform_, true);
+    platform_->wait_for_events(std::nullopt);
     idle_.restart();
   } else {
-    glfwPollEvents();
+    platform_->poll_events();
   }
   return !hidden;
 }
@@ -93,13 +89,14 @@ void Application::frame() {
 }
 
 PictureArea Application::begin_window_frame(bool waiting) {
-  theme_.set_scale(ImGui_ImplGlfw_GetContentScaleForWindow(display_->window()));
-  display_->begin_frame(windows_.take_resized());
+  theme_.set_scale(platform_->content_scale());
+  display_->begin_frame();
   const PictureArea area = picture_area(picture_size(simulation_),
                                         view_.tool() != nullptr ? view_.tool()->dock_height() : 0);
   open_frame_ = area;
   follow_pointer(area.pointer);
   hotkeys(controls_, simulation_);
+  if (ImGui::IsKeyPressed(ImGuiKey_F11, false)) platform_->toggle_full_screen();
   sidebar(controls_, simulation_);
   status_line(controls_, simulation_,
               waiting     ? "working"
@@ -134,9 +131,9 @@ bool Application::wait_for_long_frame(const FrameProgress& progress) {
   if (!display_ || !long_frame.due(progress)) return true;
   idle_.stay_awake();
   if (redraw_is_optional_ && open_frame_) return false;
-  if (!open_frame_) glfwPollEvents();
+  if (!open_frame_) platform_->poll_events();
   verdict_ = LongFrame::Verdict::go_on;
-  if (open_frame_ || !windows_.hidden()) {
+  if (open_frame_ || !platform_->hidden()) {
     const PictureArea area = open_frame_ ? *open_frame_ : begin_window_frame(true);
     verdict_ = long_frame.draw(progress, controls_, area);
     end_window_frame(area, Ran::nothing);
@@ -155,9 +152,7 @@ void Application::after_cancel() {
   std::cerr << "tandem: the frame was cancelled at step " << simulation_.steps() << '\n';
 }
 
-bool Application::closing() const {
-  return controls_.quit || glfwWindowShouldClose(window()) == GLFW_TRUE;
-}
+bool Application::closing() const { return controls_.quit || platform_->close_requested(); }
 
 Ran Application::run_scene(const Pointer& pointer) {
   if (std::exchange(controls_.step, false) || running()) {
@@ -205,7 +200,7 @@ void Application::follow_pointer(const Pointer& pointer) {
 
 void Application::take_dropped_files() {
   std::vector<std::filesystem::path> to_view;
-  for (const auto& path : windows_.take_dropped()) {
+  for (const auto& path : platform_->take_dropped()) {
     try {
       editor_.drop(path);
     } catch (const NoResourceFits&) {
@@ -218,10 +213,8 @@ void Application::take_dropped_files() {
 void Application::carry_out_requests() {
   try {
     if (std::exchange(controls_.screenshot, false)) {
-      const std::string path =
-          unused_path("tandem-" + simulation_.configuration().scene->name, ".png");
-      write_png(path, simulation_.read_picture());
-      controls_.notice = {"Saved " + path};
+      controls_.notice = {platform_->save("tandem-" + simulation_.configuration().scene->name,
+                                          ".png", encode_png(simulation_.read_picture()))};
     }
     if (std::exchange(controls_.restart, false)) {
       simulation_.restart();

@@ -15,7 +15,6 @@ namespace app::ui {
 /// The interactive program: one simulation, its panels, and the window that shows them.
 class Application {
  public:
-  /// GLFW must be running.
   Application(const Start& start, SettingsFile& settings);
 
   /// Sleeps while there is nothing to do, then shows a frame and acts on the user's input. Returns
@@ -27,7 +26,7 @@ class Application {
   [[nodiscard]] Controls& controls() { return controls_; }
   [[nodiscard]] Simulation& simulation() { return simulation_; }
   [[nodiscard]] Availability& availability() { return availability_; }
-  [[nodiscard]] GLFWwindow* window() const { return display_->window(); }
+  [[nodiscard]] Platform& platform() const { return *platform_; }
 
  private:
   [[nodiscard]] bool running() const {
@@ -60,12 +59,12 @@ class Application {
 
   // First, since a fault often comes to light as the others are destroyed.
   SessionKeeper session_keeper_;
-  Windows windows_;
+  std::shared_ptr<Platform> platform_;
   Devices devices_;
   FileViewer viewer_;
   Simulation simulation_;
   Theme theme_;
-  Display display_{windows_, devices_};
+  Display display_{*platform_, devices_};
   Controls controls_;
   Availability availability_;
   CompileAhead ahead_{devices_};

@@ -1,7 +1,5 @@
 #include "ui/window/display.hpp"
 
-#include <GLFW/glfw3.h>
-
 #include <format>
 
 #include "support/text.hpp"
@@ -11,18 +9,10 @@ namespace app::ui {
 
 std::string Display::attach(Backend& backend) {
   presenter_.reset();
-  const Backend::Graphics graphics = backend.graphics();
-  const auto* vulkan = std::get_if<vulkan::Renderer*>(&graphics);
-  if (vulkan != nullptr && swapchain_obstacle_.empty()) {
-    try {
-      presenter_ = make_vulkan_presenter(windows_, **vulkan);
-    } catch (const Unavailable& error) {
-      swapchain_obstacle_ = error.what();
-    }
-  }
-  if (!presenter_) presenter_ = make_gl_presenter(windows_, devices_);
-  windows_.show(presenter_->window());
-  return vulkan != nullptr ? swapchain_obstacle_ : "";
+  presenter_ = platform_.make_presenter(backend, devices_);
+  return std::holds_alternative<vulkan::Renderer*>(backend.graphics())
+             ? platform_.swapchain_obstacle()
+             : "";
 }
 
 void Display::show_title(const Configuration& running, View view) {
@@ -33,8 +23,7 @@ void Display::show_title(const Configuration& running, View view) {
                   running.backend_info->name);
   if (view != View::scene)
     title += std::format(" - {}", views.at(static_cast<std::size_t>(view)).name);
-  if (title != glfwGetWindowTitle(presenter_->window()))
-    glfwSetWindowTitle(presenter_->window(), title.c_str());
+  platform_.set_title(title);
 }
 
 }  // namespace app::ui

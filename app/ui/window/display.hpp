@@ -5,10 +5,10 @@
 
 namespace app::ui {
 
-/// Keeps a presenter, and with it a window, that suits the running backend.
+/// Keeps a presenter that suits the running backend.
 class Display {
  public:
-  Display(Windows& windows, Devices& devices) : windows_(windows), devices_(devices) {}
+  Display(Platform& platform, Devices& devices) : platform_(platform), devices_(devices) {}
 
   /// Replaces the presenter. Returns why Vulkan's frames are shown through OpenGL, if they are.
   std::string attach(Backend& backend);
@@ -20,11 +20,9 @@ class Display {
   Presenter& operator*() const { return *presenter_; }
 
  private:
-  Windows& windows_;
+  Platform& platform_;
   Devices& devices_;
   std::unique_ptr<Presenter> presenter_;
-  /// Says why the driver refused a swapchain, once it has.
-  std::string swapchain_obstacle_;
 };
 
 }  // namespace app::ui

@@ -1,7 +1,5 @@
 #include "ui/window/file_viewer.hpp"
 
-#include <GLFW/glfw3.h>
-
 #include <algorithm>
 #include <iostream>
 #include <utility>
@@ -11,6 +9,7 @@
 #include "support/utf8.hpp"
 #include "ui/panels/theme.hpp"
 #include "ui/panels/widgets.hpp"
+#include "ui/window/wake.hpp"
 
 namespace app::ui {
 
@@ -18,7 +17,7 @@ FileViewer::FileViewer(std::shared_ptr<view::Loader> loader, std::vector<std::st
     : opening_(std::move(loader)) {
   if (!opening_) return;
   typed_settings_ = std::move(settings);
-  opening_->on_news(glfwPostEmptyEvent);
+  opening_->on_news(wake_window);
 }
 
 FileViewer::~FileViewer() {
@@ -53,7 +52,7 @@ void FileViewer::open(std::vector<std::filesystem::path> files) {
   if (opening_) opening_->stop();
   typed_settings_.reset();
   opening_ = std::make_shared<view::Loader>(view::FileRequest{std::move(files)}, true);
-  opening_->on_news(glfwPostEmptyEvent);
+  opening_->on_news(wake_window);
 }
 
 void FileViewer::take_opened(Controls& controls, const DeviceTraits& device) try {

@@ -2,6 +2,7 @@
 #include <imgui_impl_opengl3.h>
 
 #include "devices/gl/renderer.hpp"
+#include "ui/window/desktop.hpp"
 #include "ui/window/imported_picture.hpp"
 #include "ui/window/presenter.hpp"
 
@@ -78,8 +79,9 @@ std::ptrdiff_t index_of(Backend& backend, ResourceId picture) {
 
 class GlPresenter final : public Presenter {
  public:
-  GlPresenter(Windows& windows, gl::Device& device) : Presenter(windows, Api::gl), device_(device) {
-    if (!has_gl_context(window())) offscreen_.emplace();
+  GlPresenter(Platform& platform, Windows& windows, gl::Device& device)
+      : Presenter(platform, Api::gl), windows_(windows), device_(device) {
+    if (!has_gl_context(windows_.get(Api::gl))) offscreen_.emplace();
     if (!ImGui_ImplOpenGL3_Init("#version 450"))
       throw std::runtime_error("Dear ImGui cannot draw with OpenGL");
   }
@@ -113,7 +115,7 @@ class GlPresenter final : public Presenter {
  private:
   bool draw_and_present(bool vsync) override {
     if (offscreen_) {
-      offscreen_->bind(framebuffer_size(window()));
+      offscreen_->bind(framebuffer_size(windows_.get(Api::gl)));
     } else {
       if (std::exchange(vsync_, vsync) != vsync) glfwSwapInterval(vsync ? 1 : 0);
       glBindFramebuffer(GL_FRAMEBUFFER, 0);
@@ -124,9 +126,9 @@ class GlPresenter final : public Presenter {
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // The next frame overwrites the picture.
     gl::check_errors();
     if (offscreen_) {
-      offscreen_->present(*windows().wayland());
+      offscreen_->present(*windows_.wayland());
     } else {
-      glfwSwapBuffers(window());
+      glfwSwapBuffers(windows_.get(Api::gl));
     }
     return true;
   }
@@ -136,6 +138,7 @@ class GlPresenter final : public Presenter {
     ImGui_ImplOpenGL3_NewFrame();
   }
 
+  Windows& windows_;
   gl::Device& device_;
   bool can_import_ = true;
   /// These two go by a picture's place among its plan's pictures.
@@ -148,8 +151,9 @@ class GlPresenter final : public Presenter {
 
 }  // namespace
 
-std::unique_ptr<Presenter> make_gl_presenter(Windows& windows, Devices& devices) {
-  return std::make_unique<GlPresenter>(windows, devices.window_gl());
+std::unique_ptr<Presenter> make_gl_presenter(Platform& platform, Windows& windows,
+                                             Devices& devices) {
+  return std::make_unique<GlPresenter>(platform, windows, devices.window_gl());
 }
 
 }  // namespace app::ui

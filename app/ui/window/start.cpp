@@ -4,6 +4,7 @@
 
 #include "ui/panels/panels.hpp"
 #include "ui/panels/theme.hpp"
+#include "ui/window/desktop.hpp"
 
 namespace app::ui {
 
@@ -22,6 +23,12 @@ Extent first_picture_size(const Geometry& geometry) {
   constexpr unsigned smallest = 200;
   return {std::max(window.width, panels.width + smallest) - panels.width,
           std::max(window.height, panels.height + smallest) - panels.height};
+}
+
+std::shared_ptr<Platform> platform_for(const Start& start) {
+  if (start.platform) return start.platform;
+  return std::make_shared<Desktop>(with_panels(start.request.viewport), start.devices.validate,
+                                   start.session.settings.window);
 }
 
 Configuration first_configuration(const Start& start, Devices& devices,

@@ -18,6 +18,8 @@ struct Start {
   /// These are set for `tandem view`, whose request has the scene that stands in for the files.
   std::shared_ptr<view::Loader> loader;
   std::vector<std::string> view_settings;
+  /// If this is null, the window opens on the desktop, and GLFW must be running.
+  std::shared_ptr<Platform> platform;
 };
 
 /// Returns the picture that fills a window of this geometry, or the default one.
@@ -25,6 +27,9 @@ Extent first_picture_size(const Geometry& geometry);
 
 /// Returns the size of the window around a picture.
 Extent with_panels(Extent picture);
+
+/// Returns the platform that `start` has, or a new desktop window.
+std::shared_ptr<Platform> platform_for(const Start& start);
 
 /// Chooses the backend, and notes in `continuity` what is about to run.
 Configuration first_configuration(const Start& start, Devices& devices,

@@ -8,6 +8,7 @@
 #include <format>
 
 #include "support/errors.hpp"
+#include "ui/window/desktop.hpp"
 #include "ui/window/presenter.hpp"
 
 namespace app::ui {
@@ -42,10 +43,11 @@ vk::SurfaceFormatKHR choose_format(const vulkan::Device& device, vk::SurfaceKHR 
 
 class VulkanPresenter final : public Presenter {
  public:
-  VulkanPresenter(Windows& windows, vulkan::Device& device)
-      : Presenter(windows, Api::vulkan),
+  VulkanPresenter(Platform& platform, Windows& windows, vulkan::Device& device)
+      : Presenter(platform, Api::vulkan),
+        window_(windows.get(Api::vulkan)),
         device_(device),
-        surface_(create_surface(window(), device)),
+        surface_(create_surface(window_, device)),
         format_(choose_format(device, surface_)),
         sampler_(vulkan::linear_sampler(device.handle())) {
     create_swapchain();
@@ -96,7 +98,7 @@ class VulkanPresenter final : public Presenter {
  private:
   bool draw_and_present(bool vsync) override {
     const bool vsync_changed = std::exchange(vsync_, vsync) != vsync;
-    if (vsync_changed || stale_ || framebuffer_size(window()) != window_size_) create_swapchain();
+    if (vsync_changed || stale_ || framebuffer_size(window_) != window_size_) create_swapchain();
     if (stale_) return false;
     try {
       const auto [acquired, index] =
@@ -159,7 +161,7 @@ class VulkanPresenter final : public Presenter {
     device_.queue().drain();
     const vk::SurfaceCapabilitiesKHR limits =
         device_.physical().getSurfaceCapabilitiesKHR(surface_);
-    window_size_ = framebuffer_size(window());
+    window_size_ = framebuffer_size(window_);
     extent_ = vk::Extent2D{
         std::clamp(window_size_.width, limits.minImageExtent.width, limits.maxImageExtent.width),
         std::clamp(window_size_.height, limits.minImageExtent.height,
@@ -215,6 +217,7 @@ class VulkanPresenter final : public Presenter {
     frame_ = (frame_ + 1) % frames_ahead;
   }
 
+  GLFWwindow* window_;
   vulkan::Device& device_;
   vk::raii::SurfaceKHR surface_;
   vk::SurfaceFormatKHR format_;
@@ -233,9 +236,10 @@ class VulkanPresenter final : public Presenter {
 
 }  // namespace
 
-std::unique_ptr<Presenter> make_vulkan_presenter(Windows& windows, vulkan::Renderer& renderer) {
+std::unique_ptr<Presenter> make_vulkan_presenter(Platform& platform, Windows& windows,
+                                                 vulkan::Renderer& renderer) {
   try {
-    return std::make_unique<VulkanPresenter>(windows, renderer.device());
+    return std::make_unique<VulkanPresenter>(platform, windows, renderer.device());
   } catch (const vk::SystemError&) {
     throw Unavailable("the Vulkan driver refused a swapchain");
   }

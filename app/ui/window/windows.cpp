@@ -8,6 +8,7 @@
 
 #include "devices/gl/device.hpp"
 #include "support/errors.hpp"
+#include "ui/window/wake.hpp"
 
 namespace app::ui {
 namespace {
@@ -17,6 +18,7 @@ OwnWindow create_window(Api api, Extent size, bool debug, GLFWwindow* shared) {
   glfwDefaultWindowHints();
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "tandem");
   glfwWindowHintString(GLFW_WAYLAND_APP_ID, "tandem");
   if (api == Api::gl) {
@@ -81,19 +83,26 @@ Geometry room_on(GLFWmonitor* monitor) {
   return room;
 }
 
+/// Returns the monitor that has the window's top left corner, or else the main one, or null.
+GLFWmonitor* monitor_of(const Geometry& geometry) {
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (GLFWmonitor* monitor : std::span(monitors, static_cast<std::size_t>(count))) {
+    const Geometry room = room_on(monitor);
+    if (geometry.x >= room.x && geometry.x < room.x + room.width && geometry.y >= room.y &&
+        geometry.y < room.y + room.height)
+      return monitor;
+  }
+  return glfwGetPrimaryMonitor();
+}
+
 /// The monitor that a remembered window was on may be gone, or smaller.
 std::optional<Geometry> on_a_monitor(Geometry geometry) {
   constexpr int smallest = 200;
-  int count = 0;
-  GLFWmonitor** monitors = glfwGetMonitors(&count);
-  if (geometry.width < smallest || geometry.height < smallest || count == 0) return std::nullopt;
-  Geometry room = room_on(monitors[0]);
-  for (GLFWmonitor* monitor : std::span(monitors, static_cast<std::size_t>(count))) {
-    const Geometry each = room_on(monitor);
-    if (geometry.x >= each.x && geometry.x < each.x + each.width && geometry.y >= each.y &&
-        geometry.y < each.y + each.height)
-      room = each;
-  }
+  GLFWmonitor* monitor = monitor_of(geometry);
+  if (geometry.width < smallest || geometry.height < smallest || monitor == nullptr)
+    return std::nullopt;
+  const Geometry room = room_on(monitor);
   geometry.width = std::min(geometry.width, room.width);
   geometry.height = std::min(geometry.height, room.height);
   geometry.x = std::clamp(geometry.x, room.x, room.x + room.width - geometry.width);
@@ -106,15 +115,29 @@ void place(GLFWwindow* window, const Geometry& geometry) {
   if (has_places()) glfwSetWindowPos(window, geometry.x, geometry.y);
 }
 
+bool is_full_screen(GLFWwindow* window) { return glfwGetWindowMonitor(window) != nullptr; }
+
+/// The monitor keeps its video mode.
+void cover_monitor(GLFWwindow* window, const Geometry& geometry) {
+  GLFWmonitor* monitor = monitor_of(geometry);
+  const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+  if (mode != nullptr)
+    glfwSetWindowMonitor(window, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+}
+
 }  // namespace
 
 Glfw::Glfw() {
   // Left to itself, GLFW tries Wayland first, which complains on stderr where there is none.
   if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
   started_ = glfwInit() == GLFW_TRUE;
+  set_glfw_running(started_);
 }
 
-Glfw::~Glfw() { glfwTerminate(); }
+Glfw::~Glfw() {
+  set_glfw_running(false);
+  glfwTerminate();
+}
 
 void DestroyWindow::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
 
@@ -149,6 +172,9 @@ GLFWwindow* Windows::get(Api api) {
 void Windows::show(GLFWwindow* window) {
   if (visible_ == window) return;
   measure(geometry_);
+  // GLFW hides no window that covers a monitor.
+  const bool full_screen = visible_ != nullptr && is_full_screen(visible_);
+  if (full_screen) toggle_full_screen();
   hidden_.reset();
   GLFWwindow* previous = std::exchange(visible_, window);
   if (on_wayland()) wayland_ = std::make_unique<WaylandSurface>(window);
@@ -160,6 +186,19 @@ void Windows::show(GLFWwindow* window) {
   // A window manager may have moved it, by the size of its frame, while mapping it.
   if (wanted && !geometry_.maximised && has_places()) place(window, *wanted);
   if (previous != nullptr) glfwHideWindow(previous);
+  if (full_screen) cover_monitor(window, geometry_);
+}
+
+void Windows::toggle_full_screen() {
+  if (is_full_screen(visible_)) {
+    glfwSetWindowMonitor(visible_, nullptr, geometry_.x, geometry_.y, geometry_.width,
+                         geometry_.height, GLFW_DONT_CARE);
+  } else {
+    measure(geometry_);
+    if (geometry_.width == 0) glfwGetWindowSize(visible_, &geometry_.width, &geometry_.height);
+    cover_monitor(visible_, geometry_);
+  }
+  resized_ = true;
 }
 
 bool Windows::hidden() {
@@ -173,7 +212,7 @@ bool Windows::hidden() {
 }
 
 void Windows::measure(Geometry& geometry) const {
-  if (visible_ == nullptr || is(visible_, GLFW_ICONIFIED)) return;
+  if (visible_ == nullptr || is(visible_, GLFW_ICONIFIED) || is_full_screen(visible_)) return;
   geometry.maximised = is(visible_, GLFW_MAXIMIZED);
   if (geometry.maximised) return;
   glfwGetWindowSize(visible_, &geometry.width, &geometry.height);

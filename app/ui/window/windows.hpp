@@ -42,6 +42,8 @@ class Windows {
   /// not support Wayland, OpenGL's window has no context.
   GLFWwindow* get(Api api);
   void show(GLFWwindow* window);
+  /// Makes the visible window cover its monitor, or puts it back.
+  void toggle_full_screen();
   /// Tells whether the window is minimised, has no area, or is not being shown by a Wayland
   /// compositor.
   [[nodiscard]] bool hidden();
