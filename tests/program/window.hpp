@@ -152,9 +152,9 @@ class Window : public testing::Test {
     return found;
   }
 
-  /// Whether the display holds exactly this picture, right of the sidebar.
-  bool on_screen(const Array& picture) {
-    const std::vector<int> shown = greens({sidebar_pixels, 0, picture.shape[1], picture.shape[0]});
+  /// Whether the display holds exactly this picture, by default right of the sidebar.
+  bool on_screen(const Array& picture, std::size_t left = sidebar_pixels) {
+    const std::vector<int> shown = greens({left, 0, picture.shape[1], picture.shape[0]});
     for (std::size_t pixel = 0; pixel < shown.size(); ++pixel) {
       if (std::abs(shown[pixel] - picture.at(4 * pixel + 1)) > 1) return false;
     }

@@ -43,6 +43,21 @@ TEST_F(Window, ResizesAndHidesOnEveryBackend) {
   }
 }
 
+TEST_F(Window, ThePictureFillsTheWindowWhileThePanelIsHidden) {
+  pause();
+  const Place whole = place();
+  click("Hide panel");
+  point_at(300, 300);
+  ASSERT_TRUE(
+      eventually([&] { return screenshot().shape == ArrayShape{whole.height, whole.width, 4}; }));
+  EXPECT_TRUE(eventually([&] { return on_screen(screenshot(), 0); }));
+  point_at(40, 40);
+  click("Show panel");
+  EXPECT_TRUE(eventually([&] { return screenshot().shape == ArrayShape{480, 400, 4}; }));
+  press("Tab");
+  EXPECT_TRUE(eventually([&] { return screenshot().shape[1] == whole.width; }));
+}
+
 TEST_F(Window, TheRightButtonPansAndADoubleClickReturns) {
   pause();
   const Array start = screenshot();

@@ -45,13 +45,23 @@ struct Controls {
   BackendPair pair{};
   bool paused = false;
   bool vsync = true;
+  /// The sidebar and the status line are hidden, so that the picture fills the window.
+  bool panel_hidden = false;
+  /// The file of each array in `wanted.loaded`, by the resource's name.
+  std::map<std::string, std::string> loaded_paths;
+  /// If set, this adds rows to the sidebar, above the scene's parameters.
+  std::function<void()> extra_controls;
 
   // Requests, cleared once they are carried out.
   bool step = false;
   bool restart = false;
   bool screenshot = false;
+  bool toggle_full_screen = false;
   bool quit = false;
-  std::filesystem::path folder_to_open;
+  /// Shows the dialog that opens scenes and files.
+  bool choose_files = false;
+  /// A scene's folder, or a file to load into the running scene.
+  std::filesystem::path path_to_open;
 
   /// Why each unavailable backend is so.
   std::map<const BackendInfo*, std::string> obstacles;
@@ -66,6 +76,7 @@ struct Controls {
     wanted.parameters = Parameters(scene.parameters, device);
     wanted.loaded = std::make_shared<State>();
     wanted.instruments = {};
+    loaded_paths.clear();
   }
 
   void choose_backend(const BackendInfo& backend_info) {

@@ -1,5 +1,7 @@
 #include "ui/panels/panels.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -29,6 +31,7 @@ std::string hand_over_cost(const Controls& controls, const Backend& backend) {
 }  // namespace
 
 void status_line(const Controls& controls, Simulation& simulation, const std::string& activity) {
+  if (controls.panel_hidden) return;
   const ImGuiIO& io = ImGui::GetIO();
   ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyleColorVec4(ImGuiCol_PopupBg));
   ImGui::PushStyleVarY(ImGuiStyleVar_WindowPadding, em((status_height - 1) / 2));
@@ -67,8 +70,9 @@ void error_banner(Notice& notice, const PictureArea& area) {
 }
 
 void begin_banner(const char* name, float y, float pivot, float most_height) {
-  const float width = std::max(ImGui::GetIO().DisplaySize.x - em(sidebar_width + 2), em(6));
-  ImGui::SetNextWindowPos({em(sidebar_width + 1), y}, ImGuiCond_Always, {0, pivot});
+  const ImGuiViewport& screen = *ImGui::GetMainViewport();
+  const float width = std::max(screen.WorkSize.x - em(2), em(6));
+  ImGui::SetNextWindowPos({screen.WorkPos.x + em(1), y}, ImGuiCond_Always, {0, pivot});
   const bool one_line = most_height == 0;
   ImGui::SetNextWindowSizeConstraints({one_line ? 0 : width, 0},
                                       {width, std::max(most_height, em(6))});
@@ -85,7 +89,9 @@ void end_banner() {
 }
 
 void hotkeys(Controls& controls, const Simulation& simulation) {
-  if (ImGui::GetIO().WantTextInput) return;
+  if (ImGui::GetIO().WantTextInput || ImGui::GetTopMostPopupModal() != nullptr) return;
+  // ImGui would otherwise take Tab to start typing into the first slider.
+  ImGui::SetKeyOwner(ImGuiKey_Tab, ImHashStr("hotkeys"));
   const auto pressed = [](ImGuiKey first, std::size_t later = 0) {
     return ImGui::IsKeyPressed(static_cast<ImGuiKey>(first + static_cast<int>(later)), false);
   };
@@ -97,6 +103,9 @@ void hotkeys(Controls& controls, const Simulation& simulation) {
       controls.choose_scene(built_in_scenes()[i], simulation.device().device_class);
   }
   controls.paused ^= pressed(ImGuiKey_Space);
+  controls.panel_hidden ^= pressed(ImGuiKey_Tab) && ImGui::GetIO().KeyMods == ImGuiMod_None;
+  controls.toggle_full_screen |= pressed(ImGuiKey_F) || pressed(ImGuiKey_F11);
+  controls.choose_files |= pressed(ImGuiKey_O);
   controls.vsync ^= pressed(ImGuiKey_V);
   if (ImGui::IsKeyPressed(ImGuiKey_N)) controls.step = controls.paused = true;
   controls.restart |= pressed(ImGuiKey_R);
@@ -110,11 +119,11 @@ void hotkeys(Controls& controls, const Simulation& simulation) {
 }
 
 void begin_tool_panel(float dock_height) {
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  const float bottom = screen.y - std::floor(em(status_height));
+  const ImGuiViewport& screen = *ImGui::GetMainViewport();
+  const float bottom = screen.WorkSize.y;
   const float height = dock_height == 0 ? bottom : std::floor(em(dock_height));
   ImGui::PushStyleColor(ImGuiCol_WindowBg, {0.035F, 0.04F, 0.055F, 1});
-  begin_panel("tool", {em(sidebar_width), bottom - height}, {screen.x - em(sidebar_width), height});
+  begin_panel("tool", {screen.WorkPos.x, bottom - height}, {screen.WorkSize.x, height});
   ImGui::PopStyleColor();
 }
 
@@ -136,11 +145,18 @@ Pointer pointer_area(ImVec2 room, ImVec2 corner, ImVec2 size) {
   return pointer;
 }
 
-PictureArea picture_area(Extent picture, float dock_height) {
+PictureArea picture_area(const Controls& controls, const Simulation& simulation,
+                         float dock_height) {
   const ImGuiIO& io = ImGui::GetIO();
-  const glm::vec2 origin(std::floor(em(sidebar_width)), 0);
-  const glm::vec2 undocked(std::max(io.DisplaySize.x - origin.x, 0.0F),
-                           std::max(io.DisplaySize.y - std::floor(em(status_height)), 0.0F));
+  const Extent picture = simulation.plan().resources[simulation.plan().display].extent();
+  const glm::vec2 panels = controls.panel_hidden ? glm::vec2(0)
+                                                 : glm::vec2(std::floor(em(sidebar_width)),
+                                                             std::floor(em(status_height)));
+  const glm::vec2 origin(panels.x, 0);
+  const glm::vec2 undocked = glm::max(vec(io.DisplaySize) - panels, 0.0F);
+  // Banners and tools keep to the viewport's work area.
+  ImGui::GetMainViewport()->WorkPos = {origin.x, origin.y};
+  ImGui::GetMainViewport()->WorkSize = {undocked.x, undocked.y};
   const glm::vec2 room(std::max(undocked.x, 1.0F),
                        std::max(undocked.y - std::floor(em(dock_height)), 1.0F));
   const glm::vec2 whole(picture.width, picture.height);

@@ -10,12 +10,14 @@ namespace app::ui {
 inline constexpr float sidebar_width = 22;
 inline constexpr float status_height = 2;
 
+/// While the panel is hidden, this only offers a button to a mouse in the top left corner.
 void sidebar(Controls& controls, const Simulation& simulation);
 /// `activity` follows the step, as in "paused".
 void status_line(const Controls& controls, Simulation& simulation, const std::string& activity);
 void hotkeys(Controls& controls, const Simulation& simulation);
 
-/// Stacks compute, hand-over and drawing over the latest frames, in the room that is left.
+/// Gives the times of compute, hand-over and drawing, and stacks them over the latest frames in the
+/// room that is left.
 void timing_plot(const std::deque<Timing>& timings);
 
 /// The part of the window that the panels leave for the picture.
@@ -29,8 +31,9 @@ struct PictureArea {
   Pointer pointer;
 };
 
-/// `dock_height` ems below it are left free.
-PictureArea picture_area(Extent picture, float dock_height);
+/// Lays out the window's frame, so it comes before all other panels. `dock_height` ems below the
+/// picture are left free.
+PictureArea picture_area(const Controls& controls, const Simulation& simulation, float dock_height);
 
 /// Adds an invisible item of the size `room` that takes the mouse, and returns the mouse relative
 /// to a picture at `corner`. A drag with the right or middle button, or with Shift, pans.

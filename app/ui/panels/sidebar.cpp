@@ -9,13 +9,33 @@
 namespace app::ui {
 namespace {
 
-void title() {
+void title(Controls& controls) {
+  const float top = ImGui::GetCursorPosY();
+  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
   ImGui::PushFont(nullptr, 1.5F * font_size);
   text("Tandem");
   ImGui::PopFont();
-  ImGui::SameLine(0, em(0.7F));
-  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(0.47F));
-  hint("graphics meets compute");
+  const float icons = 2 * (ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x);
+  ImGui::SetCursorPos({right - icons - em(4.4F), top});
+  controls.choose_files |= choice_button("Open...", false, em(4.4F));
+  tooltip("Open a scene's folder, or files to view (O)");
+  ImGui::SameLine();
+  controls.toggle_full_screen |= icon_button("Full screen", Icon::full_screen);
+  tooltip("Full screen (F or F11)");
+  ImGui::SameLine();
+  controls.panel_hidden |= icon_button("Hide panel", Icon::panel);
+  tooltip("Hide this panel. Tab, or the top left corner, brings it back");
+}
+
+void show_panel_button(Controls& controls) {
+  const ImVec2 mouse = ImGui::GetMousePos();
+  if (!ImGui::IsMousePosValid() || mouse.x > em(6) || mouse.y > em(6)) return;
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.4F), em(0.4F)});
+  begin_panel("show panel", {0, 0}, {0, 0});
+  ImGui::PopStyleVar();
+  if (icon_button("Show panel", Icon::panel)) controls.panel_hidden = false;
+  tooltip("Show the panel (Tab)");
+  ImGui::End();
 }
 
 void playback(Controls& controls) {
@@ -113,7 +133,7 @@ void folder_scenes(Controls& controls, DeviceClass device) {
   }
   if (const auto chosen = combo("##example", shown, names, summaries)) {
     if (const auto& info = folder::examples()[*chosen].user_info)
-      controls.folder_to_open = info->folder;
+      controls.path_to_open = info->folder;
   }
   name_control("example");
 }
@@ -135,6 +155,7 @@ void scene(Controls& controls, DeviceClass device) {
 void parameters(Controls& controls, DeviceClass device) {
   const Scene& chosen = *controls.wanted.scene;
   Parameters& values = controls.wanted.parameters;
+  if (controls.extra_controls) controls.extra_controls();
   row_label("preset");
   if (ImGui::BeginCombo("##preset", "Choose...")) {
     const auto offer = [&](const Preset& preset) {
@@ -153,10 +174,11 @@ void parameters(Controls& controls, DeviceClass device) {
 }  // namespace
 
 void sidebar(Controls& controls, const Simulation& simulation) {
+  if (controls.panel_hidden) return show_panel_button(controls);
   begin_panel("sidebar", {0, 0},
               {em(sidebar_width), ImGui::GetIO().DisplaySize.y - em(status_height)});
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.27F));
-  title();
+  title(controls);
   playback(controls);
   const float plot_height = std::clamp(ImGui::GetContentRegionAvail().y - em(36), em(8.5F), em(13));
   ImGui::BeginChild("settings", {0, -plot_height});

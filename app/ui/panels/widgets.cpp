@@ -100,6 +100,30 @@ bool choice_button(const std::string& label, bool chosen, float width) {
   return pressed;
 }
 
+bool icon_button(const std::string& name, Icon icon) {
+  const bool pressed = choice_button("##" + name, false, ImGui::GetFrameHeight());
+  name_control(name);
+  const ImVec2 center = ImRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax()).GetCenter();
+  const auto at = [&](float x, float y) {
+    return ImVec2(center.x + std::round(em(x)), center.y + std::round(em(y)));
+  };
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ImU32 color = ImGui::GetColorU32(ImGuiCol_Text);
+  const float thickness = std::floor(em(0.1F));
+  if (icon == Icon::panel) {
+    list.AddRect(at(-0.45F, -0.35F), at(0.45F, 0.35F), color, 0, 0, thickness);
+    list.AddRectFilled(at(-0.45F, -0.35F), at(-0.1F, 0.35F), color);
+    return pressed;
+  }
+  for (const float x : {-0.35F, 0.35F}) {
+    for (const float y : {-0.35F, 0.35F}) {
+      const std::array corner{at(x / 3, y), at(x, y), at(x, y / 3)};
+      list.AddPolyline(corner.data(), corner.size(), color, 0, thickness);
+    }
+  }
+  return pressed;
+}
+
 void row_label(const std::string& label) {
   const float start = ImGui::GetCursorPosX();
   ImGui::AlignTextToFramePadding();

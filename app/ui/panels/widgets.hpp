@@ -28,6 +28,11 @@ bool choice_button(const std::string& label, bool chosen, float width = 0);
 bool grid_button(const std::string& label, std::size_t index, std::size_t columns,
                  bool chosen = false);
 
+enum class Icon { panel, full_screen };
+
+/// Draws a square button with a symbol in place of its name.
+bool icon_button(const std::string& name, Icon icon);
+
 /// Writes the label, and makes the next widget fill the rest of its row.
 void row_label(const std::string& label);
 

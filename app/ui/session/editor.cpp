@@ -60,7 +60,7 @@ void Editor::free_old_versions() {
 }
 
 void Editor::advance() {
-  if (const auto path = std::exchange(bench_.controls.folder_to_open, {}); !path.empty())
+  if (const auto path = std::exchange(bench_.controls.path_to_open, {}); !path.empty())
     drop(path);
   free_old_versions();
   if (!watcher_) return;

@@ -91,18 +91,19 @@ void Application::frame() {
 PictureArea Application::begin_window_frame(bool waiting) {
   theme_.set_scale(platform_->content_scale());
   display_->begin_frame();
-  const PictureArea area = picture_area(picture_size(simulation_),
+  const PictureArea area = picture_area(controls_, simulation_,
                                         view_.tool() != nullptr ? view_.tool()->dock_height() : 0);
   open_frame_ = area;
   follow_pointer(area.pointer);
   hotkeys(controls_, simulation_);
-  if (ImGui::IsKeyPressed(ImGuiKey_F11, false)) platform_->toggle_full_screen();
+  if (std::exchange(controls_.toggle_full_screen, false)) platform_->toggle_full_screen();
   sidebar(controls_, simulation_);
   status_line(controls_, simulation_,
-              waiting     ? "working"
-              : running() ? std::format("{:.0f} frames/s", ImGui::GetIO().Framerate)
-              : still()   ? "drawn when it changes"
-                          : "paused");
+              waiting            ? "working"
+              : running()        ? std::format("{:.0f} frames/s", ImGui::GetIO().Framerate)
+              : still()          ? "drawn when it changes"
+              : controls_.paused ? "paused"
+                                 : "the scene waits while this view is open");
   return area;
 }
 
