@@ -79,6 +79,7 @@ TEST_F(Window, ButtonsStepResetAndSwitch) {
   EXPECT_NE(screenshot(), start);
   click("Reset");
   EXPECT_EQ(screenshot(), start);
+  click("backend");
   click("vk-glsl");
   wait_for_title("galaxy on vk-glsl");
 }

@@ -71,10 +71,16 @@ TEST_F(Window, OverlayComesAndGoesAndLeavesThePicture) {
   pause();
   ASSERT_NO_FATAL_FAILURE(enlarge());
   const Array picture = screenshot();
-  constexpr Place docked{530, 0, 550, 405};
+  constexpr Place docked{sidebar_pixels, 0, 950, 405};
   const auto coloured = [&] { return share_above(greens(docked), 20) > 0.7; };
   press("p");
   ASSERT_NO_FATAL_FAILURE(wait_for_title("galaxy on gl-glsl - Passes"));
+  // The picture takes the size of the room above the table, so that no bands are left beside it.
+  Array above_table;
+  ASSERT_TRUE(eventually([&] {
+    above_table = screenshot();
+    return above_table.shape == ArrayShape{docked.height, docked.width, 4};
+  }));
   // A click is sometimes lost on a busy machine, so it is repeated.
   const auto choose = [&](const std::string& overlay, bool colours) {
     return eventually([&] {
@@ -83,7 +89,7 @@ TEST_F(Window, OverlayComesAndGoesAndLeavesThePicture) {
     });
   };
   EXPECT_TRUE(choose("blocks", true));
-  EXPECT_EQ(screenshot(), picture);
+  EXPECT_EQ(screenshot(), above_table);
   EXPECT_TRUE(choose("off", false));
   press("Escape");
   EXPECT_TRUE(eventually([&] { return on_screen(picture); }));

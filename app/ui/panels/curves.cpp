@@ -46,7 +46,7 @@ void plot_curves(const std::string& x_label, const std::vector<std::string>& tic
       const ImVec4 fill =
           curve.secondary ? ImPlot::GetStyle().Colors[ImPlotCol_PlotBg] : curve.colour;
       // The first backend's markers are larger, so that they show where the second's cover them.
-      const bool first = ImGui::GetColorU32(curve.colour) == ImGui::GetColorU32(colours::sides[0]);
+      const bool first = curve.colour.x == colours::sides[0].x;
       ImPlot::SetNextLineStyle(curve.colour, em(curve.secondary ? 0.07F : 0.14F));
       ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, em(first ? 0.32F : 0.19F), fill, em(0.07F),
                                  curve.colour);

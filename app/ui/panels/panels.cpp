@@ -18,6 +18,15 @@ namespace {
 
 glm::vec2 vec(ImVec2 value) { return {value.x, value.y}; }
 
+/// Tells whether a smaller picture would cut off some of the scene's state.
+bool state_follows_viewport(const Simulation& simulation) {
+  const Extent viewport = simulation.configuration().viewport;
+  return std::ranges::any_of(simulation.plan().resources, [&](const Resource& resource) {
+    return resource.role == Role::state &&
+           element_count(resource.shape) == std::size_t{viewport.width} * viewport.height;
+  });
+}
+
 std::string hand_over_cost(const Controls& controls, const Backend& backend) {
   if (controls.timings.empty()) return "";
   const double cost =
@@ -162,7 +171,9 @@ PictureArea picture_area(const Controls& controls, const Simulation& simulation,
   const glm::vec2 whole(picture.width, picture.height);
   const glm::vec2 shown = whole * std::min(room.x / whole.x, room.y / whole.y);
   const glm::vec2 corner = origin + glm::vec2(glm::ivec2((room - shown) / 2.0F));
-  const glm::uvec2 pixels(undocked * vec(io.DisplayFramebufferScale));
+  const bool resizes = dock_height != 0 && room.y > em(4) && !state_follows_viewport(simulation);
+  const glm::uvec2 pixels(glm::vec2(undocked.x, resizes ? room.y : undocked.y) *
+                          vec(io.DisplayFramebufferScale));
   PictureArea area{pixels.x == 0 || pixels.y == 0 ? Extent{} : Extent{pixels.x, pixels.y},
                    {corner.x, corner.y},
                    {corner.x + shown.x, corner.y + shown.y}};

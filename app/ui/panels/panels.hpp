@@ -12,6 +12,8 @@ inline constexpr float status_height = 2;
 
 /// While the panel is hidden, this only offers a button to a mouse in the top left corner.
 void sidebar(Controls& controls, const Simulation& simulation);
+/// Draws the sidebar's rows for the scene: its loaded files, its presets and its parameters.
+void scene_controls(Controls& controls, DeviceClass device);
 /// `activity` follows the step, as in "paused".
 void status_line(const Controls& controls, Simulation& simulation, const std::string& activity);
 void hotkeys(Controls& controls, const Simulation& simulation);
@@ -22,8 +24,8 @@ void timing_plot(const std::deque<Timing>& timings);
 
 /// The part of the window that the panels leave for the picture.
 struct PictureArea {
-  /// The size is in pixels and ignores a dock, which only scales the picture down. It is empty if
-  /// the window has no room for a picture.
+  /// The size is in pixels, and is empty if the window has no room for a picture. It ignores a dock
+  /// if the scene would lose state by shrinking; the picture is then only scaled down.
   Extent size;
   /// Where a picture goes, centred and scaled to fit.
   ImVec2 top_left;

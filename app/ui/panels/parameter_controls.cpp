@@ -9,15 +9,10 @@ namespace {
 
 // Each of these returns whether the user has changed the value.
 
-bool slider(const char* id, const Parameter& parameter, double& value) {
+bool number(const char* id, const Parameter& parameter, double& value) {
   const char* format = parameter.values == Values::real ? "%.5g" : "%.0f";
   const bool logarithmic = parameter.logarithmic || parameter.values == Values::power_of_two;
-  const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
-                                 (logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
-  if (!ImGui::SliderScalar(id, ImGuiDataType_Double, &value, &parameter.min, &parameter.max, format,
-                           flags) ||
-      !std::isfinite(value))
-    return false;
+  if (!slider(id, value, parameter.min, parameter.max, format, logarithmic)) return false;
   if (parameter.values == Values::integer) value = std::round(value);
   if (parameter.values == Values::power_of_two) value = std::exp2(std::round(std::log2(value)));
   value = std::clamp(value, parameter.min, parameter.max);
@@ -46,15 +41,19 @@ bool color_picker(const char* id, const Parameter& /*parameter*/, double& value)
 
 }  // namespace
 
-void parameter_control(const Parameter& parameter, Parameters& values) {
+void parameter_control(const Parameter& parameter, Parameters& values,
+                       const std::string& obstacle) {
   // These are in the order of Values.
-  constexpr std::array controls{slider, slider, slider, checkbox, choice_list, color_picker};
+  constexpr std::array controls{number, number, number, checkbox, choice_list, color_picker};
   row_label(parameter.name);
   double value = values[parameter.name];
   const std::string id = "##parameter " + parameter.name;
+  ImGui::BeginDisabled(!obstacle.empty());
   if (controls.at(static_cast<std::size_t>(parameter.values))(id.c_str(), parameter, value))
     values.set(parameter.name, value);
+  ImGui::EndDisabled();
   name_control(parameter.name);
+  if (!obstacle.empty()) return tooltip(obstacle);
   const std::string help = parameter.help +
                            (parameter.effect == Effect::restart ? " (restarts the scene)" : "") +
                            (parameter.is_number() ? "\nCtrl+click to type a value" : "");

@@ -39,6 +39,9 @@ void show_panel_button(Controls& controls) {
 }
 
 void playback(Controls& controls) {
+  const bool still = !controls.wanted.scene->viewed_files.empty() &&
+                     (controls.view == View::scene || controls.view == View::data);
+  ImGui::BeginDisabled(still);
   if (grid_button(controls.paused ? "Play###pause" : "Pause###pause", 0, 4, controls.paused))
     controls.paused = !controls.paused;
   tooltip("Space");
@@ -46,6 +49,7 @@ void playback(Controls& controls) {
   tooltip("One step (N)");
   if (grid_button("Reset", 2, 4)) controls.restart = true;
   tooltip("Start the scene over (R)");
+  ImGui::EndDisabled();
   if (grid_button("Save", 3, 4)) controls.screenshot = true;
   tooltip("Save a screenshot of the picture as a PNG (S)");
 }
@@ -64,45 +68,66 @@ void view_buttons(Controls& controls) {
   ImGui::PopStyleVar();
 }
 
-void backends(Controls& controls) {
-  heading("BACKEND");
+void backend_list(Controls& controls) {
   std::map<std::string, std::vector<std::string>> names_by_obstacle;
-  ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, {0, 0.5F});
-  for (std::size_t index = 0; const BackendInfo& backend_info : known_backends()) {
+  for (std::size_t key = 1; const BackendInfo& backend_info : known_backends()) {
     const auto obstacle = controls.obstacles.find(&backend_info);
     const bool available = obstacle == controls.obstacles.end();
     ImGui::BeginDisabled(!available);
-    if (grid_button(std::format("{}   {}", index + 1, backend_info.name), index, 2,
-                    &backend_info == controls.wanted.backend_info))
+    if (ImGui::Selectable(std::format("{}   {}", key++, backend_info.name).c_str(),
+                          &backend_info == controls.wanted.backend_info))
       controls.choose_backend(backend_info);
     ImGui::EndDisabled();
+    name_control(backend_info.name);
     tooltip(available ? backend_info.summary
                       : backend_info.summary + "\n\nUnavailable: " + obstacle->second);
-    ++index;
     if (!available) names_by_obstacle[obstacle->second].push_back(backend_info.name);
   }
-  ImGui::PopStyleVar();
-  for (const auto& [obstacle, names] : names_by_obstacle)
+  for (const auto& [obstacle, names] : names_by_obstacle) {
+    ImGui::Separator();
     hint(std::format(
         "{} cannot run: {}",
         names.size() > 2 ? std::format("{} backends", names.size()) : join(names, " and "),
         obstacle));
+  }
 }
 
 void run_options(Controls& controls) {
   RunOptions& options = controls.wanted.options;
-  row_label("frames in flight");
+  ImGui::AlignTextToFramePadding();
+  text("frames in flight");
   for (unsigned frames = 1; frames <= 4; ++frames) {
-    if (grid_button(std::to_string(frames), frames - 1, 4, frames == options.frames_in_flight))
+    ImGui::SameLine();
+    if (choice_button(std::to_string(frames), frames == options.frames_in_flight, em(2.2F)))
       options.frames_in_flight = frames;
     tooltip("More frames in flight give more throughput, and more latency");
   }
   ImGui::Checkbox("vsync", &controls.vsync);
-  tooltip("V");
-  ImGui::SameLine(em(7.4F));
+  tooltip("Wait for the display before showing a frame (V)");
   bool precise = options.math == Math::precise;
   if (ImGui::Checkbox("precise math", &precise))
     options.math = precise ? Math::precise : Math::fast;
+  tooltip("Use the slower and more accurate division, roots and trigonometry");
+}
+
+void backend(Controls& controls) {
+  heading("BACKEND");
+  const float width = ImGui::GetContentRegionAvail().x;
+  ImGui::SetNextItemWidth(width - em(5.6F) - ImGui::GetStyle().ItemSpacing.x);
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, FLT_MAX});
+  if (ImGui::BeginCombo("##backend", controls.wanted.backend_info->name.c_str())) {
+    backend_list(controls);
+    ImGui::EndCombo();
+  }
+  name_control("backend");
+  tooltip(std::format("{}\n\nThe keys 1 to {} switch the backend too",
+                      controls.wanted.backend_info->summary, known_backends().size()));
+  ImGui::SameLine();
+  if (choice_button("Options", false, em(5.6F))) ImGui::OpenPopup("options");
+  tooltip("Frames in flight, vsync and precise math");
+  if (!ImGui::BeginPopup("options")) return;
+  run_options(controls);
+  ImGui::EndPopup();
 }
 
 /// The user's own scene and the list of examples share a row.
@@ -152,51 +177,31 @@ void scene(Controls& controls, DeviceClass device) {
   folder_scenes(controls, device);
 }
 
-void parameters(Controls& controls, DeviceClass device) {
-  const Scene& chosen = *controls.wanted.scene;
-  Parameters& values = controls.wanted.parameters;
-  if (controls.extra_controls) controls.extra_controls();
-  row_label("preset");
-  if (ImGui::BeginCombo("##preset", "Choose...")) {
-    const auto offer = [&](const Preset& preset) {
-      if (!ImGui::Selectable(preset.name.c_str())) return;
-      values = Parameters(chosen.parameters, device);
-      for (const Setting& setting : preset.settings) values.set(setting.name, setting.value);
-    };
-    offer({"Default"});
-    std::ranges::for_each(chosen.presets, offer);
-    ImGui::EndCombo();
-  }
-  for (const Parameter& parameter : chosen.parameters) parameter_control(parameter, values);
-  hint(chosen.mouse_help);
-}
-
 }  // namespace
 
 void sidebar(Controls& controls, const Simulation& simulation) {
   if (controls.panel_hidden) return show_panel_button(controls);
-  begin_panel("sidebar", {0, 0},
-              {em(sidebar_width), ImGui::GetIO().DisplaySize.y - em(status_height)});
+  const float height = ImGui::GetIO().DisplaySize.y - em(status_height);
+  begin_panel("sidebar", {0, 0}, {em(sidebar_width), height});
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.27F));
   title(controls);
   playback(controls);
-  const float plot_height = std::clamp(ImGui::GetContentRegionAvail().y - em(36), em(8.5F), em(13));
-  ImGui::BeginChild("settings", {0, -plot_height});
+  view_buttons(controls);
+
+  // The scene's controls come first, so a low window goes without the plot of the times.
+  const float plot_height = height < em(40) ? 0 : std::clamp(height - em(46), em(2.5F), em(7));
+  ImGui::BeginChild("settings", {0, -em(6.3F) - plot_height});
   const DeviceClass device = simulation.device().device_class;
   // Those who view files want the files' controls first.
   const bool viewing = !controls.wanted.scene->viewed_files.empty();
   if (viewing) {
     heading("FILES");
-    parameters(controls, device);
+    scene_controls(controls, device);
   }
-  backends(controls);
-  run_options(controls);
-  ImGui::Separator();
-  view_buttons(controls);
   scene(controls, device);
-  if (!viewing) parameters(controls, device);
+  if (!viewing) scene_controls(controls, device);
   ImGui::EndChild();
-  heading("GPU TIME PER FRAME");
+  backend(controls);
   timing_plot(controls.timings);
   ImGui::PopStyleVar();
   ImGui::End();

@@ -35,10 +35,13 @@ void timing_plot(const std::deque<Timing>& timings) {
     hint(part.name);
     ImGui::SetCursorPos({x, start.y + em(1.05F)});
     text(format_milliseconds(usual.*part.time), part.colour);
+    tooltip("The GPU's usual time for this part of a frame");
     x += column;
   }
 
-  if (!ImPlot::BeginPlot("##time", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
+  if (ImGui::GetContentRegionAvail().y < em(2) ||
+      !ImPlot::BeginPlot("##time", {-1, -1}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs))
+    return;
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations,
                     ImPlotAxisFlags_NoTickMarks | ImPlotAxisFlags_Opposite);
   ImPlot::SetupAxisFormat(ImAxis_Y1, "%g ms");

@@ -49,6 +49,15 @@ void message_text(std::string_view message) {
   ImGui::Spacing();
 }
 
+void clipped_text(const std::string& words, float width) {
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  const float top = start.y + ImGui::GetCurrentWindow()->DC.CurrLineTextBaseOffset;
+  const float bottom = top + ImGui::GetTextLineHeight();
+  ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), {start.x, top}, {start.x + width, bottom},
+                            start.x + width, words.c_str(), words.c_str() + words.size(), nullptr);
+  ImGui::Dummy({width, bottom - start.y});
+}
+
 void muted(const std::string& words) {
   text(words, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
 }
@@ -128,8 +137,41 @@ void row_label(const std::string& label) {
   const float start = ImGui::GetCursorPosX();
   ImGui::AlignTextToFramePadding();
   text(label);
-  ImGui::SameLine(start + em(7.4F));
+  if (ImGui::GetItemRectSize().x < em(7.2F)) ImGui::SameLine(start + em(7.4F));
   ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+bool slider(const char* id, double& value, double least, double most, const char* format,
+            bool logarithmic) {
+  const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat |
+                                 (logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  const ImRect frame(start, {start.x + ImGui::CalcItemWidth(), start.y + ImGui::GetFrameHeight()});
+  // An ID that is never active only asks where the handle would be.
+  ImRect handle;
+  ImGui::SliderBehavior(frame, ImGui::GetID("handle"), ImGuiDataType_Double, &value, &least, &most,
+                        format, flags, &handle);
+  const float filled = value >= most && most > least ? frame.Max.x
+                       : value <= least              ? frame.Min.x
+                                                     : handle.GetCenter().x;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float rounding = ImGui::GetStyle().FrameRounding;
+  list.AddRectFilled(frame.Min, frame.Max, ImGui::GetColorU32(ImGuiCol_FrameBg), rounding);
+  list.PushClipRect(frame.Min, {filled, frame.Max.y}, true);
+  list.AddRectFilled(frame.Min, frame.Max, ImGui::GetColorU32(ImGuiCol_Header), rounding);
+  list.PopClipRect();
+
+  for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive})
+    ImGui::PushStyleColor(part, IM_COL32_BLACK_TRANS);
+  for (const ImGuiCol part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
+    ImGui::PushStyleColor(part, {1, 1, 1, 0.08F});
+  double edited = value;
+  const bool changed =
+      ImGui::SliderScalar(id, ImGuiDataType_Double, &edited, &least, &most, format, flags) &&
+      std::isfinite(edited);
+  ImGui::PopStyleColor(5);
+  if (changed) value = edited;
+  return changed;
 }
 
 std::optional<std::size_t> combo(const char* id, const std::string& shown,

@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,8 @@ namespace app::ui {
 void text(const std::string& words, const ImVec4& colour = ImGui::GetStyleColorVec4(ImGuiCol_Text));
 /// Draws text in which a compiler's carets must stay under their tokens, whatever the font.
 void message_text(std::string_view message);
+/// Draws one line that ends in an ellipsis if it is wider than `width`.
+void clipped_text(const std::string& words, float width);
 void muted(const std::string& words);
 void hint(const std::string& words);
 /// For the last item, even if it is disabled.
@@ -33,7 +36,8 @@ enum class Icon { panel, full_screen };
 /// Draws a square button with a symbol in place of its name.
 bool icon_button(const std::string& name, Icon icon);
 
-/// Writes the label, and makes the next widget fill the rest of its row.
+/// Writes the label, and makes the next widget fill the rest of its row, or the next row if the
+/// label is long.
 void row_label(const std::string& label);
 
 /// Draws a drop-down list that shows `shown`. Returns the index of the item that was just chosen.
@@ -41,8 +45,24 @@ std::optional<std::size_t> combo(const char* id, const std::string& shown,
                                  const std::vector<std::string>& items,
                                  const std::vector<std::string>& tooltips = {});
 
-/// Draws a row with a slider, checkbox, list or color picker, as the parameter's type needs.
-void parameter_control(const Parameter& parameter, Parameters& values);
+/// Draws a slider that fills up behind its text, where a handle would cover the digits. Returns
+/// whether the user has changed the value.
+bool slider(const char* id, double& value, double least, double most, const char* format,
+            bool logarithmic = false);
+
+/// The same for other types of number.
+template <class Number>
+void slider_for(const char* id, Number& value, double least, double most, const char* format,
+                bool logarithmic = false) {
+  double exact = value;
+  if (slider(id, exact, least, most, format, logarithmic))
+    value = static_cast<Number>(std::is_integral_v<Number> ? std::round(exact) : exact);
+}
+
+/// Draws a row with a slider, checkbox, list or color picker, as the parameter's type needs. With
+/// an `obstacle`, the control is disabled and gives that as the reason.
+void parameter_control(const Parameter& parameter, Parameters& values,
+                       const std::string& obstacle = "");
 
 /// Fills the rest of the row.
 void progress_bar(double share_done, const std::string& label);

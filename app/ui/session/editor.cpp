@@ -1,6 +1,7 @@
 #include "ui/session/editor.hpp"
 
 #include <algorithm>
+#include <format>
 #include <utility>
 
 #include "engine/editing.hpp"
@@ -32,7 +33,27 @@ void Editor::drop(const std::filesystem::path& path) {
   }
   Configuration& wanted = bench_.controls.wanted;
   auto [name, array] = load_any_resource(*wanted.scene, path);
+  const std::shared_ptr<const State> before = wanted.loaded;
   wanted = with_loaded(wanted, name, std::move(array));
+  if (before == bench_.simulation.configuration().loaded) {
+    loaded_before_ = before;
+    paths_before_ = bench_.controls.loaded_paths;
+  }
+  bench_.controls.loaded_paths[name] = absolute(path);
+}
+
+void Editor::load_remembered_files() {
+  Configuration next = bench_.controls.wanted;
+  if (!next.loaded->empty() || bench_.controls.loaded_paths.empty()) return;
+  State loaded;
+  for (const auto& [name, path] : bench_.controls.loaded_paths) {
+    loaded[name] =
+        load_resource(*next.scene, name, path, [&] { return bench_.simulation.device(); });
+    next.scene->fit(name, loaded[name], next.parameters);
+    std::cerr << std::format("tandem: loaded '{}' as {}, as last time\n", path, name);
+  }
+  next.loaded = std::make_shared<State>(std::move(loaded));
+  bench_.controls.wanted = next;
 }
 
 void Editor::report(const std::string& error) {
@@ -60,8 +81,10 @@ void Editor::free_old_versions() {
 }
 
 void Editor::advance() {
-  if (const auto path = std::exchange(bench_.controls.path_to_open, {}); !path.empty())
-    drop(path);
+  if (!std::exchange(started_, true)) load_remembered_files();
+  if (loaded_before_.lock() == bench_.controls.wanted.loaded)
+    bench_.controls.loaded_paths = paths_before_;
+  if (const auto path = std::exchange(bench_.controls.path_to_open, {}); !path.empty()) drop(path);
   free_old_versions();
   if (!watcher_) return;
   const DeviceTraits& device = bench_.simulation.device();

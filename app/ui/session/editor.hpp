@@ -29,6 +29,7 @@ class Editor {
 
  private:
   void watch(const std::filesystem::path& path, folder::Files files);
+  void load_remembered_files();
   void receive(folder::Revision revision);
   [[nodiscard]] Configuration next_configuration(const Scene& newest) const;
   void try_newest();
@@ -45,6 +46,10 @@ class Editor {
   /// The scene that a dropped folder is to replace, until it has or the user chooses another.
   const Scene* replacing_ = nullptr;
   std::optional<Plan> plan_;
+  bool started_ = false;
+  /// The loaded arrays and their paths before the last drop, which the window may yet refuse.
+  std::weak_ptr<const State> loaded_before_;
+  std::map<std::string, std::string> paths_before_;
   Notice problem_;
   /// The errors of the language that is not running are hidden, also after further edits.
   bool folded_ = false;

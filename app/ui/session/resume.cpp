@@ -62,6 +62,7 @@ void set_aside(Workload workload, Settings& settings) {
   workload.view = std::exchange(settings.view, "");
   const std::string chosen = std::exchange(settings.backend, "");
   if (workload.backend.empty()) workload.backend = chosen;
+  settings.files.clear();
   settings.not_resumed = std::move(workload);
 }
 
@@ -102,6 +103,7 @@ Session first_session(SettingsFile& file, bool scene_is_typed) {
   Session session = restart_info().session.empty()
                         ? after_crashes(file.settings(), file.crashes(), scene_is_typed)
                         : after_lost_device(parse_session(restart_info().session));
+  if (scene_is_typed) session.settings.files.clear();
   if (!session.notice.empty()) std::cerr << "tandem: " << session.notice << '\n';
   // The markers go only once the settings no longer lead to the same crash.
   if (file.store(session.settings)) file.forget_crashes();

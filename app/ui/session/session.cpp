@@ -29,7 +29,7 @@ namespace app::ui {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Geometry, x, y, width, height, maximised)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Workload, scene, backend, view, parameters, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, scene, backend, view, vsync, window,
-                                                not_resumed)
+                                                not_resumed, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Session, settings, workload, url)
 
 namespace {
@@ -85,6 +85,7 @@ bool SettingsFile::store(const Settings& settings) {
   if (std::exchange(settings_, settings) == settings || !path_) return path_.has_value();
   Json json = settings;
   if (settings.not_resumed == Workload{}) json.erase("not_resumed");
+  if (settings.files.empty()) json.erase("files");
   json["format_version"] = format_version;
   try {
     create_directories(path_->parent_path());

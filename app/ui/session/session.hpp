@@ -46,6 +46,8 @@ struct Settings {
   Geometry window;
   /// What was running at the last crash. It is kept for the user, and never opened.
   Workload not_resumed;
+  /// The path of each file that is loaded into the scene, by the resource's name.
+  std::map<std::string, std::string> files;
 
   bool operator==(const Settings&) const = default;
 };

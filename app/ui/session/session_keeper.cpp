@@ -1,10 +1,26 @@
 #include "ui/session/session_keeper.hpp"
 
+#include "data/dataset.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 #include "ui/recovery/loss_handler.hpp"
 #include "ui/recovery/restart.hpp"
 
 namespace app::ui {
+namespace {
+
+/// Leaves out pipes, which can be read only once.
+std::map<std::string, std::string> files_to_reopen(const Controls& controls) {
+  std::map<std::string, std::string> files = controls.loaded_paths;
+  std::erase_if(files, [&](const auto& file) {
+    std::error_code ignored;
+    return !controls.wanted.loaded->contains(file.first) || descriptor_named_by(file.second) ||
+           !is_regular_file(DataPath(file.second).file, ignored);
+  });
+  return files;
+}
+
+}  // namespace
 
 SessionKeeper::SessionKeeper(SettingsFile& file, Session session)
     : file_(file),
@@ -16,6 +32,7 @@ SessionKeeper::SessionKeeper(SettingsFile& file, Session session)
 void SessionKeeper::restore(Controls& controls) const {
   controls.paused = session_.paused;
   controls.vsync = session_.settings.vsync;
+  controls.loaded_paths = first_files_.empty() ? session_.settings.files : first_files_;
   const auto* view = std::ranges::find(views, session_.settings.view, &ViewInfo::name);
   if (view != views.end()) controls.view = view->view;
   if (session_.notice.empty()) return;
@@ -42,7 +59,9 @@ void SessionKeeper::follow(const Configuration& next, DeviceClass device) {
 
   const std::scoped_lock lock(mutex_);
   if (before != nullptr && before != &scene) lost_.clear();
-  if (scene.viewed_files.empty()) session_.settings.scene = workload.scene;
+  if (scene.viewed_files.empty() &&
+      std::exchange(session_.settings.scene, workload.scene) != workload.scene)
+    session_.settings.files.clear();
   session_.workload = std::move(workload);
 }
 
@@ -60,6 +79,7 @@ void SessionKeeper::save(const Controls& controls, const Platform& platform, boo
   Settings settings = session_.settings;
   settings.view = view.remembered ? view.name : "";
   settings.vsync = controls.vsync;
+  if (session_.workload.scene == settings.scene) settings.files = files_to_reopen(controls);
   platform.measure(settings.window);
   file_.store(settings);
 

@@ -268,10 +268,7 @@ class DataTool final : public Tool {
     if (!volume || shown == DataDisplay::space) return;
     ImGui::SameLine(0, em(1));
     ImGui::SetNextItemWidth(-FLT_MIN);
-    const unsigned first = 0;
-    const unsigned last = series.size.z - 1;
-    ImGui::SliderScalar("##slice", ImGuiDataType_U32, &style_->slice, &first, &last, "z = %u",
-                        ImGuiSliderFlags_AlwaysClamp);
+    slider_for("##slice", style_->slice, 0, series.size.z - 1, "z = %.0f");
     name_control("slice");
   }
 

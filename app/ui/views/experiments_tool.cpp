@@ -16,6 +16,9 @@ class ExperimentsTool final : public MeasuringTool {
   std::unique_ptr<Benchmark> start() override {
     backends_.assign(bench.controls.pair.begin(), bench.controls.pair.end());
     if (backends_[0] == backends_[1]) backends_.pop_back();
+    on_software_ = std::ranges::any_of(backends_, [&](const BackendInfo* backend_info) {
+      return open_backend(*backend_info, bench.devices).device_class == DeviceClass::software;
+    });
     auto benchmark =
         std::make_unique<Benchmark>(bench.devices, std::vector<Request>{}, backends_, false);
     benchmark->add_experiments();
@@ -27,6 +30,14 @@ class ExperimentsTool final : public MeasuringTool {
     for (std::size_t side = 0; side < backends_.size(); ++side) {
       ImGui::SameLine(0, em(0.8F));
       text(backends_[side]->name, colours::sides.at(side));
+    }
+    if (on_software_) {
+      ImGui::PushTextWrapPos();
+      text(
+          "This is a software driver. The CPU has no warps, banks or SMs, so its curves are mostly "
+          "noise, and do not show what a GPU does.",
+          colours::warning);
+      ImGui::PopTextWrapPos();
     }
     for (const std::string& skipped : results.skipped) hint("Skipped " + skipped);
     const ImVec2 room = ImGui::GetContentRegionAvail();
@@ -60,11 +71,15 @@ class ExperimentsTool final : public MeasuringTool {
     hint(variants.size() == 1
              ? " "
              : std::format("solid: {}    hollow: {}", variants[0].name, variants[1].name));
+    if (on_software_) {
+      for (Curve& curve : curves) curve.colour.w = 0.45F;
+    }
     plot_curves(experiment.x_label, ticks, experiment.y_label, curves, height);
-    hint(join(experiment.lesson, " "));
+    hint((on_software_ ? "What a GPU would show: " : "") + join(experiment.lesson, " "));
   }
 
   std::vector<const BackendInfo*> backends_;
+  bool on_software_ = false;
 };
 
 }  // namespace

@@ -16,7 +16,23 @@ template <class Value>
 void figure(const std::optional<Value>& value, auto to_text) {
   ImGui::TableNextColumn();
   if (value) return text(to_text(*value));
-  muted("unknown");
+  muted("–");
+  tooltip("This backend does not report it");
+}
+
+void time_cells(double milliseconds, std::optional<double> total, const ImVec4& colour) {
+  cells({format_milliseconds(milliseconds)});
+  ImGui::TableNextColumn();
+  if (!total || !(*total > 0)) return;
+  const auto share = static_cast<float>(milliseconds / *total);
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  const ImVec2 size(em(3.6F), ImGui::GetTextLineHeight());
+  ImGui::GetWindowDrawList()->AddRectFilled(
+      start, {start.x + share * size.x, start.y + size.y},
+      ImGui::GetColorU32({colour.x, colour.y, colour.z, 0.3F}), em(0.15F));
+  ImGui::Dummy(size);
+  ImGui::SetCursorScreenPos({start.x + em(0.2F), start.y});
+  text(share < 0.005F ? "<1%" : std::format("{:.0f}%", 100 * share));
 }
 
 void figure_cells(const PassFigures& pass) {
@@ -27,7 +43,6 @@ void figure_cells(const PassFigures& pass) {
   figure(pass.footprint.registers, [](unsigned count) { return std::to_string(count); });
   figure(pass.footprint.occupancy,
          [](double share) { return std::format("{:.0f}%", 100 * share); });
-  cells({format_milliseconds(pass.milliseconds)});
 }
 
 /// The live scene's kernels: their figures on two backends, their blocks, and overlays.
@@ -160,12 +175,31 @@ class PassesTool final : public Tool {
     text(std::format("{:.0f}% wasted", 100 * overlay_->wasted), colours::warning);
   }
 
+  /// Returns the time of all passes on one backend, once all are measured.
+  [[nodiscard]] std::optional<double> total(std::size_t side) const {
+    if (!profile_->done()) return std::nullopt;
+    double sum = 0;
+    for (const PassRow& row : profile_->rows())
+      sum += row.figures.at(side).value_or(PassFigures{}).milliseconds;
+    return sum;
+  }
+
   void table(const std::vector<PassRow>& rows) {
     if (!rows.empty() && std::ranges::count(rows, label_, &PassRow::label) == 0)
       label_ = rows.back().label;
     ImGui::PushFont(nullptr, 0.9F * font_size);
-    if (begin_table("figures", {"pass", "backend", "grid", "block", "shared", "registers",
-                                "occupancy", "time"})) {
+    if (begin_table("figures", {"pass", "backend", "time", "share", "grid", "block", "shared",
+                                "registers", "occupancy"})) {
+      const std::array totals{total(0), total(1)};
+      for (std::size_t side = 0; side < pair_.size() && rows.size() > 1; ++side) {
+        ImGui::TableNextRow();
+        ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, ImGui::GetColorU32(ImGuiCol_ScrollbarBg));
+        ImGui::TableNextColumn();
+        if (side == 0) muted("total");
+        ImGui::TableNextColumn();
+        text(pair_[side]->name, colours::sides.at(side));
+        if (const auto& sum = totals.at(side)) cells({format_milliseconds(*sum)});
+      }
       for (const PassRow& row : rows) {
         for (std::size_t side = 0; side < pair_.size(); ++side) {
           ImGui::TableNextRow();
@@ -178,7 +212,10 @@ class PassesTool final : public Tool {
           }
           ImGui::TableNextColumn();
           text(pair_[side]->name, colours::sides.at(side));
-          if (const auto& figures = row.figures.at(side)) figure_cells(*figures);
+          const std::optional<PassFigures>& figures = row.figures.at(side);
+          if (!figures) continue;
+          time_cells(figures->milliseconds, totals.at(side), colours::sides.at(side));
+          figure_cells(*figures);
         }
       }
       ImGui::EndTable();

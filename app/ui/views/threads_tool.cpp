@@ -125,8 +125,7 @@ class ThreadsTool final : public Tool {
     }
     ImGui::SameLine(0, em(1));
     ImGui::SetNextItemWidth(em(8));
-    ImGui::SliderFloat("##zoom", &view_.zoom, 1, 200, "zoom %.1f",
-                       ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+    slider_for("##zoom", view_.zoom, 1, 200, "zoom %.1f", true);
     tooltip("Or scroll over a map, and drag it");
     int last = 0;
     for (const Side& side : sides_) {
@@ -135,8 +134,7 @@ class ThreadsTool final : public Tool {
     ImGui::SameLine();
     ImGui::SetNextItemWidth(em(8));
     ImGui::BeginDisabled(last == 0);
-    ImGui::SliderInt("##slice", &view_.slice, 0, last, "slice z = %d",
-                     ImGuiSliderFlags_AlwaysClamp);
+    slider_for("##slice", view_.slice, 0, last, "slice z = %.0f");
     name_control("slice");
     ImGui::EndDisabled();
     ImGui::SameLine(0, em(1));

@@ -55,6 +55,15 @@ void FileViewer::open(std::vector<std::filesystem::path> files) {
   opening_->on_news(wake_window);
 }
 
+void FileViewer::follow_chooser(Controls& controls) {
+  if (std::exchange(controls.choose_files, false))
+    chooser_.open(!controls.wanted.scene->loadable.empty());
+  std::optional<FileChooser::Choice> choice = chooser_.take_choice();
+  if (!choice) return;
+  if (choice->action == FileChooser::Action::view) return open(std::move(choice->paths));
+  controls.path_to_open = choice->paths.front();
+}
+
 void FileViewer::take_opened(Controls& controls, const DeviceTraits& device) try {
   const std::shared_ptr<view::Loader> earlier = following_;
   const Request request = first_request({}, device);
@@ -84,6 +93,7 @@ void FileViewer::take_changed(Controls& controls, const DeviceTraits& device) tr
 }
 
 void FileViewer::advance(Controls& controls, const Simulation& simulation) {
+  follow_chooser(controls);
   // A tool may still have the scene before the running one in a configuration.
   const Scene* running = simulation.configuration().scene;
   if (running != last_run_[0]) last_run_ = {running, last_run_[0]};
@@ -111,6 +121,7 @@ void FileViewer::advance(Controls& controls, const Simulation& simulation) {
 bool FileViewer::busy() const { return opening_ || (following_ && following_->progress()); }
 
 void FileViewer::draw(const PictureArea& area) {
+  chooser_.draw();
   const view::Loader* loader = opening_ ? opening_.get() : following_.get();
   const auto progress = loader != nullptr ? loader->progress() : std::nullopt;
   if (progress && progress->seconds > 0.3) {

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "scenes/view/loader.hpp"
+#include "ui/panels/file_chooser.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace app::ui {
@@ -28,15 +29,17 @@ class FileViewer {
   /// Tells whether files are being read, so that the window must not sleep.
   [[nodiscard]] bool busy() const;
 
-  /// Draws the progress of a long reading, why the picture is not that of the newest files, or what
-  /// the reading left out.
+  /// Draws the file chooser, the progress of a long reading, why the picture is not that of the
+  /// newest files, or what the reading left out.
   void draw(const PictureArea& area);
 
  private:
   Scene& keep(view::OpenedFiles opened);
+  void follow_chooser(Controls& controls);
   void take_opened(Controls& controls, const DeviceTraits& device);
   void take_changed(Controls& controls, const DeviceTraits& device);
 
+  FileChooser chooser_;
   /// One loader reads files that are not yet shown, and the other follows those that are.
   std::shared_ptr<view::Loader> opening_;
   std::shared_ptr<view::Loader> following_;
