@@ -22,6 +22,9 @@ struct Rect {
   [[nodiscard]] glm::dvec2 center() const { return glm::dvec2(left, top) + size() / 2.0; }
 };
 
+/// Returns where a view lies in a picture with these columns and rows of views.
+Rect tile_at(Extent size, glm::uvec2 tiles, unsigned index);
+
 /// A pass together with the values of its arguments.
 class PassBuilder {
  public:

@@ -165,6 +165,8 @@ struct Plot {
 
 using Item = std::variant<Points, Mesh, Field, Volume, Plot>;
 
+struct Canvas;
+
 /// Draws that share a camera and a depth. A field or a plot lies behind the others. Over a
 /// field, positions with two channels count its cells from the top left corner.
 struct View {
@@ -177,6 +179,8 @@ struct View {
   Number z_up;
   /// Returns the camera for this view, if that is not the frame's own.
   std::function<Camera(const FrameInput&)> camera;
+  /// Paints the whole view with passes of its own, in place of the items and the title.
+  std::function<void(Canvas&)> paint;
 };
 
 struct Picture {

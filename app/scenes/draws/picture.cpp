@@ -16,14 +16,6 @@ glm::uvec2 tiles_for(std::size_t views) {
   return {columns, divide_up(count, columns)};
 }
 
-Rect tile_at(Extent size, glm::uvec2 tiles, unsigned index) {
-  const glm::uvec2 cell(index % tiles.x, index / tiles.x);
-  const glm::uvec2 whole(size.width, size.height);
-  const glm::ivec2 first(cell * whole / tiles);
-  const glm::ivec2 sides = glm::ivec2((cell + 1U) * whole / tiles) - first;
-  return {first.x, first.y, sides.x, sides.y};
-}
-
 bool wants_color_bar(const Plan& plan, const Item& item) {
   const auto of_coloring = [&](const Coloring& coloring) {
     return coloring.values && coloring.scale.color_bar &&
@@ -71,6 +63,10 @@ struct AddedView {
 };
 
 AddedView add_view(Canvas& canvas, const View& view) {
+  if (view.paint) {
+    view.paint(canvas);
+    return {view.camera, std::move(canvas.dispatches)};
+  }
   if (view.items.empty()) {
     add_title(canvas, canvas.layout.tile, view.title);
     return {.dispatches = std::move(canvas.dispatches)};
@@ -91,6 +87,14 @@ AddedView add_view(Canvas& canvas, const View& view) {
 }
 
 }  // namespace
+
+Rect tile_at(Extent size, glm::uvec2 tiles, unsigned index) {
+  const glm::uvec2 cell(index % tiles.x, index / tiles.x);
+  const glm::uvec2 whole(size.width, size.height);
+  const glm::ivec2 first(cell * whole / tiles);
+  const glm::ivec2 sides = glm::ivec2((cell + 1U) * whole / tiles) - first;
+  return {first.x, first.y, sides.x, sides.y};
+}
 
 Picture add_picture(Plan& plan, const DeviceTraits& device, Extent size,
                     const std::vector<View>& views, const std::string& name) {

@@ -47,6 +47,10 @@ struct Controls {
   bool vsync = true;
   /// The sidebar and the status line are hidden, so that the picture fills the window.
   bool panel_hidden = false;
+  /// The window shows the arrays of another program, and no other scene.
+  bool live = false;
+  /// These ems at the right of the picture are left free.
+  float right_panel_width = 0;
   /// The file of each array in `wanted.loaded`, by the resource's name.
   std::map<std::string, std::string> loaded_paths;
   /// If set, this adds rows to the sidebar, above the scene's parameters.

@@ -56,8 +56,9 @@ void status_line(const Controls& controls, Simulation& simulation, const std::st
     text(words, colour);
     tooltip(words);
   };
-  append(std::format("step {}  ·  {}{}", simulation.steps(), activity,
-                     hand_over_cost(controls, simulation.backend())),
+  const bool has_steps = !controls.live && simulation.configuration().scene->viewed_files.empty();
+  append((has_steps ? std::format("step {}  ·  ", simulation.steps()) : "") + activity +
+             hand_over_cost(controls, simulation.backend()),
          ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   if (!controls.notice.error) append(controls.notice.text, colours::compute);
   append(controls.swapchain_obstacle.empty()
@@ -107,14 +108,14 @@ void hotkeys(Controls& controls, const Simulation& simulation) {
   for (std::size_t i = 0; i < known_backends().size(); ++i) {
     if (pressed(ImGuiKey_1, i)) controls.choose_backend(known_backends()[i]);
   }
-  for (std::size_t i = 0; i < built_in_scenes().size(); ++i) {
+  for (std::size_t i = 0; i < built_in_scenes().size() && !controls.live; ++i) {
     if (pressed(ImGuiKey_F1, i))
       controls.choose_scene(built_in_scenes()[i], simulation.device().device_class);
   }
   controls.paused ^= pressed(ImGuiKey_Space);
   controls.panel_hidden ^= pressed(ImGuiKey_Tab) && ImGui::GetIO().KeyMods == ImGuiMod_None;
   controls.toggle_full_screen |= pressed(ImGuiKey_F) || pressed(ImGuiKey_F11);
-  controls.choose_files |= pressed(ImGuiKey_O);
+  controls.choose_files |= pressed(ImGuiKey_O) && !controls.live;
   controls.vsync ^= pressed(ImGuiKey_V);
   if (ImGui::IsKeyPressed(ImGuiKey_N)) controls.step = controls.paused = true;
   controls.restart |= pressed(ImGuiKey_R);
@@ -162,7 +163,8 @@ PictureArea picture_area(const Controls& controls, const Simulation& simulation,
                                                  : glm::vec2(std::floor(em(sidebar_width)),
                                                              std::floor(em(status_height)));
   const glm::vec2 origin(panels.x, 0);
-  const glm::vec2 undocked = glm::max(vec(io.DisplaySize) - panels, 0.0F);
+  const glm::vec2 right_panel(std::floor(em(controls.right_panel_width)), 0);
+  const glm::vec2 undocked = glm::max(vec(io.DisplaySize) - panels - right_panel, 0.0F);
   // Banners and tools keep to the viewport's work area.
   ImGui::GetMainViewport()->WorkPos = {origin.x, origin.y};
   ImGui::GetMainViewport()->WorkSize = {undocked.x, undocked.y};

@@ -16,10 +16,12 @@ void title(Controls& controls) {
   text("Tandem");
   ImGui::PopFont();
   const float icons = 2 * (ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x);
-  ImGui::SetCursorPos({right - icons - em(4.4F), top});
-  controls.choose_files |= choice_button("Open...", false, em(4.4F));
-  tooltip("Open a scene's folder, or files to view (O)");
-  ImGui::SameLine();
+  if (!controls.live) {
+    ImGui::SetCursorPos({right - icons - em(4.4F), top});
+    controls.choose_files |= choice_button("Open...", false, em(4.4F));
+    tooltip("Open a scene's folder, or files to view (O)");
+  }
+  ImGui::SetCursorPos({right - icons + ImGui::GetStyle().ItemSpacing.x, top});
   controls.toggle_full_screen |= icon_button("Full screen", Icon::full_screen);
   tooltip("Full screen (F or F11)");
   ImGui::SameLine();
@@ -39,7 +41,7 @@ void show_panel_button(Controls& controls) {
 }
 
 void playback(Controls& controls) {
-  const bool still = !controls.wanted.scene->viewed_files.empty() &&
+  const bool still = !controls.live && !controls.wanted.scene->viewed_files.empty() &&
                      (controls.view == View::scene || controls.view == View::data);
   ImGui::BeginDisabled(still);
   if (grid_button(controls.paused ? "Play###pause" : "Pause###pause", 0, 4, controls.paused))
@@ -186,6 +188,7 @@ void sidebar(Controls& controls, const Simulation& simulation) {
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.27F));
   title(controls);
   playback(controls);
+  ImGui::Spacing();
   view_buttons(controls);
 
   // The scene's controls come first, so a low window goes without the plot of the times.
@@ -193,12 +196,12 @@ void sidebar(Controls& controls, const Simulation& simulation) {
   ImGui::BeginChild("settings", {0, -em(6.3F) - plot_height});
   const DeviceClass device = simulation.device().device_class;
   // Those who view files want the files' controls first.
-  const bool viewing = !controls.wanted.scene->viewed_files.empty();
+  const bool viewing = controls.live || !controls.wanted.scene->viewed_files.empty();
   if (viewing) {
-    heading("FILES");
+    heading(controls.live ? "VIEWS" : "FILES");
     scene_controls(controls, device);
   }
-  scene(controls, device);
+  if (!controls.live) scene(controls, device);
   if (!viewing) scene_controls(controls, device);
   ImGui::EndChild();
   backend(controls);
