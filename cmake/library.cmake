@@ -1,8 +1,7 @@
 include(CMakePackageConfigHelpers)
 set(tandem_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tandem)
 
-# tandem_add_library(NAME SOURCE...) defines tandem::NAME. Each is exported by itself, so that a
-# program without the viewer never needs GLFW.
+# tandem_add_library(NAME SOURCE...) defines tandem::NAME.
 function(tandem_add_library name)
   set(target tandem_${name})
   add_library(${target} STATIC ${ARGN})

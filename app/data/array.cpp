@@ -1,14 +1,14 @@
 #include "data/array.hpp"
 
+#include <tandem/detail/shape.hpp>
+
 #include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <mutex>
-#include <numeric>
 
 #include "data/batches.hpp"
-#include "support/text.hpp"
 
 namespace app {
 namespace {
@@ -91,13 +91,9 @@ std::size_t size_of(Scalar scalar) {
   return with_type(scalar, [](auto zero) { return sizeof zero; });
 }
 
-std::size_t element_count(const ArrayShape& shape) {
-  return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies{});
-}
+std::size_t element_count(const ArrayShape& shape) { return tandem::detail::element_count(shape); }
 
-std::string to_string(const ArrayShape& shape) {
-  return std::format("({}{})", join(shape, ", "), shape.size() == 1 ? "," : "");
-}
+std::string to_string(const ArrayShape& shape) { return tandem::detail::to_string(shape); }
 
 Array::Array(Scalar type, ArrayShape dimensions)
     : scalar(type), shape(std::move(dimensions)), bytes(element_count(shape) * size_of(type)) {}
