@@ -12,8 +12,8 @@ file(RPATH_SET FILE "$ENV{DESTDIR}${home}/tandem" NEW_RPATH "$ORIGIN/lib")
 set(spares "^lib(stdc\\+\\+|gcc_s|z|vulkan|EGL|GL|GLX|OpenGL|GLdispatch|X[-A-Za-z0-9]+|xcb[-a-z0-9]*)\\.so")
 # These are linked statically, embedded or all headers.
 set(compiled_in cli11 cuda-cccl_linux-64 cuda-crt-dev_linux-64 cuda-cudart-dev_linux-64
-  cuda-cudart-static_linux-64 cuda-nvtx-dev font-ttf-ubuntu glm libvulkan-headers nlohmann_json
-  tomlplusplus)
+  cuda-cudart-static_linux-64 cuda-nvtx-dev cpp-httplib dlpack font-ttf-ubuntu glm
+  libvulkan-headers nanobind nlohmann_json tomlplusplus vulkan-memory-allocator)
 
 # NVRTC and SDL2, which ImGui links, each open another library at run time.
 file(GLOB opened ${environment}/lib/libnvrtc-builtins.so.??.? ${environment}/lib/libSDL3.so.0)
@@ -35,8 +35,9 @@ list(REMOVE_DUPLICATES names)
 # Native CUDA passes include these, and the program looks for them beside NVRTC's folder.
 file(REAL_PATH ${environment}/lib/libnvrtc.so nvrtc)
 cmake_path(SET headers NORMALIZE ${nvrtc}/../../include)
-if(home MATCHES "/_CPack_Packages/")
-  # A package is made to be passed on. CCCL is open source, and NVIDIA's licence lists the others.
+if(TANDEM_REDISTRIBUTE OR home MATCHES "/_CPack_Packages/")
+  # An archive or a wheel is made to be passed on. CCCL is open source, and NVIDIA's licence lists
+  # the others.
   set(patterns cccl cuda_fp* cuda_bf16* cuda_awbarrier* cuda_pipeline* cuComplex.h cuda_runtime_api.h
     device_types.h vector_functions.h vector_types.h)
   file(INSTALL ${headers}/crt/host_defines.h DESTINATION "${home}/include/crt" MESSAGE_NEVER)

@@ -4,7 +4,7 @@ set(TANDEM_BUNDLE "${TANDEM_ENVIRONMENT}" CACHE PATH
 set(tandem_share ${CMAKE_INSTALL_DATADIR}/tandem)
 
 # In the source's layout, so that the manual's links hold.
-foreach(folder docs assets/scenes interop/examples tests/scenes)
+foreach(folder docs assets/scenes interop/examples interop/python/examples tests/scenes)
   install(DIRECTORY ${folder}/ DESTINATION ${tandem_share}/${folder} COMPONENT program)
 endforeach()
 foreach(file README.md kernels/dialect.cuh shaders/dialect.glsl)
