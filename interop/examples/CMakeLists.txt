@@ -10,3 +10,6 @@ target_link_libraries(example_vulkan PRIVATE tandem::interop Vulkan::Vulkan)
 
 add_executable(example_viewer viewer.cu)
 target_link_libraries(example_viewer PRIVATE tandem::viewer)
+
+add_executable(example_particles particles.cu)
+target_link_libraries(example_particles PRIVATE tandem::viewer)
