@@ -44,7 +44,7 @@ endif()
 target_compile_options(test_main PUBLIC -O0)
 target_precompile_headers(test_main PRIVATE ${standard} <glm/glm.hpp> <gmock/gmock.h>)
 foreach(target unit_tests program_tests doctor_tests desktop_tests interop_tests viewer_tests
-    interop_test_support)
+    interop_test_support client_tests)
   target_precompile_headers(${target} REUSE_FROM test_main)
 endforeach()
 foreach(target window_soak window_times resize_times interop_cost failing_cuda tandem_on_any_mesa)

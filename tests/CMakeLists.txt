@@ -63,6 +63,7 @@ if(TANDEM_INSTALL AND TANDEM_BUNDLE)
 endif()
 
 add_subdirectory(interop)
+add_subdirectory(client)
 add_subdirectory(doctor)
 add_subdirectory(desktop)
 add_subdirectory(faults)

@@ -44,6 +44,14 @@ Shape face_rows(const Shape& shape) {
   return {detail::element_count(shape) / shape.back(), shape.back()};
 }
 
+/// Returns the array with its axes in reverse order.
+ArrayView transposed(ArrayView array) {
+  if (array.strides.empty()) array.strides = packed_strides(array);
+  std::ranges::reverse(array.shape);
+  std::ranges::reverse(array.strides);
+  return array;
+}
+
 /// `check_shape` returns the shape that the viewer is told.
 void add(Request& request, protocol::Part part, const ArrayView& array, auto check_shape) try {
   const Source& source = request.sources[part].emplace(array, part);
@@ -90,16 +98,23 @@ Request make_request(const ArrayView& array, const ShowOptions& options,
   if (!options.color_map.empty()) request.contents.color_map = to_name(options.color_map);
   if (!options.camera.empty()) request.contents.camera = to_name(options.camera, "a camera's name");
 
-  std::size_t positions = 0;
+  detail::Reading reading{.shape = {0}};
   add(request, protocol::values, array, [&](const Shape& shape) {
     // A cloud that has lost its last point is no mistake.
     if (detail::element_count(shape) != 0)
-      positions = detail::read_shape(shape, request.contents.kind).shape.front();
+      reading = detail::read_shape(shape, request.contents.kind);
     return shape;
   });
-  if (options.colors) {
-    add(request, protocol::colors, *options.colors,
-        [&](const Shape& shape) { return color_rows(shape, positions); });
+  // Positions are drawn from rows, and (3, N) has them in columns.
+  const bool in_columns =
+      reading.planar && (reading.kind == ViewKind::points || reading.kind == ViewKind::mesh);
+  if (in_columns) add(request, protocol::values, transposed(array), std::identity{});
+  if (const std::optional<ArrayView>& colors = options.colors) {
+    const std::size_t positions = reading.shape.front();
+    const auto rows = [&](const Shape& shape) { return color_rows(shape, positions); };
+    const bool alike = in_columns && colors->shape.size() == 2 && colors->shape[0] <= 4 &&
+                       std::cmp_equal(colors->shape[1], positions);
+    add(request, protocol::colors, alike ? transposed(*colors) : *colors, rows);
   }
   if (options.faces) add(request, protocol::faces, *options.faces, face_rows);
   return request;

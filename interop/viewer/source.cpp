@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
+#include <functional>
 #include <limits>
-#include <span>
+#include <numeric>
 
 #include "core/cuda_driver.hpp"
 #include "core/fail.hpp"
@@ -71,6 +71,13 @@ cudaPointerAttributes attributes_of(const void* pointer) {
 
 }  // namespace
 
+std::vector<std::int64_t> packed_strides(const ArrayView& array) {
+  std::vector<std::int64_t> strides(array.shape.size());
+  std::exclusive_scan(array.shape.rbegin(), array.shape.rend(), strides.rbegin(),
+                      size_of(array.type), std::multiplies{});
+  return strides;
+}
+
 Source::Source(const ArrayView& array, protocol::Part part)
     : shape(array.shape.begin(), array.shape.end()),
       stream(array.stream),
@@ -99,12 +106,12 @@ Source::Source(const ArrayView& array, protocol::Part part)
 }
 
 void Source::read_strides(const ArrayView& array) {
-  std::int64_t packed_stride = size_of(array.type);
+  const std::vector<std::int64_t> strides =
+      array.strides.empty() ? packed_strides(array) : array.strides;
   int& axes = gather_.axes;
   for (std::size_t axis = shape.size(); axis-- > 0;) {
     const std::int64_t extent = array.shape[axis];
-    const std::int64_t stride = array.strides.empty() ? packed_stride : array.strides[axis];
-    packed_stride *= extent;
+    const std::int64_t stride = strides[axis];
     if (extent == 1) continue;
     if (stride > farthest / extent || stride < -farthest / extent)
       refuse("its stride of {} bytes reaches beyond all memory", stride);

@@ -9,6 +9,9 @@ namespace tandem::viewer {
 
 namespace protocol = detail::protocol;
 
+/// Returns the strides of a tightly packed array whose shape has been checked.
+std::vector<std::int64_t> packed_strides(const ArrayView& array);
+
 /// A caller's array that has been checked, and is ready to be read.
 class Source {
  public:
