@@ -7,9 +7,10 @@ foreach(package glad glfw3 imgui CLI11 nlohmann_json tomlplusplus libjpeg-turbo 
     OpenEXR)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
-# These ship no CMake package.
+# These ship no CMake package, or one that asks for libraries that are not needed.
 find_path(GLM_INCLUDE_DIR glm/glm.hpp REQUIRED)
 find_path(VMA_INCLUDE_DIR vma/vk_mem_alloc.h REQUIRED)
+find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
 find_library(ZIP_LIBRARY zip REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
@@ -19,11 +20,11 @@ find_file(TANDEM_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf REQUIRED
   PATH_SUFFIXES fonts share/fonts/truetype/ubuntu share/fonts/truetype/dejavu)
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
-file(GLOB_RECURSE gpu_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+file(GLOB_RECURSE texts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/shaders/*
-  ${PROJECT_SOURCE_DIR}/assets/starter/*)
+  ${PROJECT_SOURCE_DIR}/assets/starter/* ${CMAKE_CURRENT_SOURCE_DIR}/ui/server/page/*)
 set(embedded font.ttf ${TANDEM_FONT})
-foreach(name IN LISTS gpu_sources)
+foreach(name IN LISTS texts)
   list(APPEND embedded ${name} ${PROJECT_SOURCE_DIR}/${name})
 endforeach()
 tandem_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${embedded})
@@ -34,6 +35,7 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(tandem_app STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_include_directories(tandem_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(tandem_app SYSTEM PUBLIC ${GLM_INCLUDE_DIR} ${VMA_INCLUDE_DIR})
+target_include_directories(tandem_app SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 target_compile_definitions(tandem_app PUBLIC
   TANDEM_VERSION="${PROJECT_VERSION}" GLFW_INCLUDE_NONE EGL_NO_X11
   VULKAN_HPP_NO_CONSTRUCTORS VULKAN_HPP_NO_SPACESHIP_OPERATOR VULKAN_HPP_NO_SMART_HANDLE

@@ -6,6 +6,7 @@
 #include "support/files.hpp"
 #include "ui/recovery/loss_handler.hpp"
 #include "ui/recovery/restart.hpp"
+#include "ui/server/serve.hpp"
 
 namespace app {
 namespace {
@@ -114,6 +115,27 @@ CLI::Option* add_step_option(CLI::App& command, const char* name, auto& value, c
       ->check(CLI::Range(least, 1LL << 53));
 }
 
+void add_serve_option(CLI::App& command, ServePort& port) {
+  const auto is_number = [](const std::string& word) {
+    return word.find_first_not_of("0123456789") == std::string::npos;
+  };
+  const auto take = [&port](const std::string& word) {
+    const std::string digits = without_leading_zeros(word);
+    if (digits.size() > 5 || (!digits.empty() && std::stoi(digits) > 65535))
+      throw InputError("--serve: a port is a number up to 65535, or 0 for any free one");
+    port = digits.empty() ? ui::default_port : static_cast<std::uint16_t>(std::stoi(digits));
+  };
+  // A word after it that is not a number is left for the files.
+  command.validate_optional_arguments();
+  command
+      .add_option_function<std::string>(
+          "--serve", take,
+          std::format("Serves the window to a browser; the default port is {}", ui::default_port))
+      ->type_name("[PORT]")
+      ->expected(0, 1)
+      ->check([=](const std::string& word) { return is_number(word) ? "" : "a port is a number"; });
+}
+
 CLI::App& add_view_command(CLI::App& cli, SceneOptions& options, ViewOptions& view) {
   CLI::App& command = *cli.add_subcommand("view", "Shows arrays, pictures, meshes and tables");
   command
@@ -135,9 +157,10 @@ CLI::App& add_view_command(CLI::App& cli, SceneOptions& options, ViewOptions& vi
       ->type_name("FILE")
       ->check(refuse_empty);
   add_camera_option(command, view.camera)->needs("--output");
+  add_serve_option(command, view.port);
   add_validate_option(command, options);
   add_examples(command, {"view pressure.npy", "view scan.ply photo.exr losses.csv",
-                         "view state.npz:density --set mode=isosurface",
+                         "view scan.ply --serve", "view state.npz:density --set mode=isosurface",
                          "view heights.csv --as mesh --output heights.png"});
   return command;
 }
@@ -152,6 +175,8 @@ int parse_and_run(int argc, const char* const* argv) {
   cli.require_subcommand(0, 1);
   SceneOptions options;
   add_scene_options(cli, options);
+  ViewOptions view;
+  add_serve_option(cli, view.port);
 
   RenderOptions render;
   CLI::App& render_cli =
@@ -173,7 +198,6 @@ int parse_and_run(int argc, const char* const* argv) {
       ->type_name("NAME=FILE")
       ->allow_extra_args(false);
 
-  ViewOptions view;
   const CLI::App& view_cli = add_view_command(cli, options, view);
 
   VerifyOptions verify;
@@ -248,8 +272,8 @@ int parse_and_run(int argc, const char* const* argv) {
 
   add_examples(
       cli,
-      {"--backend vk-cuda --set bodies=262144", "--scene fluid --size 1600x900", "view data.npy",
-       "render --steps 600 --output galaxy.png", "doctor", "bench --help"},
+      {"--backend vk-cuda --set bodies=262144", "--scene fluid --size 1600x900", "--serve",
+       "view data.npy", "render --steps 600 --output galaxy.png", "doctor", "bench --help"},
       exit_codes);
   add_examples(render_cli,
                {"render --steps 600 --size 1920x1080 --output galaxy.png",
@@ -292,7 +316,7 @@ int parse_and_run(int argc, const char* const* argv) {
   if (doctor_cli) return doctor_command(doctor);
   if (new_cli) return new_command(folder);
   if (list_cli) return list_command(json);
-  return window_command(options);
+  return window_command(options, view.port);
 }
 
 }  // namespace

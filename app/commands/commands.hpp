@@ -8,8 +8,11 @@
 
 namespace app {
 
-/// Opens the window. With no display, renders a picture instead.
-int window_command(const SceneOptions& options);
+/// This is set if the window is to be served to a browser.
+using ServePort = std::optional<std::uint16_t>;
+
+/// Opens or serves the window. With no display to open it on, renders a picture instead.
+int window_command(const SceneOptions& options, ServePort port);
 
 struct RenderOptions {
   std::uint64_t steps = 0;
@@ -32,6 +35,7 @@ struct ViewOptions {
   std::string kind;
   std::string output;
   std::string camera;
+  ServePort port;
 };
 int view_command(const SceneOptions& options, const ViewOptions& view);
 /// These are its two ways to show the files that `loader` is reading. With no display, the window

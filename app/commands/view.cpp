@@ -85,6 +85,7 @@ int save_view(const SceneOptions& options, const ViewOptions& view, view::Loader
 }
 
 int view_command(const SceneOptions& options, const ViewOptions& view) {
+  if (view.port && !view.output.empty()) throw InputError("--serve excludes --output");
   const auto loader = std::make_shared<view::Loader>(request_of(view), view.output.empty());
   // A file with a bad header is refused before any device or window opens.
   loader->wait(30ms);

@@ -4,6 +4,7 @@
 #include "ui/recovery/loss_handler.hpp"
 #include "ui/recovery/restart.hpp"
 #include "ui/recovery/termination.hpp"
+#include "ui/server/serve.hpp"
 #include "ui/session/resume.hpp"
 #include "ui/window/application.hpp"
 #include "ui/window/windows.hpp"
@@ -11,12 +12,14 @@
 namespace app {
 namespace {
 
+constexpr const char* serve_hint = "tandem: add --serve to use the window in a browser\n";
+
 int render_instead(const SceneOptions& options) {
   const std::string& scene = options.scenes().front()->name;
   const std::string picture = unused_path("tandem-" + scene, ".png");
   const int code = render_command(options, {.steps = 60, .output = picture});
-  std::cerr << "tandem: there is no display, so " << scene << " was rendered to " << picture
-            << '\n';
+  std::cerr << "tandem: there is no display, so " << scene << " was rendered to " << picture << '\n'
+            << serve_hint;
   return code;
 }
 
@@ -42,6 +45,15 @@ SceneOptions with_remembered_scene(ui::SettingsFile& file, const SceneOptions& t
   return options;
 }
 
+/// A restart keeps its address if it can, and then says nothing.
+void announce(const std::string& url) {
+  if (url.empty()) return;
+  if (!restart_info().session.empty() && ui::parse_session(restart_info().session).url == url)
+    return;
+  std::cout << url << '\n' << std::flush;
+  std::cerr << ui::how_to_connect(url);
+}
+
 int run_window(const ui::Start& start, ui::SettingsFile& file, bool anything_is_typed) {
   std::optional<ui::Application> application;
   std::optional<TerminationWatch> termination(std::in_place, ui::wake_window);
@@ -54,6 +66,7 @@ int run_window(const ui::Start& start, ui::SettingsFile& file, bool anything_is_
     throw;
   }
   startup_timeout.pass(application->simulation());
+  announce(application->platform().url());
   try {
     while (!TerminationWatch::requested() && application->turn()) {
     }
@@ -68,8 +81,9 @@ int run_window(const ui::Start& start, ui::SettingsFile& file, bool anything_is_
   return complaints == 0 ? 0 : 1;
 }
 
-/// GLFW must be running. With `loader`, the window shows its files.
-int open_window(const SceneOptions& options, const std::shared_ptr<view::Loader>& loader = nullptr,
+/// Without `port`, GLFW must be running. With `loader`, the window shows its files.
+int open_window(const SceneOptions& options, ServePort port,
+                const std::shared_ptr<view::Loader>& loader = nullptr,
                 const std::vector<std::string>& view_settings = {}) {
   // A relaunch repeats the command line, whose workload has just lost the device.
   const bool relaunched = !restart_info().session.empty();
@@ -96,8 +110,12 @@ int open_window(const SceneOptions& options, const std::shared_ptr<view::Loader>
   ui::Geometry& geometry = start.session.settings.window;
   if (options.size.empty() || relaunched) {
     start.request.viewport = ui::first_picture_size(geometry);
-  } else {
+  } else if (!port) {
     geometry = {};
+  }
+  if (port) {
+    start.platform = ui::serve({*port, ui::with_panels(start.request.viewport), start.session.url});
+    start.session.url = start.platform->url();
   }
   return run_window(start, file,
                     scene_is_typed || !options.backend.empty() || !options.size.empty());
@@ -105,22 +123,23 @@ int open_window(const SceneOptions& options, const std::shared_ptr<view::Loader>
 
 }  // namespace
 
-int window_command(const SceneOptions& options) {
+int window_command(const SceneOptions& options, ServePort port) {
+  if (port) return open_window(options, port);
   const ui::Glfw glfw;
-  return glfw.has_display() ? open_window(options) : render_instead(options);
+  return glfw.has_display() ? open_window(options, port) : render_instead(options);
 }
 
 int view_in_window(const SceneOptions& options, ViewOptions view,
                    const std::shared_ptr<view::Loader>& loader) {
-  const ui::Glfw glfw;
-  if (glfw.has_display()) {
-    SceneOptions without_settings = options;
-    without_settings.settings.clear();
-    return open_window(without_settings, loader, options.settings);
-  }
+  SceneOptions without_settings = options;
+  without_settings.settings.clear();
+  std::optional<ui::Glfw> glfw;
+  if (view.port || glfw.emplace().has_display())
+    return open_window(without_settings, view.port, loader, options.settings);
   view.output = unused_path("tandem-view", ".png");
   const int code = save_view(options, view, *loader);
-  std::cerr << "tandem: there is no display, so the picture was saved as " << view.output << '\n';
+  std::cerr << "tandem: there is no display, so the picture was saved as " << view.output << '\n'
+            << serve_hint;
   return code;
 }
 

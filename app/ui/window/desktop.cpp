@@ -16,12 +16,12 @@ std::unique_ptr<Presenter> Desktop::make_presenter(Backend& backend, Devices& de
   const auto* vulkan = std::get_if<vulkan::Renderer*>(&graphics);
   if (vulkan != nullptr && swapchain_obstacle_.empty()) {
     try {
-      presenter = make_vulkan_presenter(*this, windows_, **vulkan);
+      presenter = make_window_presenter(*this, windows_, **vulkan);
     } catch (const Unavailable& error) {
       swapchain_obstacle_ = error.what();
     }
   }
-  if (!presenter) presenter = make_gl_presenter(*this, windows_, devices);
+  if (!presenter) presenter = make_window_presenter(*this, windows_, devices.window_gl());
   windows_.show(window_);
   return presenter;
 }

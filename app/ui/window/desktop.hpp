@@ -52,14 +52,11 @@ class Desktop final : public Platform {
   Clock::time_point display_asked_;
 };
 
-/// Shows GL's pictures directly. Those of one Vulkan device go through memory that GL imports, or
-/// else through the host.
-std::unique_ptr<Presenter> make_gl_presenter(Platform& platform, Windows& windows,
-                                             Devices& devices);
-
-/// Shows the pictures of backends on this renderer's device. Throws Unavailable if the driver
-/// refuses a swapchain.
-std::unique_ptr<Presenter> make_vulkan_presenter(Platform& platform, Windows& windows,
+/// These two draw on the window of their API. The second throws Unavailable if the driver refuses a
+/// swapchain.
+std::unique_ptr<Presenter> make_window_presenter(Platform& platform, Windows& windows,
+                                                 gl::Device& device);
+std::unique_ptr<Presenter> make_window_presenter(Platform& platform, Windows& windows,
                                                  vulkan::Renderer& renderer);
 
 }  // namespace app::ui

@@ -1,10 +1,9 @@
-#include <GLFW/glfw3.h>
+#include "ui/window/gl_presenter.hpp"
+
 #include <imgui_impl_opengl3.h>
 
 #include "devices/gl/renderer.hpp"
-#include "ui/window/desktop.hpp"
 #include "ui/window/imported_picture.hpp"
-#include "ui/window/presenter.hpp"
 
 namespace app::ui {
 namespace {
@@ -43,35 +42,6 @@ class HostTexture {
   Extent size_;
 };
 
-/// Takes the place of a window's framebuffer where the window has no context.
-class OffscreenFramebuffer {
- public:
-  void bind(Extent size) {
-    if (std::exchange(size_, size) != size) {
-      glNamedRenderbufferStorage(color_.name(), GL_RGBA8, width(), height());
-      glNamedFramebufferRenderbuffer(framebuffer_.name(), GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
-                                     color_.name());
-      pixels_.resize(std::size_t{4} * size.width * size.height);
-    }
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
-  }
-
-  void present(WaylandSurface& surface) {
-    glReadPixels(0, 0, width(), height(), GL_BGRA, GL_UNSIGNED_BYTE, pixels_.data());
-    gl::check_errors();
-    surface.present(size_, pixels_);
-  }
-
- private:
-  [[nodiscard]] GLsizei width() const { return static_cast<GLsizei>(size_.width); }
-  [[nodiscard]] GLsizei height() const { return static_cast<GLsizei>(size_.height); }
-
-  gl::Object color_{GL_RENDERBUFFER};
-  gl::Object framebuffer_{GL_FRAMEBUFFER};
-  Extent size_;
-  std::vector<std::byte> pixels_;
-};
-
 std::ptrdiff_t index_of(Backend& backend, ResourceId picture) {
   const std::vector<ResourceId> all = backend.renderer().plan().pictures();
   return std::ranges::find(all, picture) - all.begin();
@@ -79,9 +49,8 @@ std::ptrdiff_t index_of(Backend& backend, ResourceId picture) {
 
 class GlPresenter final : public Presenter {
  public:
-  GlPresenter(Platform& platform, Windows& windows, gl::Device& device)
-      : Presenter(platform, Api::gl), windows_(windows), device_(device) {
-    if (!has_gl_context(windows_.get(Api::gl))) offscreen_.emplace();
+  GlPresenter(Platform& platform, gl::Device& device, std::unique_ptr<GlTarget> target)
+      : Presenter(platform, Api::gl), device_(device), target_(std::move(target)) {
     if (!ImGui_ImplOpenGL3_Init("#version 450"))
       throw std::runtime_error("Dear ImGui cannot draw with OpenGL");
   }
@@ -114,22 +83,13 @@ class GlPresenter final : public Presenter {
 
  private:
   bool draw_and_present(bool vsync) override {
-    if (offscreen_) {
-      offscreen_->bind(framebuffer_size(windows_.get(Api::gl)));
-    } else {
-      if (std::exchange(vsync_, vsync) != vsync) glfwSwapInterval(vsync ? 1 : 0);
-      glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    }
+    target_->bind(vsync);
     glClearColor(0, 0, 0, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // The next frame overwrites the picture.
     gl::check_errors();
-    if (offscreen_) {
-      offscreen_->present(*windows_.wayland());
-    } else {
-      glfwSwapBuffers(windows_.get(Api::gl));
-    }
+    target_->present();
     return true;
   }
 
@@ -138,22 +98,35 @@ class GlPresenter final : public Presenter {
     ImGui_ImplOpenGL3_NewFrame();
   }
 
-  Windows& windows_;
   gl::Device& device_;
+  std::unique_ptr<GlTarget> target_;
   bool can_import_ = true;
   /// These two go by a picture's place among its plan's pictures.
   std::map<std::ptrdiff_t, ImportedPicture> imported_;
   std::map<std::ptrdiff_t, HostTexture> pictures_;
   HostTexture upload_;
-  std::optional<OffscreenFramebuffer> offscreen_;
-  std::optional<bool> vsync_;
 };
 
 }  // namespace
 
-std::unique_ptr<Presenter> make_gl_presenter(Platform& platform, Windows& windows,
-                                             Devices& devices) {
-  return std::make_unique<GlPresenter>(platform, windows, devices.window_gl());
+void OffscreenFramebuffer::bind(Extent size) {
+  if (std::exchange(size_, size) != size) {
+    glNamedRenderbufferStorage(color_.name(), GL_RGBA8, static_cast<GLsizei>(size.width),
+                               static_cast<GLsizei>(size.height));
+    glNamedFramebufferRenderbuffer(framebuffer_.name(), GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                                   color_.name());
+  }
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+}
+
+void OffscreenFramebuffer::read(GLenum format, void* pixels) const {
+  glReadPixels(0, 0, static_cast<GLsizei>(size_.width), static_cast<GLsizei>(size_.height), format,
+               GL_UNSIGNED_BYTE, pixels);
+}
+
+std::unique_ptr<Presenter> make_gl_presenter(Platform& platform, gl::Device& device,
+                                             std::unique_ptr<GlTarget> target) {
+  return std::make_unique<GlPresenter>(platform, device, std::move(target));
 }
 
 }  // namespace app::ui

@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <utility>
 
 namespace app::ui {
 namespace {
@@ -27,14 +28,14 @@ void set_glfw_running(bool running) {
   glfw_running = running;
 }
 
-void sleep_until_woken(std::optional<std::chrono::steady_clock::time_point> deadline) {
+bool sleep_until_woken(std::optional<std::chrono::steady_clock::time_point> deadline) {
   std::unique_lock lock(mutex);
   if (deadline) {
     alarm.wait_until(lock, *deadline, [] { return woken; });
   } else {
     alarm.wait(lock, [] { return woken; });
   }
-  woken = false;
+  return std::exchange(woken, false);
 }
 
 }  // namespace app::ui

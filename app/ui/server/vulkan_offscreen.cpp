@@ -1,0 +1,68 @@
+#include "devices/vulkan/renderer.hpp"
+#include "ui/server/read_back.hpp"
+#include "ui/window/vulkan_presenter.hpp"
+
+namespace app::ui {
+namespace {
+
+class VulkanOffscreen final : public VulkanTarget {
+ public:
+  VulkanOffscreen(vulkan::Device& device, ReadBack& read_back)
+      : device_(device), read_back_(read_back) {}
+  ~VulkanOffscreen() override { read_back_.cancel(); }
+
+  [[nodiscard]] vk::Format format() const override { return vk::Format::eR8G8B8A8Unorm; }
+
+  bool present(bool /*vsync*/, const Draw& draw) override {
+    if (!image_ || size_ != read_back_.size) resize();
+    submission_ = draw({.handle = image_->image(),
+                        .view = image_->view(),
+                        .extent = {size_.width, size_.height},
+                        .final_layout = vk::ImageLayout::eTransferSrcOptimal,
+                        .record_more = [this] { record_copy(); }});
+    if (read_back_.wanted) {
+      read_back_.expect(false, [this, copied = submission_] {
+        device_.queue().wait_for(copied);
+        return pixels_.bytes;
+      });
+    }
+    return true;
+  }
+
+ private:
+  void resize() {
+    device_.queue().wait_for(submission_);
+    const Extent size = read_back_.size;
+    const Resource window{"window", Kind::image, rgba8, {size.height, size.width}};
+    image_.reset();
+    pixels_ = device_.allocator().host_buffer(window.bytes());
+    image_.emplace(device_, window, Accessors{.drawn_to = true}, vulkan::Storage::Borrowed{});
+    size_ = size;
+  }
+
+  void record_copy() {
+    if (!read_back_.wanted) return;
+    device_.queue().commands().copyImageToBuffer(
+        image_->image(), vk::ImageLayout::eTransferSrcOptimal, pixels_.handle,
+        vk::BufferImageCopy{.imageSubresource = {vk::ImageAspectFlagBits::eColor, 0, 0, 1},
+                            .imageExtent = {size_.width, size_.height, 1}});
+    device_.queue().record_host_barrier();
+  }
+
+  vulkan::Device& device_;
+  ReadBack& read_back_;
+  Extent size_;
+  std::optional<vulkan::Storage> image_;
+  vulkan::OwnBuffer pixels_;
+  std::uint64_t submission_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Presenter> make_offscreen_presenter(Platform& platform, vulkan::Renderer& renderer,
+                                                    ReadBack& read_back) {
+  return make_vulkan_presenter(platform, renderer.device(),
+                               std::make_unique<VulkanOffscreen>(renderer.device(), read_back));
+}
+
+}  // namespace app::ui
