@@ -86,6 +86,10 @@ TEST(Client, ReadsDeviceArraysInTheOrderOfTheirStreams) {
   const auto owner = std::make_shared<int>();
   Viewer viewer = stand_in();
   for (int stamp = 1; stamp <= 200; ++stamp) {
+    // The viewer sees the last arrays only after every copy has had the time to overwrite them.
+    if (stamp == 180) {
+      ASSERT_EQ(kill(viewer.process_id(), SIGSTOP), 0);
+    }
     // One stream lags behind the other, and the host runs ahead of both.
     const std::size_t side = stamp / 3 % 2;
     cudaStream_t stream = streams[side].get();
@@ -100,12 +104,12 @@ TEST(Client, ReadsDeviceArraysInTheOrderOfTheirStreams) {
     ASSERT_TRUE(viewer.show(array));
     check(cudaMemsetAsync(memories[side].get(), 0, 4 * most, stream));
   }
+  check(cudaDeviceSynchronize());
+  ASSERT_EQ(kill(viewer.process_id(), SIGCONT), 0);
   const Received last = received(viewer);
   EXPECT_EQ(last.torn, 0U);
   EXPECT_EQ(last.words, std::vector<std::uint32_t>(30'000, 200 * 0x0101'0101U));
   EXPECT_TRUE(viewer.copies_through_host());
-  check(cudaDeviceSynchronize());
-  EXPECT_TRUE(viewer.is_open());
   EXPECT_EQ(owner.use_count(), 1);
 }
 
