@@ -114,7 +114,7 @@ TEST_F(CommandLine, WrongChoicesNameTheValidOnes) {
 TEST_F(CommandLine, AbsurdValuesNameTheLimit) {
   expect_refusal({"render", "--steps", "1", "--size", "0x0"}, {"from 1 to 32768"});
   expect_refusal({"render", "--steps", "1", "--size", ""}, {"--size", "empty"});
-  expect_refusal({"render", "--steps", "1", "--set", "bodies=1e12"}, {"bodies", "16777216"});
+  expect_refusal({"render", "--steps", "1", "--set", "bodies=1e12"}, {"bodies", "67108864"});
   expect_refusal({"render", "--steps", "1", "--set", "dt=nan"}, {"dt", "nan"});
   expect_refusal({"render", "--steps", "-1"}, {"--steps"});
 }

@@ -162,7 +162,7 @@ TEST_F(FileFaults, AbsurdOptionsNameTheLimitOnEveryCommand) {
     for (const char* size : {"0x0", "99999999999x1", "5"})
       expect_refusal(command + Words{"--size", size}, "from 1 to 32768");
     for (const char* setting : {"bodies=1e12", "bodies=-1", "bodies=2.5"})
-      expect_refusal(command + Words{"--set", setting}, "whole number from 1 to 16777216");
+      expect_refusal(command + Words{"--set", setting}, "whole number from 1 to 67108864");
     for (const char* setting : {"dt=nan", "dt=1e999"})
       expect_refusal(command + Words{"--set", setting}, "from 0 to 1");
   }

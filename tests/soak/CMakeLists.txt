@@ -7,14 +7,15 @@ target_link_options(window_times PRIVATE LINKER:--wrap=glfwSwapBuffers,--wrap=cu
 add_executable(resize_times resize_times.cpp)
 add_executable(draw_times draw_times.cpp)
 add_executable(algorithm_times algorithm_times.cpp)
-foreach(program window_soak window_times resize_times draw_times algorithm_times)
+add_executable(gravity_times gravity_times.cpp)
+foreach(program window_soak window_times resize_times draw_times algorithm_times gravity_times)
   target_link_libraries(${program} PRIVATE tandem_app)
   target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 endforeach()
 
 # The sanitizers would spoil what these programs measure.
 if(sanitized)
-  set_target_properties(window_soak window_times resize_times draw_times algorithm_times
+  set_target_properties(window_soak window_times resize_times draw_times algorithm_times gravity_times
     PROPERTIES EXCLUDE_FROM_ALL ON)
   return()
 endif()

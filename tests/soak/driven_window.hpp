@@ -58,9 +58,12 @@ class DrivenWindow {
   [[nodiscard]] ui::Start start(const std::string& backend, Extent picture, bool validate,
                                 const Scene* scene) const {
     if (!glfw_.has_display()) throw std::runtime_error("there is no display");
+    // The galaxy would otherwise get a size that depends on the GPU and its load.
+    const std::vector<Setting> exact{{"tolerance", 0}};
     return {.backend = backend,
             .devices = {.validate = validate},
             .request = {.scene = scene != nullptr ? scene : &built_in_scenes().front(),
+                        .settings = scene != nullptr ? std::vector<Setting>{} : exact,
                         .viewport = picture}};
   }
 

@@ -5,6 +5,7 @@
 #include "ui/panels/panels.hpp"
 #include "ui/panels/theme.hpp"
 #include "ui/window/desktop.hpp"
+#include "ui/window/galaxy_size.hpp"
 
 namespace app::ui {
 
@@ -53,6 +54,12 @@ Configuration first_configuration(const Start& start, Devices& devices,
   first.options.timed = true;
   first.options.continue_on_bounds_error = true;
   session_keeper.follow(first, device.device_class);
+  // Software drivers hold 60 frames a second at no size, and after a crash the scene stays light.
+  if (device.device_class != DeviceClass::software && start.session.notice.empty() &&
+      leaves_galaxy_size_open(start.request)) {
+    first = with_largest_galaxy(first, devices);
+    session_keeper.follow(first, device.device_class);
+  }
   return first;
 }
 

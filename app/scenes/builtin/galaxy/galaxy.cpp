@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "scenes/builtin/galaxy/bodies.hpp"
+#include "scenes/builtin/galaxy/splats.hpp"
 #include "scenes/builtin/galaxy/sprites.hpp"
 #include "scenes/builtin/scenes.hpp"
 #include "support/errors.hpp"
@@ -18,6 +19,13 @@ using enum ArgumentType;
 // mass / softening³ finite.
 constexpr float least_softening = 1e-8F;
 constexpr float largest_value = 1e12F;
+
+/// Past this, a step of the exact method would take minutes on the fastest GPU.
+constexpr unsigned most_exact_bodies = 1U << 24U;
+
+float softening_of(const FrameInput& input) {
+  return std::max(input.parameters.real("softening"), least_softening);
+}
 
 /// How forces.kernel parts the bodies into tiles, and the pairs of tiles into launches.
 struct Tiling {
@@ -45,6 +53,12 @@ Tiling choose_tiling(unsigned bodies, const DeviceTraits& device) {
 
 Recorder add_gravity(Plan& plan, const Setup& setup, ResourceId position, ResourceId velocity) {
   const unsigned bodies = setup.parameters.count("bodies");
+  if (bodies > most_exact_bodies) {
+    throw InputError(
+        std::format("bodies must be a whole number from 1 to {}, not {}, unless a tolerance is "
+                    "set, as with --set tolerance=1e-3",
+                    most_exact_bodies, bodies));
+  }
   const Tiling tiling = choose_tiling(bodies, setup.device);
   const unsigned stride = tiling.tiles * tiling.tile;
   const unsigned rows = 2 * tiling.offsets_per_launch;
@@ -70,7 +84,7 @@ Recorder add_gravity(Plan& plan, const Setup& setup, ResourceId position, Resour
   plan.work = {static_cast<double>(bodies) * bodies, "interactions"};
 
   return [=](const FrameInput& input, Frame& frame) {
-    const float softening = std::max(input.parameters.real("softening"), least_softening);
+    const float softening = softening_of(input);
     for (unsigned first = 0; first < tiling.offsets; first += tiling.offsets_per_launch) {
       frame.dispatch(forces,
                      {tiling.tiles, std::min(tiling.offsets_per_launch, tiling.offsets - first)},
@@ -142,10 +156,11 @@ Plan plan_galaxy(const Setup& setup) {
   const unsigned bodies = setup.parameters.count("bodies");
   const Extent viewport = setup.viewport;
   const unsigned seed = setup.parameters.count("seed");
-  const auto initial = [bodies, seed,
+  const auto model = static_cast<galaxy::Model>(setup.parameters.count("model"));
+  const auto initial = [model, bodies, seed,
                         made = std::make_shared<galaxy::Bodies>()](Array galaxy::Bodies::* part) {
     return [=] {
-      if (((*made).*part).bytes.empty()) *made = galaxy::colliding_spirals(bodies, seed);
+      if (((*made).*part).bytes.empty()) *made = galaxy::make_bodies(model, bodies, seed);
       return std::move((*made).*part);
     };
   };
@@ -168,6 +183,19 @@ Plan plan_galaxy(const Setup& setup) {
       Resource{.name = "look", .shape = {bodies}, .role = Role::constant, .initial = initial_look});
   const ResourceId light = plan.add(
       Resource{"light", Kind::image, rgba16f, {viewport.height, viewport.width}, Role::output});
+  if (setup.parameters["tolerance"] != 0) {
+    const galaxy::Multipole gravity = galaxy::add_multipole(plan, setup, position, velocity);
+    const Recorder splats = galaxy::add_splats(plan, setup, position, look, light, gravity);
+    const Recorder bloom = add_bloom(plan, light);
+    plan.record = [=](const FrameInput& input, Frame& frame) {
+      if (input.advance || input.parameters["cells"] != 0) gravity.build_tree(frame);
+      splats(input, frame);
+      bloom(input, frame);
+      if (input.advance) gravity.advance(softening_of(input), input.parameters.real("dt"), frame);
+    };
+    return plan;
+  }
+
   const auto sprites = galaxy::add_sprites(plan, setup, position, look, light);
   const Recorder bloom = add_bloom(plan, light);
   const Recorder gravity = add_gravity(plan, setup, position, velocity);
@@ -197,7 +225,7 @@ void fit_galaxy(std::string_view /*resource*/, const Array& array, Parameters& p
 Scene galaxy_scene() {
   return {
       .name = "galaxy",
-      .summary = "Two spiral galaxies collide under exact all-pairs gravity",
+      .summary = "Two spiral galaxies collide under exact or fast multipole gravity",
       .mouse_help = "Drag to orbit, right-drag to pan, scroll to zoom",
       .parameters =
           {{.name = "bodies",
@@ -206,10 +234,23 @@ Scene galaxy_scene() {
             .effect = Effect::restart,
             .initial = 65536,
             .min = 1,
-            .max = 1 << 24,
+            .max = galaxy::most_bodies,
             .logarithmic = true,
             .initial_integrated = 16384,
             .initial_software = 4096},
+           {.name = "tolerance",
+            .help = "Relative error allowed in the accelerations: 0 is exact, and 1e-4 or more "
+                    "takes linear time",
+            .effect = Effect::replan,
+            .initial = 0,
+            .min = 0,
+            .max = galaxy::most_tolerance},
+           {.name = "model",
+            .help = "What the bodies start as",
+            .values = Values::choice,
+            .effect = Effect::restart,
+            .max = 3,
+            .choices = {"collision", "tails", "spiral", "plummer"}},
            {.name = "dt",
             .help = "Time per step",
             .initial = 0.005,
@@ -236,10 +277,20 @@ Scene galaxy_scene() {
             .min = 0.05,
             .max = 20,
             .logarithmic = true},
-           {.name = "bloom", .help = "Strength of the glow", .initial = 0.5, .min = 0, .max = 2}},
+           {.name = "bloom", .help = "Strength of the glow", .initial = 0.5, .min = 0, .max = 2},
+           {.name = "cells",
+            .help =
+                "Outlines a level of the tree with up to this many cells, if there is a tolerance",
+            .values = Values::integer,
+            .max = 1 << 18,
+            .logarithmic = true}},
       .presets = {{"Light", {{"bodies", 16384}}},
                   {"Dense", {{"bodies", 262144}}},
-                  {"Slow motion", {{"dt", 0.002}}}},
+                  {"Slow motion", {{"dt", 0.002}}},
+                  {"Tidal tails",
+                   {{"bodies", 1 << 21}, {"tolerance", 1e-3}, {"model", 1}, {"dt", 0.01}}},
+                  {"Dust lanes", {{"bodies", 1 << 21}, {"tolerance", 1e-3}, {"model", 2}}},
+                  {"Tree cells", {{"bodies", 1 << 18}, {"tolerance", 1e-3}, {"cells", 2048}}}},
       .camera = galaxy::first_camera,
       .loadable = {"position", "velocity"},
       .plan = plan_galaxy,

@@ -55,8 +55,9 @@ std::vector<Measure> judge_accelerations(const Trial& trial) {
     momentum += bodies[i].w * dvec3(velocity[i]);
     scale += bodies[i].w * glm::length(dvec3(velocity[i]));
   }
-  return {{"acceleration", relative_l2(flat(actual), flat(expected)), 1e-4},
-          {"momentum", glm::length(momentum) / scale, 1e-6}};
+  const double tolerance = trial.parameters["tolerance"];
+  return {{"acceleration", relative_l2(flat(actual), flat(expected)), std::max(tolerance, 1e-4)},
+          {"momentum", glm::length(momentum) / scale, std::max(tolerance, 1e-6)}};
 }
 
 std::vector<Measure> judge_trajectory(const Trial& trial) {
@@ -121,6 +122,18 @@ Case cloud(unsigned count, Math math = Math::fast) {
           .needs_gpu = count > 10000};
 }
 
+/// The same by the fast multipole method. Rounding can make two backends open different cells, so
+/// they may differ by as much as the tolerance.
+Case cloud_within(unsigned count, double tolerance) {
+  Case test = cloud(count);
+  test.name += std::format(", within {:g}", tolerance);
+  test.settings.push_back({"tolerance", tolerance});
+  test.tolerances.resources = {
+      {"velocity", {.tolerance = tolerance, .element_tolerance = 30 * tolerance}},
+      {"light", {.tolerance = 0.01, .element_tolerance = 0.1}}};
+  return test;
+}
+
 /// Masses 3 and 1, a unit apart, circle at 2 radians per unit time; in half a turn each crosses
 /// over.
 Case binary_star() {
@@ -159,7 +172,9 @@ std::vector<Case> galaxy_cases() {
       cloud(6200),
       cloud(65536),
       cloud(100003),
-      cloud(1000000)};
+      cloud(1000000),
+      cloud_within(6200, 1e-3),
+      cloud_within(1000000, 4e-4)};
 }
 
 }  // namespace app

@@ -8,16 +8,9 @@
 namespace app::galaxy {
 namespace {
 
-/// Bodies are drawn at (position - center) * scale + shown_center.
-struct Placement {
-  glm::vec3 center{0};
-  float scale = 1;
-  glm::vec3 shown_center{0};
-};
-
 /// Fits loaded bodies into the first view, unless they suit it as they are. The graphics API draws
 /// before any kernel runs, so this uses the file rather than bounds from the GPU.
-Placement placement_of(const Array& bodies) {
+Staging placement_of(const Array& bodies) {
   const std::size_t stride = bodies.shape[0] / 4096 + 1;
   const auto quantile = [&](double share, const auto& value_of) {
     std::vector<float> values;
@@ -41,6 +34,14 @@ Placement placement_of(const Array& bodies) {
 }
 
 }  // namespace
+
+Staging staging_of(const Setup& setup) {
+  const auto loaded = setup.loaded.find("position");
+  Staging staging = loaded == setup.loaded.end() ? Staging{} : placement_of(loaded->second);
+  staging.body_light = 1.0F / static_cast<float>(std::max(setup.parameters.count("bodies"), 1024U));
+  staging.sprite_scale = std::pow(65536 * staging.body_light, 0.3F);
+  return staging;
+}
 
 std::function<void(const Camera&, Frame&)> add_sprites(Plan& plan, const Setup& setup,
                                                        ResourceId position, ResourceId look,
@@ -80,21 +81,15 @@ std::function<void(const Camera&, Frame&)> add_sprites(Plan& plan, const Setup& 
                        .clear = false});
   const DrawingId narrow = sprites("sprites", false);
 
-  // The galaxies give the same light at any count; fewer bodies spread theirs wider.
   const unsigned bodies = setup.parameters.count("bodies");
-  const float body_light = 1.0F / static_cast<float>(std::max(bodies, 1024U));
-  const float sprite_scale = std::pow(65536 * body_light, 0.3F);
-  const auto loaded = setup.loaded.find("position");
-  const Placement placement =
-      loaded == setup.loaded.end() ? Placement{} : placement_of(loaded->second);
-  return [=](Camera camera, Frame& frame) {
-    camera.target -= placement.shown_center;
-    if (camera.absolute_distance) camera.distance *= placement.scale;
+  const Staging staging = staging_of(setup);
+  return [=](const Camera& given, Frame& frame) {
+    const Camera camera = staging.adapted(given);
     const auto draw = [&](DrawingId id, Extent target) {
       const glm::vec2 size(target.width, target.height);
       frame.draw(id, bodies,
-                 {camera.view_projection(full), placement.center, placement.scale,
-                  camera.focal_length(full), body_light, sprite_scale,
+                 {camera.view_projection(full), staging.center, staging.scale,
+                  camera.focal_length(full), staging.body_light, staging.sprite_scale,
                   size.y / static_cast<float>(full.height), size.x, size.y});
     };
     draw(wide, coarse);
