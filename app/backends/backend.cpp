@@ -1,6 +1,7 @@
 #include "backends/backend.hpp"
 
 #include "devices/gl/renderer.hpp"
+#include "devices/imports.hpp"
 #include "devices/vulkan/renderer.hpp"
 #include "plan/chunks.hpp"
 #include "support/errors.hpp"
@@ -33,8 +34,8 @@ void Backend::write(ResourceId id, const Array& array) {
 void Backend::fill(ResourceId id, const ExternalMemory& source) {
   const Resource& resource = renderer().plan().resources.at(id);
   if (resource.role != Role::input) throw std::logic_error("'" + resource.name + "' is no input");
-  if (source.offset > source.size || resource.bytes() > source.size - source.offset ||
-      source.offset % 16 != 0)
+  if (source.offset >= source.size || source.offset % 16 != 0 ||
+      (resource.kind == Kind::image && filled_bytes(resource, source) < resource.bytes()))
     throw InputError("the memory for '" + resource.name +
                      "' is too small, or not aligned to 16 bytes");
   if (source.device_uuid != renderer().traits().uuid)

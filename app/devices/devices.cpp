@@ -7,11 +7,26 @@
 #include "support/text.hpp"
 
 namespace app {
+namespace {
+
+std::optional<tandem::Uuid> vulkan_uuid(Devices& devices, std::string_view text) try {
+  for (const vulkan::Adapter& adapter : devices.vulkan_instance().adapters()) {
+    if (tandem::to_string(adapter.uuid) == text) return adapter.uuid;
+  }
+  return std::nullopt;
+} catch (const Unavailable&) {
+  return std::nullopt;
+}
+
+}  // namespace
 
 Devices::Devices(DeviceOptions options) : options_(std::move(options)) {
   if (options_.device.empty()) return;
   std::string_view wanted = options_.device;
   if (wanted.starts_with("GPU-")) wanted.remove_prefix(4);
+  // Starting CUDA is slow, and a UUID that Vulkan knows does not need it.
+  if (wanted.size() == tandem::to_string({}).size()) chosen_ = vulkan_uuid(*this, wanted);
+  if (chosen_) return;
   std::vector<std::string> choices;
   for (const ListedDevice& device : list()) {
     const std::string number = std::to_string(choices.size());

@@ -4,12 +4,12 @@
 
 #include <format>
 
-#include "devices/vulkan/device.hpp"
+#include "devices/imports.hpp"
 #include "engine/editing.hpp"
 #include "plan/ready_made.hpp"
 #include "scenes/builtin/reference.hpp"
-#include "support/descriptor.hpp"
 #include "support/errors.hpp"
+#include "support/exported_by_vulkan.hpp"
 #include "support/on_backend.hpp"
 
 namespace app {
@@ -204,26 +204,15 @@ TEST_P(PlanFeatures, AnInputIsFilledFromExportedMemory) {
   run([](Frame& /*frame*/) {});
 
   vulkan::Device& exporter = devices.vulkan();
-  constexpr auto opaque = vk::ExternalMemoryHandleTypeFlagBits::eOpaqueFd;
   constexpr std::size_t size = 65536;
-  const vk::ExternalMemoryBufferCreateInfo external{.handleTypes = opaque};
-  const vk::raii::Buffer source(exporter.handle(),
-                                {.pNext = &external, .size = size, .usage = vulkan::buffer_usage});
-  const vk::ExportMemoryAllocateInfo exported{.handleTypes = opaque};
-  const vk::raii::DeviceMemory memory(exporter.handle(),
-                                      {.pNext = &exported,
-                                       .allocationSize = size,
-                                       .memoryTypeIndex = exporter.allocator().local_type(
-                                           source.getMemoryRequirements().memoryTypeBits)});
-  source.bindMemory(memory, 0);
-  const Descriptor descriptor(
-      exporter.handle().getMemoryFdKHR({.memory = memory, .handleType = opaque}));
-  ExternalMemory offered{descriptor.get(), size, 256,
-                         exporter.traits().uuid.value_or(tandem::Uuid{})};
+  const ExportedByVulkan source(exporter, size);
+  const Descriptor descriptor = Descriptor::duplicate(source.handle().descriptor);
+  ExternalMemory offered{descriptor.get(), size, 256, source.handle().device_uuid};
+  const ImportCache cache(descriptor.get());
 
   double expected = 0;
   for (const unsigned value : {3U, 50U}) {
-    exporter.queue().commands().fillBuffer(source, 256, 256, value);
+    exporter.queue().commands().fillBuffer(source.buffer(), 256, 256, value);
     exporter.queue().record_barrier();
     exporter.queue().wait_for(exporter.queue().submit());
     backend->fill(given, offered);
@@ -231,8 +220,10 @@ TEST_P(PlanFeatures, AnInputIsFilledFromExportedMemory) {
     expected += 64 * value;
     EXPECT_EQ(run([&](Frame& frame) { frame.dispatch(add, {}); }).read(sum).at(0), expected);
     EXPECT_THAT(reds(pixels), Each(value));
+    // The second round can work only with the import of the first.
+    ASSERT_GE(dup2(Descriptor(open("/dev/null", O_RDONLY)).get(), descriptor.get()), 0);
   }
-  offered.offset = size - 16;
+  offered.offset = size;
   EXPECT_THROW(backend->fill(given, offered), InputError);
   offered = {descriptor.get(), size};
   EXPECT_THAT([&] { backend->fill(given, offered); },

@@ -25,7 +25,6 @@ void check_errors(std::source_location place) {
 Object::Object(GLenum target) : target_(target) {
   switch (target) {
     case GL_BUFFER: glCreateBuffers(1, &name_); break;
-    case GL_HANDLE_TYPE_OPAQUE_FD_EXT: glCreateMemoryObjectsEXT(1, &name_); break;
     case GL_RENDERBUFFER: glCreateRenderbuffers(1, &name_); break;
     case GL_FRAMEBUFFER: glCreateFramebuffers(1, &name_); break;
     case GL_VERTEX_ARRAY: glCreateVertexArrays(1, &name_); break;
@@ -42,7 +41,6 @@ Object::~Object() {
   if (name_ == 0) return;
   switch (target_) {
     case GL_BUFFER: glDeleteBuffers(1, &name_); break;
-    case GL_HANDLE_TYPE_OPAQUE_FD_EXT: glDeleteMemoryObjectsEXT(1, &name_); break;
     case GL_RENDERBUFFER: glDeleteRenderbuffers(1, &name_); break;
     case GL_FRAMEBUFFER: glDeleteFramebuffers(1, &name_); break;
     case GL_VERTEX_ARRAY: glDeleteVertexArrays(1, &name_); break;

@@ -16,7 +16,7 @@ void check_errors(std::source_location place = std::source_location::current());
 class Object {
  public:
   /// `target` is GL_BUFFER, a texture target, GL_RENDERBUFFER, GL_FRAMEBUFFER, GL_VERTEX_ARRAY,
-  /// GL_TIMESTAMP, GL_PROGRAM, a shader type, or the handle type of a memory object.
+  /// GL_TIMESTAMP, GL_PROGRAM or a shader type.
   explicit Object(GLenum target);
   Object(Object&& other) noexcept : target_(other.target_), name_(std::exchange(other.name_, 0)) {}
   Object& operator=(Object&& other) noexcept {

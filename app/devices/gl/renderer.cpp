@@ -1,15 +1,36 @@
 #include "devices/gl/renderer.hpp"
 
+#include <tandem/gl_import.hpp>
+
 #include <algorithm>
 
 #include "data/batches.hpp"
 #include "devices/draw_buffers.hpp"
 #include "devices/formats.hpp"
-#include "support/descriptor.hpp"
+#include "devices/imports.hpp"
 #include "support/errors.hpp"
 
 namespace app::gl {
 namespace {
+
+/// Keeps an imported buffer, and deletes it in its own context.
+struct Import {
+  explicit Import(Device& owner) : device(owner) {}
+  ~Import() { device.try_make_current(); }
+
+  /// The buffer is no longer than it has to be, since Mesa needs room behind it.
+  GLuint covering(const ExternalMemory& source, std::size_t end) {
+    if (!buffer || end > size) {
+      buffer.emplace(tandem::MemoryHandle{source.descriptor, source.size, source.device_uuid}, end);
+      size = end;
+    }
+    return buffer->name();
+  }
+
+  Device& device;
+  std::optional<tandem::gl::ImportedBuffer> buffer;
+  std::size_t size = 0;
+};
 
 // Every way in which a pass can consume an earlier pass's writes.
 constexpr GLbitfield pass_barrier = GL_SHADER_STORAGE_BARRIER_BIT |
@@ -226,19 +247,11 @@ void Renderer::draw(std::span<const Draw> draws) {
 
 void Renderer::fill(ResourceId id, const ExternalMemory& source) {
   device_.make_current();
-  if (GLAD_GL_EXT_memory_object_fd == 0)
-    throw Unavailable("the OpenGL driver cannot import memory");
-  const Object memory(GL_HANDLE_TYPE_OPAQUE_FD_EXT);
-  const Object buffer(GL_BUFFER);
-  Descriptor descriptor = Descriptor::duplicate(source.descriptor);
-  glImportMemoryFdEXT(memory.name(), source.size, GL_HANDLE_TYPE_OPAQUE_FD_EXT, descriptor.get());
-  check_errors();
-  descriptor.release();  // A successful import has taken it.
-  glNamedBufferStorageMemEXT(buffer.name(),
-                             static_cast<GLsizeiptr>(source.offset + plan().resources[id].bytes()),
-                             memory.name(), 0);
+  const auto import = ImportCache::get<Import>(source, &device_, device_);
+  const std::size_t bytes = filled_bytes(plan().resources[id], source);
+  const GLuint buffer = import->covering(source, source.offset + bytes);
   glMemoryBarrier(transfer_barrier);
-  copy_from_buffer(*this, {id, 0, plan().resources[id].bytes()}, buffer, source.offset);
+  copy_from_buffer(*this, {id, 0, bytes}, buffer, source.offset);
   glFinish();
   check_errors();
 }

@@ -53,18 +53,18 @@ void Staging::download(const Chunk& part, std::size_t slot) {
   check_errors();
 }
 
-void copy_from_buffer(const Renderer& renderer, const Chunk& part, const Object& buffer,
+void copy_from_buffer(const Renderer& renderer, const Chunk& part, GLuint buffer,
                       std::size_t offset) {
   const Resource& resource = renderer.plan().resources[part.resource];
   const GLuint name = renderer.object(part.resource).name();
   if (resource.kind == Kind::buffer) {
-    glCopyNamedBufferSubData(buffer.name(), name, static_cast<GLintptr>(offset),
+    glCopyNamedBufferSubData(buffer, name, static_cast<GLintptr>(offset),
                              static_cast<GLintptr>(part.offset),
                              static_cast<GLsizeiptr>(part.size));
   } else {
     const ApiFormat& format = api_format(resource.format);
     const auto [y, z, width, height, depth] = region_of(resource, part);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer.name());
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
     if (resource.is_volume()) {
       glTextureSubImage3D(name, 0, 0, y, z, width, height, depth, format.gl_channels,
                           format.gl_type, as_pointer(offset));
@@ -77,7 +77,7 @@ void copy_from_buffer(const Renderer& renderer, const Chunk& part, const Object&
 }
 
 void Staging::upload(const Chunk& part, std::size_t slot) {
-  copy_from_buffer(renderer_, part, buffer_, offset(slot));
+  copy_from_buffer(renderer_, part, buffer_.name(), offset(slot));
   fences_[slot % slots()].place();
   check_errors();
 }

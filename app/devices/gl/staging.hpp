@@ -9,7 +9,7 @@ namespace app::gl {
 class Renderer;
 
 /// Queues a copy into a part of a resource, from `offset` in `buffer`.
-void copy_from_buffer(const Renderer& renderer, const Chunk& part, const Object& buffer,
+void copy_from_buffer(const Renderer& renderer, const Chunk& part, GLuint buffer,
                       std::size_t offset);
 
 /// A mapped buffer in host memory, through whose slots parts of a renderer's resources move while

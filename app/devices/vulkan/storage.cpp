@@ -1,10 +1,12 @@
 #include "devices/vulkan/storage.hpp"
 
+#include <tandem/vulkan_import.hpp>
+
 #include "data/batches.hpp"
+#include "devices/devices.hpp"
 #include "devices/formats.hpp"
+#include "devices/imports.hpp"
 #include "plan/chunks.hpp"
-#include "support/descriptor.hpp"
-#include "support/errors.hpp"
 
 namespace app::vulkan {
 
@@ -105,30 +107,23 @@ void Storage::write(std::span<const std::byte> bytes) const {
 }
 
 void Storage::fill(const ExternalMemory& source) const {
-  if (!device_.enabled(vk::KHRExternalMemoryFdExtensionName))
-    throw Unavailable("the Vulkan driver cannot import memory");
-  constexpr auto opaque = vk::ExternalMemoryHandleTypeFlagBits::eOpaqueFd;
-  const vk::ExternalMemoryBufferCreateInfo external{.handleTypes = opaque};
-  const vk::raii::Buffer buffer(device_.handle(), {.pNext = &external,
-                                                   .size = source.offset + resource_.bytes(),
-                                                   .usage = vk::BufferUsageFlagBits::eTransferSrc});
-  Descriptor descriptor = Descriptor::duplicate(source.descriptor);
-  const vk::ImportMemoryFdInfoKHR import{.handleType = opaque, .fd = descriptor.get()};
-  const std::uint32_t type =
-      device_.allocator().local_type(buffer.getMemoryRequirements().memoryTypeBits);
-  const vk::raii::DeviceMemory memory(
-      device_.handle(), {.pNext = &import, .allocationSize = source.size, .memoryTypeIndex = type});
-  descriptor.release();  // A successful import has taken it.
-  buffer.bindMemory(memory, 0);
-  const vk::BufferMemoryBarrier2 acquire{.dstStageMask = vk::PipelineStageFlagBits2::eCopy,
-                                         .dstAccessMask = vk::AccessFlagBits2::eTransferRead,
-                                         .srcQueueFamilyIndex = vk::QueueFamilyExternal,
-                                         .dstQueueFamilyIndex = device_.queue().family(),
-                                         .buffer = buffer,
-                                         .size = vk::WholeSize};
-  device_.queue().commands().pipelineBarrier2(
-      vk::DependencyInfo{}.setBufferMemoryBarriers(acquire));
-  copy(0, resource_.bytes(), Use::write, buffer, source.offset);
+  const auto import = ImportCache::get<tandem::vulkan::ImportedBuffer>(
+      source, &device_, device_.context_info(),
+      tandem::MemoryHandle{source.descriptor, source.size, source.device_uuid},
+      tandem::vulkan::BufferInfo{source.size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT});
+  // The memory is only read, so its owner needs no release.
+  import->record_acquire(*device_.queue().commands(), device_.queue().family());
+  copy(0, filled_bytes(resource_, source), Use::write, import->handle(), source.offset);
 }
 
 }  // namespace app::vulkan
+
+void app::download(Devices& devices, const ExternalMemory& source, std::span<std::byte> bytes) {
+  vulkan::Device& device = devices.vulkan(source.device_uuid);
+  const vulkan::Storage storage(device, {"download", Kind::buffer, {Scalar::u8, 1}, {bytes.size()}},
+                                {}, {});
+  // An import that fails must leave no open commands that name the storage.
+  device.queue().wait_for(device.queue().submit());
+  storage.fill(source);
+  storage.read(sink_into(bytes));
+}

@@ -20,12 +20,18 @@ struct CheckContext {
 /// Checks every kind and format in both directions, and returns its rows of the matrix.
 std::string check_matrix(const CheckContext& checks);
 std::string matrix_heading();
+std::string matrix_row(std::string_view backend, std::string_view kind, std::string_view marks);
+
+/// Checks buffers that graphics imports from CUDA, and returns their row of the matrix.
+std::string check_cuda_memory(const CheckContext& checks, Api api);
 
 /// Checks that no frame is stale or torn, and that this check notices a missing wait.
 void check_stamps(const CheckContext& checks);
 
 /// Checks that creating and destroying resources leaks nothing and closes nothing unrelated.
 void check_lifetimes(const CheckContext& checks, unsigned cycles);
+/// Returns the device memory and the descriptors that are lost when `run` is called with `cycles`.
+std::vector<Measure> measure_growth(unsigned cycles, const std::function<void(unsigned)>& run);
 
 /// Checks a failed import and a lost signal, which only the Vulkan half can meet.
 void check_failures(const CheckContext& checks);

@@ -30,6 +30,7 @@ void verify_conformance(const Verifier& verifier, std::string_view backend,
       const Kernels kernels(sharing->cuda_ordinal);
       const CheckContext checks{verifier, info->name, *sharing, kernels};
       matrix += check_matrix(checks);
+      if (!info->imports) matrix += check_cuda_memory(checks, info->draws);
       check_stamps(checks);
       // The import repeats all of Vulkan's slow allocations, so it gets fewer cycles.
       check_lifetimes(checks, info->imports ? 250 : 1000);

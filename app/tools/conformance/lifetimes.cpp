@@ -41,16 +41,6 @@ void run_cycles(const CheckContext& checks, unsigned count) {
   checks.sharing.finish();
 }
 
-std::vector<Measure> measure_growth(const CheckContext& checks, unsigned cycles) {
-  run_cycles(checks, 20);  // Drivers fill their pools.
-  const double memory = free_mebibytes();
-  const std::ptrdiff_t descriptors = count_open_descriptors();
-  run_cycles(checks, cycles);
-  // The free memory is the whole GPU's. Leaking any one of the resources would cost 1 MiB a cycle.
-  return {{"MiB lost", memory - free_mebibytes(), 64},
-          {"descriptors gained", static_cast<double>(count_open_descriptors() - descriptors)}};
-}
-
 /// New descriptors take the lowest free numbers: those that the imports have just used up. Closing
 /// one of those again at teardown would close an unrelated descriptor.
 std::vector<Measure> count_wrongly_closed(const CheckContext& checks) {
@@ -68,9 +58,19 @@ std::vector<Measure> count_wrongly_closed(const CheckContext& checks) {
 
 }  // namespace
 
+std::vector<Measure> measure_growth(unsigned cycles, const std::function<void(unsigned)>& run) {
+  run(20);  // Drivers fill their pools.
+  const double memory = free_mebibytes();
+  const std::ptrdiff_t descriptors = count_open_descriptors();
+  run(cycles);
+  // The free memory is the whole GPU's. Leaking any one of the resources would cost 1 MiB a cycle.
+  return {{"MiB lost", memory - free_mebibytes(), 64},
+          {"descriptors gained", static_cast<double>(count_open_descriptors() - descriptors)}};
+}
+
 void check_lifetimes(const CheckContext& checks, unsigned cycles) {
   checks.check(std::to_string(cycles) + " resize cycles",
-               [&] { return measure_growth(checks, cycles); });
+               [&] { return measure_growth(cycles, std::bind_front(run_cycles, checks)); });
   checks.check("unrelated descriptors", [&] { return count_wrongly_closed(checks); });
 }
 

@@ -11,8 +11,6 @@ using tandem::check;
 using tandem::Encoding;
 using tandem::Usage;
 
-constexpr std::string_view row_format = "{:<12}{:<25}{}\n";
-
 std::byte* bytes_of(const cuda::PinnedMemory& memory) {
   return static_cast<std::byte*>(memory.get());
 }
@@ -105,6 +103,10 @@ std::string across_formats(const std::function<char(const tandem::Format&)>& mar
 
 }  // namespace
 
+std::string matrix_row(std::string_view backend, std::string_view kind, std::string_view marks) {
+  return std::format("{:<12}{:<25}{}\n", backend, kind, marks);
+}
+
 std::string matrix_heading() {
   const std::array<std::string_view, 8> groups{"R",         "RG",    "RGBA",      "BG",
                                                "LUMINANCE", "ALPHA", "LUM_ALPHA", "INTENSITY"};
@@ -123,9 +125,9 @@ std::string matrix_heading() {
   return "= exact both ways   R, W, X wrong as CUDA reads, writes, does both   ! error   "
          ". no such image\n"
          "n unorm   s snorm   g sRGB   f float   u unsigned   i signed   ? unsized   BG is BGRA\n" +
-         std::format(row_format, "", "channels", across_formats(group)) +
-         std::format(row_format, "", "bytes in each", across_formats(bytes)) +
-         std::format(row_format, "", "encoding", across_formats(encoding));
+         matrix_row("", "channels", across_formats(group)) +
+         matrix_row("", "bytes in each", across_formats(bytes)) +
+         matrix_row("", "encoding", across_formats(encoding));
 }
 
 std::string check_matrix(const CheckContext& checks) {
@@ -145,10 +147,9 @@ std::string check_matrix(const CheckContext& checks) {
         if (cell != '=') faults.push_back(std::format("{}: {}", format.name, fault));
         return cell;
       };
-      rows +=
-          std::format(row_format, checks.backend, kind.name,
-                      kind.shape == ObjectKind::buffer ? std::string(1, mark(format_named("R8")))
-                                                       : across_formats(mark));
+      rows += matrix_row(checks.backend, kind.name,
+                         kind.shape == ObjectKind::buffer ? std::string(1, mark(format_named("R8")))
+                                                          : across_formats(mark));
       if (faults.empty()) continue;
       faulty_kinds.push_back(
           std::format("{} ({} wrong, first {})", kind.name, faults.size(), faults.front()));

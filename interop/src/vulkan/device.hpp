@@ -78,7 +78,6 @@ struct Device {
 
   // NOLINTBEGIN(readability-identifier-naming)
   TANDEM_VULKAN_FUNCTION(vkGetDeviceProcAddr);
-  TANDEM_VULKAN_FUNCTION(vkGetPhysicalDeviceMemoryProperties);
   TANDEM_VULKAN_FUNCTION(vkGetPhysicalDeviceFormatProperties);
   TANDEM_VULKAN_FUNCTION(vkGetPhysicalDeviceExternalBufferProperties);
   TANDEM_VULKAN_FUNCTION(vkGetPhysicalDeviceExternalSemaphoreProperties);

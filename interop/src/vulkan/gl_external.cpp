@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/scratch.hpp"
-#include "gl/functions.hpp"
+#include "gl/import.hpp"
 #include "gl/storage.hpp"
 #include "vulkan/memory.hpp"
 #include "vulkan/semaphore.hpp"
@@ -12,6 +12,7 @@ namespace tandem::gl {
 namespace {
 
 using detail::check_gl;
+using detail::Name;
 using tandem::detail::fail;
 using vulkan::detail::Internals;
 using vulkan::detail::Resource;
@@ -21,7 +22,6 @@ struct Extensions : detail::Loader {
   TANDEM_GL_FUNCTION(decltype(&::glFinish), glFinish);
   TANDEM_GL_FUNCTION(PFNGLGETINTERNALFORMATIVPROC, glGetInternalformativ);
   TANDEM_GL_FUNCTION(PFNGLGETUNSIGNEDBYTEVEXTPROC, glGetUnsignedBytevEXT);
-  TANDEM_GL_FUNCTION(PFNGLGETUNSIGNEDBYTEI_VEXTPROC, glGetUnsignedBytei_vEXT);
   TANDEM_GL_FUNCTION(PFNGLCREATEMEMORYOBJECTSEXTPROC, glCreateMemoryObjectsEXT);
   TANDEM_GL_FUNCTION(PFNGLDELETEMEMORYOBJECTSEXTPROC, glDeleteMemoryObjectsEXT);
   TANDEM_GL_FUNCTION(PFNGLMEMORYOBJECTPARAMETERIVEXTPROC, glMemoryObjectParameterivEXT);
@@ -39,31 +39,11 @@ struct Extensions : detail::Loader {
 /// The current context, proved able to import from a Vulkan device.
 struct Importer {
   explicit Importer(const vulkan::detail::Device& device) {
-    if (const GLenum error = core.glGetError(); error != GL_NO_ERROR) {
-      fail(ErrorCode::gl_call,
-           "an earlier OpenGL call left error {:#x} pending: fix it before importing", error);
-    }
-    for (const char* extension : tandem::detail::os::gl_extensions) {
-      if (core.has_extension(extension)) continue;
-      fail(ErrorCode::missing_feature,
-           "OpenGL on {} has no {}: use NVIDIA's driver, or register objects with tandem/gl.hpp",
-           core.renderer(), extension);
-    }
-    require_same_device(vulkan::detail::identify(device.loader, device.physical));
-  }
-
-  void require_same_device(const vulkan::detail::Identity& exporter) const {
+    const vulkan::detail::Identity exporter =
+        vulkan::detail::identify(device.loader, device.physical);
+    detail::require_importer(core, tandem::detail::os::gl_extensions, exporter.device,
+                             "Vulkan on " + exporter.name);
     Uuid uuid{};
-    bool found = false;
-    for (GLint i = 0; i < core.integer(GL_NUM_DEVICE_UUIDS_EXT) && !found; ++i) {
-      gl.glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, static_cast<GLuint>(i), uuid.data());
-      found = uuid == exporter.device;
-    }
-    if (!found) {
-      fail(ErrorCode::device_mismatch,
-           "OpenGL runs on {} [{}] and Vulkan on {} [{}]: create both on one GPU", core.renderer(),
-           to_string(uuid), exporter.name, to_string(exporter.device));
-    }
     gl.glGetUnsignedBytevEXT(GL_DRIVER_UUID_EXT, uuid.data());
     if (uuid != exporter.driver) {
       fail(ErrorCode::device_mismatch,
@@ -89,28 +69,6 @@ struct Importer {
   detail::Context context = detail::Context::current();
   const detail::Functions& core = context.functions();
   Extensions gl{core};
-};
-
-/// A memory object or a semaphore. Without its context it is left for the context to free.
-class Name {
- public:
-  Name(const detail::Context& context, void (*create)(GLsizei, GLuint*),
-       void (*destroy)(GLsizei, const GLuint*))
-      : context_(context), destroy_(destroy) {
-    create(1, &value_);
-  }
-  Name(const Name&) = delete;
-  Name& operator=(const Name&) = delete;
-  ~Name() {
-    if (context_.is_current()) destroy_(1, &value_);
-  }
-
-  [[nodiscard]] GLuint get() const { return value_; }
-
- private:
-  detail::Context context_;
-  void (*destroy_)(GLsizei, const GLuint*);
-  GLuint value_ = 0;
 };
 
 GLenum target_of(vulkan::Shape shape) {

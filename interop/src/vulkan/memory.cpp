@@ -10,11 +10,12 @@ using tandem::detail::DeviceScope;
 using tandem::detail::fail;
 
 namespace detail {
-namespace {
 
-std::uint32_t device_local_type(const Device& device, std::uint32_t allowed_types) {
+std::uint32_t device_local_type(const Loader& loader, VkPhysicalDevice physical,
+                                std::uint32_t allowed_types) {
   VkPhysicalDeviceMemoryProperties properties{};
-  device.vkGetPhysicalDeviceMemoryProperties(device.physical, &properties);
+  loader.get<PFN_vkGetPhysicalDeviceMemoryProperties>("vkGetPhysicalDeviceMemoryProperties")(
+      physical, &properties);
   for (std::uint32_t type = 0; type < properties.memoryTypeCount; ++type) {
     const auto flags = properties.memoryTypes[type].propertyFlags;
     if ((allowed_types >> type & 1U) != 0 && (flags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) != 0)
@@ -23,8 +24,6 @@ std::uint32_t device_local_type(const Device& device, std::uint32_t allowed_type
   fail(ErrorCode::not_exportable, "none of the memory types {:#x} is device-local: allow more",
        allowed_types);
 }
-
-}  // namespace
 
 MemoryState::MemoryState(std::shared_ptr<Device> owner, VkDeviceSize allocation_size,
                          Allocation allocation)
@@ -40,10 +39,11 @@ void MemoryState::allocate(std::uint32_t allowed_types, VkBuffer buffer, VkImage
   const VkExportMemoryAllocateInfo exported{.sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
                                             .pNext = dedicated ? &tenant : nullptr,
                                             .handleTypes = os::memory_handle_type};
-  const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                  .pNext = &exported,
-                                  .allocationSize = size,
-                                  .memoryTypeIndex = device_local_type(*device, allowed_types)};
+  const VkMemoryAllocateInfo info{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+      .pNext = &exported,
+      .allocationSize = size,
+      .memoryTypeIndex = device_local_type(device->loader, device->physical, allowed_types)};
   check_vulkan(device->vkAllocateMemory(device->handle, &info, nullptr, &handle),
                "allocate " + std::to_string(size) + " bytes");
   owned.own(*device, handle, device->vkFreeMemory);

@@ -8,6 +8,10 @@
 
 namespace tandem::vulkan::detail {
 
+/// Returns the first of the allowed memory types that is device-local.
+std::uint32_t device_local_type(const Loader& loader, VkPhysicalDevice physical,
+                                std::uint32_t allowed_types);
+
 /// An exportable allocation and CUDA's import of it.
 struct MemoryState {
   MemoryState(std::shared_ptr<Device> owner, VkDeviceSize allocation_size, Allocation allocation);
