@@ -266,6 +266,9 @@ int parse_and_run(int argc, const char* const* argv) {
       *cli.add_subcommand("list", "Lists scenes, their parameters, backends and devices");
   list_cli.add_flag("--json", json, "Prints JSON");
 
+  CLI::App& live_cli = *cli.add_subcommand("live")->group("");
+  add_validate_option(live_cli, options);
+
   std::string folder;
   CLI::App& new_cli = *cli.add_subcommand("new", "Writes a small scene of your own to start from");
   new_cli.add_option("DIR", folder, "The folder to put it in; no file is overwritten")->required();
@@ -315,6 +318,7 @@ int parse_and_run(int argc, const char* const* argv) {
   if (threads_cli) return threads_command(options, threads);
   if (doctor_cli) return doctor_command(doctor);
   if (new_cli) return new_command(folder);
+  if (live_cli) return live_command(options.devices);
   if (list_cli) return list_command(json);
   return window_command(options, view.port);
 }

@@ -78,6 +78,9 @@ struct DoctorOptions {
 };
 int doctor_command(const DoctorOptions& options);
 
+/// Shows the arrays of the program that has started this process through tandem::Viewer.
+int live_command(const DeviceOptions& devices);
+
 int list_command(bool json);
 
 /// Writes the starter scene into the folder.

@@ -18,17 +18,21 @@ gtest_discover_tests(interop_tests TEST_PREFIX interop. DISCOVERY_TIMEOUT 60
 gtest_discover_tests(interop_tests TEST_PREFIX interop. DISCOVERY_TIMEOUT 60
   TEST_FILTER ${without_cuda} PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=)
 
-add_executable(viewer_tests viewer_test.cpp)
-find_package(OpenGL REQUIRED COMPONENTS OpenGL)
-target_link_libraries(viewer_tests PRIVATE interop_test_support tandem::viewer
-  OpenGL::OpenGL X11::X11)
-file(STRINGS viewer_test.cpp cases REGEX "^TEST_F")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viewer_test.cpp)
+add_executable(viewer_tests import_test.cpp live_scene_test.cpp viewer_fixture.cpp viewer_test.cpp
+  viewer_stamps_test.cpp viewer_window_test.cpp)
+target_include_directories(viewer_tests PRIVATE ${PROJECT_SOURCE_DIR}/interop)
+target_link_libraries(viewer_tests PRIVATE interop_test_support tandem::viewer X11::X11)
+add_dependencies(viewer_tests tandem)
+gtest_discover_tests(viewer_tests TEST_PREFIX interop. DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+  TEST_FILTER -ViewerWindow.* PROPERTIES ENVIRONMENT ${test_environment} TIMEOUT 600)
+# These need a display each.
+file(STRINGS viewer_window_test.cpp cases REGEX "^TEST_F")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viewer_window_test.cpp)
 list(TRANSFORM cases REPLACE "TEST_F\\((.*), (.*)\\).*" "\\1.\\2")
 foreach(case IN LISTS cases)
   add_test(NAME interop.${case} COMMAND ${with_display}
     $<TARGET_FILE:viewer_tests> --gtest_filter=${case})
-  set_tests_properties(interop.${case} PROPERTIES
+  set_tests_properties(interop.${case} PROPERTIES ENVIRONMENT ${test_environment}
     TIMEOUT 600 SKIP_RETURN_CODE 77 SKIP_REGULAR_EXPRESSION "SKIPPED")
 endforeach()
 

@@ -1,158 +1,178 @@
-// Drives a real window with xdotool, and reads back what it shows.
+// Shows arrays in the real viewer, with nobody looking, and checks its snapshots.
 
-#include <tandem/handle.hpp>
-#include <tandem/viewer.hpp>
+#include <csignal>
+#include <numeric>
+#include <random>
 
-#include <algorithm>
-#include <cmath>
-#include <thread>
-
-#include "support.hpp"
-
-// Last, since X defines macros such as None and Bool.
-#define GLFW_EXPOSE_NATIVE_X11
-#include <GL/gl.h>
-#include <GLFW/glfw3.h>
-#include <GLFW/glfw3native.h>
-#include <X11/Xutil.h>
+#include "viewer_fixture.hpp"
 
 namespace tandem::test {
 namespace {
 
 using testing::ElementsAre;
+using testing::HasSubstr;
 
-/// A 40x30 picture in a 400x300 window, with rows of 64 pixels. Value (x, y) is x + 100 y.
-class ViewerWindow : public testing::Test {
+std::vector<std::uint8_t> random_bytes(std::size_t count) {
+  std::mt19937 random(count);
+  std::vector<std::uint8_t> bytes(count);
+  std::ranges::generate(bytes, [&] { return static_cast<std::uint8_t>(random()); });
+  return bytes;
+}
+
+std::vector<std::uint8_t> bytes_of(const Snapshot& snapshot) {
+  const auto* first = reinterpret_cast<const std::uint8_t*>(snapshot.pixels.data());
+  return {first, first + 4 * snapshot.pixels.size()};
+}
+
+/// Counts the pixels in which one channel is far above the other two.
+std::ptrdiff_t count_pure(const Snapshot& snapshot, unsigned char uchar4::* channel) {
+  return std::ranges::count_if(snapshot.pixels, [&](const uchar4& pixel) {
+    return pixel.*channel > 60 + (pixel.x + pixel.y + pixel.z - pixel.*channel);
+  });
+}
+
+class ViewerOnBackend : public ViewerTest, public testing::WithParamInterface<std::string> {
  protected:
-  static constexpr int stride = 64;
-
-  ViewerWindow() {
-    for (int y = 0; y < 30; ++y) {
-      for (int x = 0; x < stride; ++x) field.push_back(static_cast<float>(x + 100 * y));
-    }
+  void SetUp() override {
+    const auto& known = app::known_backends();
+    const auto backend = std::ranges::find(known, GetParam(), &app::BackendInfo::name);
+    if (const auto obstacle = obstacle_to(*backend, devices())) GTEST_SKIP() << *obstacle;
+    viewer.emplace("test", hidden(GetParam()));
   }
-
-  static Window window() { return glfwGetX11Window(glfwGetCurrentContext()); }
-
-  /// Runs xdotool, with @ standing for the window.
-  static void send(std::string events) {
-    for (std::size_t at = 0; (at = events.find('@')) != std::string::npos;)
-      events.replace(at, 1, std::to_string(window()));
-    // NOLINTNEXTLINE(bugprone-command-processor)
-    ASSERT_EQ(std::system(("xdotool " + events).c_str()), 0);
-  }
-
-  /// Shows frames until the cursor is over this pixel.
-  void expect_probe(int x, int y) {
-    for (int frame = 0; frame < 500; ++frame) {
-      ASSERT_TRUE(viewer.show(field.data(), picture));
-      if (const auto probe = viewer.probe(); probe && probe->x == x && probe->y == y) {
-        EXPECT_EQ(probe->value[0], static_cast<float>(x + 100 * y));
-        return;
-      }
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
-    const Probe last = viewer.probe().value_or(Probe{-1, -1});
-    FAIL() << "the cursor is over " << last.x << ", " << last.y;
-  }
-
-  /// The colour on screen in the middle of a picture pixel.
-  static std::array<int, 3> shown(int x, int y) {
-    glFinish();
-    XImage* image =
-        XGetImage(glfwGetX11Display(), window(), 10 * x + 5, 10 * y + 5, 1, 1, AllPlanes, ZPixmap);
-    if (image == nullptr) throw std::runtime_error("X cannot read the window");
-    const auto pixel = static_cast<int>(XGetPixel(image, 0, 0));
-    XDestroyImage(image);
-    return {pixel >> 16 & 255, pixel >> 8 & 255, pixel & 255};
-  }
-
-  template <class T>
-  void expect_shown_from_device(T value, std::array<int, 3> color) {
-    std::vector<T> pixels(field.size());
-    pixels[stride * 2 + 3] = value;
-    UniqueStream stream;
-    UniqueMemory memory;
-    check(cudaStreamCreateWithFlags(stream.put(), cudaStreamNonBlocking));
-    check(cudaMalloc(memory.put(), pixels.size() * sizeof(T)));
-    check(cudaMemcpyAsync(memory.get(), pixels.data(), pixels.size() * sizeof(T),
-                          cudaMemcpyHostToDevice, stream.get()));
-    ASSERT_TRUE(viewer.show(static_cast<const T*>(memory.get()),
-                            {40, 30, stride * sizeof(T), stream.get(), 0, 1, ColorMap::gray}));
-    EXPECT_EQ(shown(3, 2), color);
-    EXPECT_THAT(shown(4, 2), ElementsAre(0, 0, 0));
-    const std::string_view vendor = reinterpret_cast<const char*>(glGetString(GL_VENDOR));
-    EXPECT_EQ(viewer.copies_through_host(), !vendor.starts_with("NVIDIA"));
-  }
-
-  Viewer viewer{"viewer-test", {.width = 400, .height = 300, .vsync = false}};
-  std::vector<float> field;
-  Picture picture{.width = 40, .height = 30, .pitch = stride * sizeof(float), .high = 2939};
 };
 
-TEST_F(ViewerWindow, MapsTheRangeToColorsWithRowZeroOnTop) {
-  field[5] = std::nanf("");
-  picture.color_map = ColorMap::gray;
-  ASSERT_TRUE(viewer.show(field.data(), picture));
-  EXPECT_THAT(shown(0, 0), ElementsAre(0, 0, 0));
-  EXPECT_THAT(shown(39, 29), ElementsAre(255, 255, 255));
-  EXPECT_THAT(shown(5, 0), ElementsAre(255, 0, 255));
-  picture.color_map = ColorMap::diverging;
-  ASSERT_TRUE(viewer.show(field.data(), picture));
-  EXPECT_GT(shown(0, 0)[2], 3 * shown(0, 0)[0]);
-  EXPECT_GT(shown(39, 29)[0], 3 * shown(39, 29)[2]);
+TEST_P(ViewerOnBackend, SnapshotsOfImagesAreExact) {
+  const std::vector<std::uint8_t> rgba = random_bytes(301UL * 7 * 4);
+  ASSERT_TRUE(viewer->show({rgba.data(), {7, 301, 4}}, {.name = "image"}));
+  std::vector<double> ramp(5UL * 6);
+  std::iota(ramp.begin(), ramp.end(), 100);
+  ASSERT_TRUE(viewer->show({ramp.data(), {5, 6}}, {.name = "field", .color_map = "gray"}));
+
+  const Snapshot image = viewer->snapshot("image");
+  EXPECT_EQ(image.width, 301);
+  EXPECT_EQ(bytes_of(image), rgba);
+  Snapshot field = viewer->snapshot();
+  ASSERT_EQ(field.pixels.size(), ramp.size());
+  for (int i = 0; i < 30; ++i) EXPECT_NEAR(color_at(field, i % 6, i / 6)[1], 255.0 * i / 29, 1);
+
+  // A new range and color map need no new plan, and leave the other view alone.
+  viewer->show({ramp.data(), {5, 6}}, {.name = "field", .range = {{110, 100}}});
+  field = viewer->snapshot("field");
+  EXPECT_THAT(color_at(field, 0, 0), ElementsAre(0xfd, 0xe7, 0x25));
+  EXPECT_THAT(color_at(field, 5, 4), ElementsAre(0x44, 0x01, 0x54));
+  EXPECT_EQ(bytes_of(viewer->snapshot("image")), rgba);
 }
 
-TEST_F(ViewerWindow, ShowsBytesAndFloatColors) {
-  const std::vector<uchar4> bytes(field.size(), {10, 20, 30, 0});
-  ASSERT_TRUE(viewer.show(bytes.data(), {40, 30}));
-  EXPECT_THAT(shown(20, 20), ElementsAre(10, 20, 30));
-  const std::vector<float4> floats(field.size(), {2, 0.4F, -1, 1});
-  ASSERT_TRUE(viewer.show(floats.data(), {.width = 40, .height = 30, .high = 2}));
-  EXPECT_THAT(shown(20, 20), ElementsAre(255, 51, 0));
+TEST_P(ViewerOnBackend, ShowsOnlyThePointsOfTheLatestArray) {
+  // The first hundred points are red, and the others green.
+  std::vector<float> positions;
+  std::vector<float> colors;
+  for (int i = 0; i < 3000; ++i) {
+    positions.insert(positions.end(),
+                     {std::sin(static_cast<float>(i)), std::cos(1.7F * static_cast<float>(i))});
+    colors.insert(colors.end(), {i < 100 ? 1.0F : 0.0F, i < 100 ? 0.0F : 1.0F, 0});
+  }
+  for (const std::int64_t count : {90, 500, 700, 3000, 2000, 100, 0, 400, 50}) {
+    ShowOptions options{.name = "cloud"};
+    options.colors.emplace(colors.data(), std::vector<std::int64_t>{count, 3});
+    ASSERT_TRUE(viewer->show({positions.data(), {count, 2}}, options));
+    const Snapshot shown = viewer->snapshot();
+    EXPECT_EQ(count_pure(shown, &uchar4::x) > 0, count > 0) << count;
+    EXPECT_EQ(count_pure(shown, &uchar4::y) > 0, count > 100) << count;
+  }
 }
 
-TEST_F(ViewerWindow, ShowsDeviceMemoryOnTheCallersStream) {
-  SKIP_WITHOUT_CUDA();
-  expect_shown_from_device<uchar4>({10, 20, 30, 0}, {10, 20, 30});
-  expect_shown_from_device<float4>({1, 0.2F, 0, 1}, {255, 51, 0});
-  expect_shown_from_device<float>(0.2F, {51, 51, 51});
+INSTANTIATE_TEST_SUITE_P(Each, ViewerOnBackend,
+                         testing::Values("gl-glsl", "vk-glsl", "gl-cuda", "vk-cuda", "gl-cuda-ext",
+                                         "vk-cuda-inline", "gl-cuda-copy"),
+                         [](const auto& test) {
+                           std::string name = test.param;
+                           std::ranges::replace(name, '-', '_');
+                           return name;
+                         });
+
+TEST_F(ViewerTest, LeavesOutFacesWithBadIndices) {
+  viewer.emplace("test", hidden());
+  const std::array<float, 8> corners{0, 0, 1, 0, 0, 1, 1, 1};
+  const std::array<std::uint8_t, 12> reds{255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0};
+  const auto red_pixels = [&](std::vector<int> faces) {
+    viewer->show({corners.data(), {4, 2}},
+                 {.colors = ArrayView(reds.data(), {4, 3}),
+                  .faces = ArrayView(faces.data(), {std::ssize(faces) / 3, 3})});
+    return static_cast<double>(count_pure(viewer->snapshot(), &uchar4::x));
+  };
+  const double square = red_pixels({0, 1, 2, 1, 2, 3});
+  EXPECT_GT(square, 5000);
+  EXPECT_NEAR(red_pixels({0, 1, 2, 1, 2, 4, -1, 2, 3, 1, 1 << 30, 3}), square / 2, square / 20);
+  EXPECT_EQ(red_pixels({}), 0);
 }
 
-TEST_F(ViewerWindow, FetchesWhatItCannotShareThroughTheHost) {
-  SKIP_WITHOUT_CUDA();
-  CudaHandle<void*, cudaFreeHost> pinned;
-  check(cudaMallocHost(pinned.put(), field.size() * sizeof(float)));
-  std::ranges::copy(field, static_cast<float*>(pinned.get()));
-  picture.color_map = ColorMap::gray;
-  ASSERT_TRUE(viewer.show(static_cast<const float*>(pinned.get()), picture));
-  EXPECT_THAT(shown(39, 29), ElementsAre(255, 255, 255));
-  EXPECT_TRUE(viewer.copies_through_host());
+TEST_F(ViewerTest, AnArrayThatIsTooLargeLeavesTheOthersRunning) {
+  const app::DeviceTraits& device = open_backend(app::gl_glsl_backend(), devices());
+  if (device.max_buffer_bytes > 1 << 28) SKIP_INAPPLICABLE() << "this device's buffers are huge";
+  viewer.emplace("test", hidden());
+  const std::vector<std::uint8_t> pixels = random_bytes(5UL * 6 * 4);
+  const std::vector<float> huge(device.max_buffer_bytes / 4 + 1024);
+  viewer->show({pixels.data(), {5, 6, 4}}, {.name = "small"});
+  viewer->show({huge.data(), {std::ssize(huge) / 1024, 1024}}, {.name = "huge"});
+  EXPECT_REFUSED(viewer->snapshot("huge"), no_window, "largest storage buffer");
+  EXPECT_EQ(bytes_of(viewer->snapshot("small")), pixels);
+  viewer->show({pixels.data(), {5, 6, 4}}, {.name = "huge"});
+  EXPECT_EQ(bytes_of(viewer->snapshot("huge")), pixels);
 }
 
-TEST_F(ViewerWindow, PansZoomsResetsAndCloses) {
-  send("windowfocus --sync @ mousemove --window @ 105 55");
-  expect_probe(10, 5);
-  EXPECT_STREQ(glfwGetWindowTitle(glfwGetCurrentContext()), "viewer-test  (10, 5) = 510");
-  send("mousedown 1 mousemove --window @ 205 155 mouseup 1 mousemove --window @ 215 155");
-  expect_probe(11, 5);
-  // Three notches make a pixel 19.5 wide.
-  send("click --repeat 3 --delay 1 4 mousemove --window @ 315 155");
-  expect_probe(16, 5);
-  send("key r");
-  expect_probe(31, 15);
-  ASSERT_NO_FATAL_FAILURE(send("key Escape"));
-  viewer.wait();
-  EXPECT_FALSE(viewer.show(field.data(), picture));
+TEST_F(ViewerTest, TheJobOutlivesAStoppedAndAKilledViewer) {
+  viewer.emplace("test", hidden());
+  ASSERT_EQ(kill(viewer->process_id(), SIGSTOP), 0);
+  // Each array is larger than the last, so announcements of new memory fill the socket.
+  std::vector<std::uint8_t> pixels;
+  for (std::int64_t rows = 5; rows < 700; ++rows) {
+    pixels = random_bytes(rows * 16 * 4);
+    ASSERT_TRUE(viewer->show({pixels.data(), {rows, 16, 4}}));
+  }
+  ASSERT_EQ(kill(viewer->process_id(), SIGCONT), 0);
+  EXPECT_EQ(bytes_of(viewer->snapshot()), pixels);
+
+  ASSERT_EQ(kill(viewer->process_id(), SIGKILL), 0);
+  EXPECT_TRUE(eventually([&] { return !viewer->show({pixels.data(), {5, 16, 4}}); }));
+  EXPECT_THAT(viewer->failure(), HasSubstr("signal 9"));
 }
 
-TEST_F(ViewerWindow, RefusesNonsense) {
-  EXPECT_REFUSED(viewer.show(field.data(), {}), invalid_argument, "above 0");
-  EXPECT_REFUSED(viewer.show(field.data(), {40, 30, stride}), invalid_argument, "not pixels");
-  EXPECT_REFUSED(viewer.show(field.data(), {.width = 1, .height = 1, .high = 0}), invalid_argument,
+TEST_F(ViewerTest, ExitsWhenTheJobHasEndedAndNobodyIsLooking) {
+  const app::ScratchFolder own;
+  // The viewer must not keep this open, although it inherits it.
+  const std::ofstream inherited(own / "file");
+  viewer.emplace("test", hidden());
+  const int process = viewer->process_id();
+  for (const auto& entry :
+       std::filesystem::directory_iterator("/proc/" + std::to_string(process) + "/fd")) {
+    std::error_code already_closed;
+    EXPECT_NE(read_symlink(entry, already_closed), own / "file");
+  }
+  viewer->plot("loss", 1);
+  viewer->detach();
+  EXPECT_TRUE(eventually([&] { return !is_running(process); }));
+}
+
+TEST_F(ViewerTest, SaysWhyItCannotStart) {
+  ASSERT_EQ(unsetenv("DISPLAY") + unsetenv("WAYLAND_DISPLAY"), 0);
+  EXPECT_REFUSED(Viewer("test", in_window()), no_window, "there is no display");
+  EXPECT_REFUSED(Viewer("test", hidden("glide")), no_window, "unknown backend 'glide'");
+  ViewerOptions either = in_window();
+  either.serve = Serve::without_display;
+  EXPECT_THAT(Viewer("test", either).url(), testing::StartsWith("http://127.0.0.1:"));
+  folder.write("log", "");
+}
+
+TEST_F(ViewerTest, RefusesNonsense) {
+  viewer.emplace("test", hidden());
+  const std::vector<float> field(64UL * 30);
+  EXPECT_REFUSED(viewer->show(field.data(), {}), invalid_argument, "above 0");
+  EXPECT_REFUSED(viewer->show(field.data(), {40, 30, 64}), invalid_argument, "not pixels");
+  EXPECT_REFUSED(viewer->show(field.data(), {.width = 1, .height = 1, .high = 0}), invalid_argument,
                  "differ");
-  EXPECT_REFUSED(viewer.show(field.data(), {1 << 20, 1}), invalid_argument, "too large");
-  EXPECT_REFUSED(viewer.wait(), invalid_argument, "call show()");
+  EXPECT_REFUSED(viewer->show(field.data(), {1 << 20, 1}), invalid_argument, "too large");
+  EXPECT_REFUSED(viewer->wait(), invalid_argument, "call show()");
 }
 
 }  // namespace

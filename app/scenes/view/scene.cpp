@@ -5,23 +5,12 @@
 #include <memory>
 
 #include "data/number_text.hpp"
-#include "scenes/draws/draws.hpp"
 
 namespace app::view {
 namespace {
 
 using draws::Number;
 using enum ViewKind;
-
-bool has_color_map(const Subject& subject) {
-  if (subject.colors) return subject.colors->shape.back() == 1;
-  return subject.reading.kind == volume ||
-         (subject.reading.kind == image && subject.reading.channels < 3);
-}
-
-bool has_range(const Subject& subject) {
-  return has_color_map(subject) || subject.reading.kind == image || subject.reading.kind == plot;
-}
 
 Parameter choice(std::string name, std::string help, std::vector<std::string> choices) {
   return {.name = std::move(name),
@@ -61,18 +50,32 @@ Range range_of(const std::vector<Subject>& subjects, std::optional<ViewKind> onl
   return all.value_or(Range{});
 }
 
-/// Returns only the parameters that change the look of these subjects.
+}  // namespace
+
+bool has_color_map(const Subject& subject) {
+  if (subject.colors) return subject.colors->shape.back() == 1;
+  return subject.reading.kind == volume ||
+         (subject.reading.kind == image && subject.reading.channels < 3);
+}
+
+bool has_range(const Subject& subject) {
+  return has_color_map(subject) || subject.reading.kind == image || subject.reading.kind == plot;
+}
+
 std::vector<Parameter> parameters_for(const std::vector<Subject>& subjects) {
   const auto any = [&](ViewKind kind) {
     return std::ranges::any_of(subjects,
                                [&](const Subject& each) { return each.reading.kind == kind; });
   };
   const Range range = range_of(subjects);
+  const bool shares_colors =
+      std::ranges::none_of(subjects, [](const Subject& each) { return each.scale.has_value(); });
   std::vector<Parameter> table;
-  if (std::ranges::any_of(subjects, has_color_map))
+  if (shares_colors && std::ranges::any_of(subjects, has_color_map))
     table.push_back(
         choice("color_map", "The colors that stand for values", draws::color_map_names()));
-  if (const auto ranges = std::ranges::count_if(subjects, has_range); ranges != 0) {
+  if (const auto ranges = std::ranges::count_if(subjects, has_range);
+      shares_colors && ranges != 0) {
     table.push_back({.name = "log", .help = "Uses a logarithmic scale", .values = Values::boolean});
     table.push_back(value("min",
                           "The low end of the scale; until it is moved, each view has its own",
@@ -102,8 +105,10 @@ std::vector<Parameter> parameters_for(const std::vector<Subject>& subjects) {
         choice("mode", "How volumes are drawn", {"composite", "maximum", "isosurface", "slices"}));
     table.push_back(factor("density", "Multiplies the opacity of a composited volume", 100));
     const Range voxels = range_of(subjects, volume);
-    table.push_back(
-        value("level", "The value at the isosurface", voxels, (voxels.low + voxels.high) / 2));
+    if (shares_colors) {
+      table.push_back(
+          value("level", "The value at the isosurface", voxels, (voxels.low + voxels.high) / 2));
+    }
     for (const std::string axis : {"x", "y", "z"}) {
       table.push_back(
           {.name = "slice_" + axis,
@@ -131,21 +136,25 @@ std::vector<Parameter> parameters_for(const std::vector<Subject>& subjects) {
   return table;
 }
 
+namespace {
+
 /// Turns subjects into draws that follow the parameters.
 class ViewBuilder {
  public:
   ViewBuilder(Plan& plan, const Parameters& parameters, Role role)
       : plan_(plan), parameters_(parameters), role_(role) {}
 
+  draws::View view_of(const Subject& subject) {
+    const bool has_up = subject.reading.kind != volume && subject.reading.channels >= 3;
+    return {.items = {item_of(subject)},
+            .title = subject.title,
+            .z_up = has_up ? follow("z_up") : Number()};
+  }
+
   std::vector<draws::View> views_of(const std::vector<Subject>& subjects) {
     std::vector<draws::View> views;
     views.reserve(subjects.size());
-    for (const Subject& subject : subjects)
-      views.push_back({.items = {item_of(subject)},
-                       .title = subject.title,
-                       .z_up = subject.reading.kind == volume || subject.reading.channels < 3
-                                   ? Number()
-                                   : follow("z_up")});
+    for (const Subject& subject : subjects) views.push_back(view_of(subject));
     if (views.empty()) views.emplace_back();
     return views;
   }
@@ -188,8 +197,9 @@ class ViewBuilder {
     draws::Values values = add(subject.values, reading.shape, reading.channels);
     values.planar = reading.planar;
     const bool fixed = subject.is_picture && subject.values.scalar != Scalar::u8;
-    const draws::ColorScale scale{follow("color_map"), follow_once_moved("min", fixed ? 0 : NAN),
-                                  follow_once_moved("max", fixed ? 1 : NAN), follow("log")};
+    const draws::ColorScale scale = subject.scale.value_or(
+        draws::ColorScale{follow("color_map"), follow_once_moved("min", fixed ? 0 : NAN),
+                          follow_once_moved("max", fixed ? 1 : NAN), follow("log")});
     if (reading.kind == plot) return draws::Plot{values, scale, subject.x_range};
     if (reading.kind == image) {
       const bool single =
@@ -201,7 +211,7 @@ class ViewBuilder {
                            .scale = scale,
                            .mode = follow("mode"),
                            .density = follow("density"),
-                           .level = follow_once_moved("level"),
+                           .level = subject.scale ? subject.level : follow_once_moved("level"),
                            .slices = {follow("slice_x"), follow("slice_y"), follow("slice_z")}};
     }
     values.stride = values.channels;
@@ -229,6 +239,10 @@ class ViewBuilder {
 };
 
 }  // namespace
+
+draws::View add_view(Plan& plan, const Parameters& parameters, const Subject& subject, Role role) {
+  return ViewBuilder(plan, parameters, role).view_of(subject);
+}
 
 Scene make_scene(std::vector<Subject> subjects, Role role) {
   Scene scene{

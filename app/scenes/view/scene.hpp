@@ -3,7 +3,7 @@
 // The scene that shows arrays side by side. It knows their types and shapes, but not where their
 // contents come from.
 
-#include "plan/scene.hpp"
+#include "scenes/draws/draws.hpp"
 #include "scenes/view/shape.hpp"
 
 namespace app::view {
@@ -35,9 +35,22 @@ struct Subject {
   std::optional<std::array<double, 2>> x_range;
   /// The values are display colors, so 1 is white whatever their range is.
   bool is_picture = false;
+  /// If the subjects have scales of their own, no parameter sets their colors, or their `level`.
+  std::optional<draws::ColorScale> scale;
+  draws::Number level;
 };
 
 inline constexpr std::size_t most_views = 36;
+
+/// These tell whether the subject's values go through a color map, and through any scale at all.
+bool has_color_map(const Subject& subject);
+bool has_range(const Subject& subject);
+
+/// Returns only the parameters that change the look of these subjects.
+std::vector<Parameter> parameters_for(const std::vector<Subject>& subjects);
+
+/// Adds the subject's buffers to the plan, with the given role, and returns how to draw them.
+draws::View add_view(Plan& plan, const Parameters& parameters, const Subject& subject, Role role);
 
 /// Returns the scene, whose buffers have the given role. With no subjects, its picture is empty.
 Scene make_scene(std::vector<Subject> subjects, Role role);

@@ -7,7 +7,9 @@
 #include "data/png.hpp"
 #include "scenes/loading.hpp"
 #include "support/errors.hpp"
+#include "ui/live/live_viewer.hpp"
 #include "ui/panels/control_map.hpp"
+#include "ui/window/steering.hpp"
 
 namespace app::ui {
 namespace {
@@ -20,7 +22,7 @@ Extent picture_size(const Simulation& simulation) {
 
 }  // namespace
 
-Application::Application(const Start& start, SettingsFile& settings)
+Application::Application(const Start& start, SettingsFile& settings, live::Connection* job)
     : session_keeper_(settings, start.session),
       platform_(platform_for(start)),
       devices_(platform_->attach(start.devices)),
@@ -31,14 +33,21 @@ Application::Application(const Start& start, SettingsFile& settings)
       editor_({devices_, simulation_, controls_}, start.files) {
   session_keeper_.restore(controls_);
   controls_.swapchain_obstacle = display_.attach(simulation_.backend());
-  display_.show_title(simulation_.configuration(), view_.view());
+  if (job != nullptr) {
+    live_ = std::make_unique<LiveViewer>(*job, ToolContext{devices_, simulation_, controls_},
+                                         *platform_);
+  }
+  show_title();
   simulation_.monitor = [this](const FrameProgress& progress) {
     return wait_for_long_frame(progress);
   };
 }
 
+Application::~Application() = default;
+
 bool Application::turn() {
-  if (await_events()) {
+  const bool has_events = await_events();
+  if (follow_job() || has_events) {
     frame();
     viewer_.advance(controls_, simulation_);
     carry_out_requests();
@@ -57,12 +66,14 @@ unsigned Application::finish() {
 
 bool Application::await_events() {
   const bool hidden = platform_->hidden();
-  if (picture_stale_ || availability_.busy() || editor_.busy() || viewer_.busy() ||
+  if (picture_stale_ || (availability_.busy() && !live_) || editor_.busy() || viewer_.busy() ||
       resize_.pending() || (view_.tool() != nullptr && view_.tool()->busy()) ||
       ImGui::IsAnyItemActive())
     idle_.stay_awake();
   const bool settled = idle_.may_sleep();
   if (hidden || (!running() && settled)) {
+    // The job's news come too often for each to be followed by idle frames.
+    if (live_) return (live_->sleep() || hidden) && !platform_->hidden();
     session_keeper_.save(controls_, *platform_, true);
     platform_->wait_for_events(std::nullopt);
     idle_.restart();
@@ -70,6 +81,27 @@ bool Application::await_events() {
     platform_->poll_events();
   }
   return !hidden;
+}
+
+bool Application::follow_job() {
+  if (!live_) return false;
+  const bool visible = !platform_->hidden();
+  const bool holds_picture =
+      controls_.paused || view_.pauses_scene() || view_.view() == View::split;
+  LiveViewer::News news{.layout = true};
+  try {
+    news = live_->advance(visible && !holds_picture);
+  } catch (const std::exception& error) {
+    refuse(error.what());
+  }
+  picture_stale_ |= news.picture;
+  if (news.picture) redraw_is_optional_ = false;
+  if (news.layout) idle_.stay_awake();
+  return visible && (news.picture || news.plots || news.layout);
+}
+
+void Application::show_title() {
+  if (!live_) display_.show_title(simulation_.configuration(), view_.view());
 }
 
 void Application::frame() {
@@ -86,22 +118,25 @@ void Application::frame() {
   // Waiting for a long frame has presented the window's frame already.
   end_window_frame(open_frame_ ? area : begin_window_frame(), ran);
   keep_timings(simulation_.backend(), controls_.timings);
+  if (live_) live_->finish_frame(ran);
 }
 
 PictureArea Application::begin_window_frame(bool waiting) {
   theme_.set_scale(platform_->content_scale());
   display_->begin_frame();
+  if (live_) live_->make_room();
   const PictureArea area = picture_area(controls_, simulation_,
                                         view_.tool() != nullptr ? view_.tool()->dock_height() : 0);
   open_frame_ = area;
   follow_pointer(area.pointer);
+  if (live_) picture_stale_ |= live_->follow_input(area);
   hotkeys(controls_, simulation_);
   if (std::exchange(controls_.toggle_full_screen, false)) platform_->toggle_full_screen();
   sidebar(controls_, simulation_);
   status_line(controls_, simulation_,
-              waiting            ? "working"
-              : running()        ? std::format("{:.0f} frames/s", ImGui::GetIO().Framerate)
-              : still()          ? "drawn when it changes"
+              waiting     ? "working"
+              : running() ? std::format("{:.0f} frames/s", ImGui::GetIO().Framerate)
+              : still() && !(live_ && controls_.paused) ? "drawn when it changes"
               : controls_.paused ? "paused"
                                  : "the scene waits while this view is open");
   return area;
@@ -115,6 +150,7 @@ void Application::end_window_frame(const PictureArea& area, Ran ran) {
   view_.draw(*display_, area, ran);
   editor_.draw(area);
   viewer_.draw(area);
+  if (live_) live_->draw(area);
   error_banner(controls_.notice, area);
   display_->present(controls_.vsync);
   write_control_map();
@@ -153,7 +189,9 @@ void Application::after_cancel() {
   std::cerr << "tandem: the frame was cancelled at step " << simulation_.steps() << '\n';
 }
 
-bool Application::closing() const { return controls_.quit || platform_->close_requested(); }
+bool Application::closing() const {
+  return controls_.quit || platform_->close_requested() || (live_ && live_->is_done());
+}
 
 Ran Application::run_scene(const Pointer& pointer) {
   if (std::exchange(controls_.step, false) || running()) {
@@ -171,8 +209,10 @@ Ran Application::run_scene(const Pointer& pointer) {
 void Application::follow_view() {
   if (controls_.view == view_.view()) return;
   view_.open(controls_.view);
-  availability_.complete();
-  display_.show_title(simulation_.configuration(), view_.view());
+  // Trying the CUDA backends takes memory from a job, so it waits for a tool that compares them.
+  if (!live_ || (view_.view() != View::scene && view_.view() != View::data))
+    availability_.complete();
+  show_title();
 }
 
 void Application::advance_tool() try { view_.advance(); } catch (...) {
@@ -183,18 +223,7 @@ void Application::advance_tool() try { view_.advance(); } catch (...) {
 void Application::follow_pointer(const Pointer& pointer) {
   const Scene& scene = *simulation_.configuration().scene;
   const Extent picture = picture_size(simulation_);
-  if (scene.camera) {
-    Camera& camera = simulation_.camera;
-    const Camera before = camera;
-    const glm::vec2 aspect(static_cast<float>(picture.width) / static_cast<float>(picture.height),
-                           1);
-    const glm::vec2 pan = pointer.pan + (camera.flat ? pointer.drag : glm::vec2(0));
-    if (!camera.flat && pointer.drag != glm::vec2(0)) camera.orbit(pointer.drag * aspect, 0);
-    if (pan != glm::vec2(0)) camera.pan(pan * aspect);
-    if (pointer.wheel != 0) camera.zoom_at(pointer.position, aspect.x, pointer.wheel);
-    if (pointer.double_clicked) camera = *scene.camera;
-    picture_stale_ |= camera != before;
-  }
+  if (scene.camera) picture_stale_ |= steer(simulation_.camera, *scene.camera, pointer, picture);
   if (scene.steer && controls_.wanted.scene == &scene)
     scene.steer(pointer, picture, controls_.wanted.parameters);
 }
@@ -202,6 +231,8 @@ void Application::follow_pointer(const Pointer& pointer) {
 void Application::take_dropped_files() {
   std::vector<std::filesystem::path> to_view;
   for (const auto& path : platform_->take_dropped()) {
+    if (live_)
+      throw InputError("this window shows a running program; open files with 'tandem view'");
     try {
       editor_.drop(path);
     } catch (const NoResourceFits&) {
@@ -218,7 +249,7 @@ void Application::carry_out_requests() {
                                           ".png", encode_png(simulation_.read_picture()))};
     }
     if (std::exchange(controls_.restart, false)) {
-      simulation_.restart();
+      live_ ? live_->reset() : simulation_.restart();
       picture_stale_ = true;
     }
     follow_view();
@@ -226,8 +257,10 @@ void Application::carry_out_requests() {
     editor_.advance();
     reconfigure();
     advance_tool();
-    availability_.advance();
-    ahead_.add_built_in_scenes(simulation_);
+    if (!live_) {
+      availability_.advance();
+      ahead_.add_built_in_scenes(simulation_);
+    }
     show_bounds_violation();
   } catch (const FrameCancelled&) {
     if (verdict_ == LongFrame::Verdict::stopped) controls_.wanted = simulation_.configuration();
@@ -292,7 +325,7 @@ void Application::reconfigure() {
     }
     session_keeper_.choose(wanted.backend_info->name);
   }
-  display_.show_title(simulation_.configuration(), view_.view());
+  show_title();
 }
 
 void Application::show_bounds_violation() {

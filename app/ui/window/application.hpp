@@ -10,12 +10,20 @@
 #include "ui/window/settling.hpp"
 #include "ui/window/start.hpp"
 
+namespace app::live {
+class Connection;
+}
+
 namespace app::ui {
+
+class LiveViewer;
 
 /// The interactive program: one simulation, its panels, and the window that shows them.
 class Application {
  public:
-  Application(const Start& start, SettingsFile& settings);
+  /// With `job`, the window shows that program's arrays, and no other scene.
+  Application(const Start& start, SettingsFile& settings, live::Connection* job = nullptr);
+  ~Application();
 
   /// Sleeps while there is nothing to do, then shows a frame and acts on the user's input. Returns
   /// false once the user has quit.
@@ -37,8 +45,11 @@ class Application {
     return !simulation_.configuration().scene->viewed_files.empty() &&
            (view_.view() == View::scene || view_.view() == View::data);
   }
-  /// Returns whether the window can be seen.
+  /// Returns whether the window can be seen, and may have changed.
   bool await_events();
+  /// Takes the job's news. Returns whether the window can be seen, and needs a frame for them.
+  bool follow_job();
+  void show_title();
   Ran run_scene(const Pointer& pointer);
   void follow_view();
   void advance_tool();
@@ -79,6 +90,7 @@ class Application {
   bool redraw_is_optional_ = false;
   ResizeDelay resize_;
   IdleTimer idle_;
+  std::unique_ptr<LiveViewer> live_;
 };
 
 }  // namespace app::ui

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <list>
+
+#include "devices/imports.hpp"
+#include "scenes/live/connection.hpp"
+#include "scenes/live/scene.hpp"
+#include "ui/views/tool.hpp"
+
+namespace app::ui {
+
+/// Copies the job's newest arrays into the running plan, and changes the plan when they need it.
+/// An array that cannot be shown leaves a message in its view, and the others go on.
+class Feed {
+ public:
+  Feed(live::Connection& connection, const ToolContext& bench)
+      : connection_(connection), bench_(bench) {}
+
+  /// Returns whether anything has changed.
+  bool take();
+  /// Makes the plan suit the tool that is open. Returns whether it has changed.
+  bool follow_tool();
+  /// Lets go of imports whose memory the job has replaced.
+  void drop_unused_imports();
+
+  [[nodiscard]] const std::vector<live::View>& views() const { return views_; }
+
+ private:
+  using Arrivals = std::vector<live::Arrival>;
+
+  struct Import {
+    explicit Import(std::shared_ptr<const live::Memory> shared)
+        : memory(std::move(shared)), cache(memory->descriptor.get()) {}
+
+    std::shared_ptr<const live::Memory> memory;
+    ImportCache cache;
+  };
+
+  void take_style(live::View& view, const live::protocol::Contents& contents);
+  /// Shows as many of the views in `next` as the device can hold.
+  void arrange_what_fits(std::vector<live::View> next, const Arrivals& arrivals);
+  /// Makes `next` the views, or throws and changes nothing.
+  void arrange(const std::vector<live::View>& next, const Arrivals& arrivals);
+  void run_version(std::unique_ptr<live::ViewsScene> version, const Arrivals& arrivals);
+  void copy(const live::Arrival& arrival);
+  void copy_from_device(ResourceId id, const std::shared_ptr<const live::Memory>& memory,
+                        std::size_t bytes);
+  void refuse(live::View& view, const std::string& reason);
+
+  live::Connection& connection_;
+  ToolContext bench_;
+  std::vector<live::View> views_;
+  /// Configurations point into these. The last one is running.
+  std::vector<std::unique_ptr<live::ViewsScene>> versions_;
+  /// Holds the user's choices, also for parameters that the present views lack.
+  std::map<std::string, double> settings_;
+  std::map<std::string, std::weak_ptr<Camera>> cameras_;
+  std::list<Import> imports_;
+  /// The backend on which an import has failed, so that the job is to send through the host.
+  const BackendInfo* cannot_import_ = nullptr;
+  /// An array like one that was refused is not tried again before this time.
+  Platform::Clock::time_point next_retry_;
+  /// These are the refusals that the user has been told about, by view.
+  std::map<std::size_t, std::string> reported_;
+};
+
+/// Writes the start of an input. Its other bytes become zeros.
+void write_input(Simulation& simulation, ResourceId id, std::span<const std::byte> bytes);
+
+}  // namespace app::ui
