@@ -29,11 +29,14 @@ Rgb color_at(const Snapshot& snapshot, int x, int y) {
 
 std::string ViewerTest::write_program() const {
   folder.write("log", "");
-  const std::filesystem::path program = folder.write(
-      "viewer",
-      std::format("#!/bin/sh\nexport TANDEM_CONTROL_MAP='{0}/controls.json' "
-                  "XDG_CONFIG_HOME='{0}/config'\nexec '{1}' live --validate 2>>'{0}/log'\n",
-                  folder.path().string(), TANDEM_VIEWER_PROGRAM));
+  folder.write("environment", "");
+  constexpr const char* script = R"(#!/bin/sh
+export TANDEM_CONTROL_MAP='{0}/controls.json' XDG_CONFIG_HOME='{0}/config'
+. '{0}/environment'
+exec '{1}' live --validate 2>>'{0}/log'
+)";
+  const std::filesystem::path program =
+      folder.write("viewer", std::format(script, folder.path().string(), TANDEM_VIEWER_PROGRAM));
   permissions(program, std::filesystem::perms::owner_all);
   return program;
 }

@@ -18,7 +18,8 @@ bool is_running(int process);
 
 Rgb color_at(const Snapshot& snapshot, int x, int y);
 
-/// Runs the real viewer with validation on, and expects no complaint from it.
+/// Runs the real viewer with validation on, and expects no complaint from it. It first runs the shell
+/// commands in the file "environment" of the folder.
 class ViewerTest : public testing::Test {
  protected:
   void TearDown() override;

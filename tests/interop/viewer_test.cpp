@@ -155,7 +155,7 @@ TEST_F(ViewerTest, ExitsWhenTheJobHasEndedAndNobodyIsLooking) {
 }
 
 TEST_F(ViewerTest, SaysWhyItCannotStart) {
-  ASSERT_EQ(unsetenv("DISPLAY") + unsetenv("WAYLAND_DISPLAY"), 0);
+  folder.write("environment", "unset DISPLAY WAYLAND_DISPLAY");
   EXPECT_REFUSED(Viewer("test", in_window()), no_window, "there is no display");
   EXPECT_REFUSED(Viewer("test", hidden("glide")), no_window, "unknown backend 'glide'");
   ViewerOptions either = in_window();

@@ -221,7 +221,7 @@ TEST_P(PlanFeatures, AnInputIsFilledFromExportedMemory) {
     EXPECT_EQ(run([&](Frame& frame) { frame.dispatch(add, {}); }).read(sum).at(0), expected);
     EXPECT_THAT(reds(pixels), Each(value));
     // The second round can work only with the import of the first.
-    ASSERT_GE(dup2(Descriptor(open("/dev/null", O_RDONLY)).get(), descriptor.get()), 0);
+    ASSERT_GE(dup2(Descriptor(::open("/dev/null", O_RDONLY)).get(), descriptor.get()), 0);
   }
   offered.offset = size;
   EXPECT_THROW(backend->fill(given, offered), InputError);
