@@ -7,7 +7,7 @@ set(layers
   "interop/include"
   "interop/src/core"
   "interop/src/gl"
-  "interop/src/vulkan interop/viewer interop/examples"
+  "interop/src/vulkan interop/viewer interop/examples interop/python"
   "app/support"
   "app/data"
   "app/plan"
