@@ -32,34 +32,39 @@ struct Run {
   }
 };
 
-/// Describes the work for each body.
-std::string work_of(Simulation& simulation) {
+/// Takes a step and prints its work. Returns whether times are worth measuring on the device.
+bool print_step(Simulation& simulation) {
+  simulation.step();
   const galaxy::StepReport report = gravity::report_of(simulation);
   const double bodies = simulation.configuration().parameters["bodies"];
-  const double leaves = bodies / galaxy::Tuning{}.leaf_size;
-  return std::format("{:.1f} fields, {:.0f} moments, {:.0f} pairs; {} full lists, {} attempts",
-                     report.cell_pairs / bodies, report.cell_leaf_pairs / leaves,
-                     report.leaf_pairs / leaves * galaxy::Tuning{}.leaf_size, report.full_lists,
-                     report.attempts);
+  const double leaf = galaxy::Tuning{}.leaf_size;
+  std::cout << std::format(
+                   "  for each body: {:.1f} fields, {:.0f} moments, {:.0f} pairs, {:.0f} bytes\n"
+                   "  sampled error {:.1e}, {} attempts, {} full lists\n",
+                   report.cell_pairs / bodies, report.cell_leaf_pairs * leaf / bodies,
+                   report.leaf_pairs * leaf * leaf / bodies,
+                   static_cast<double>(device_bytes(simulation)) / bodies, report.sampled_error,
+                   report.attempts, report.full_lists)
+            << std::flush;
+  return simulation.device().device_class != DeviceClass::software;
 }
 
 void steps(const Run& run) {
   for (const unsigned bodies : run.sizes({1'000'000, 8'000'000, 64'000'000})) {
+    std::cout << std::format("Plummer sphere, {} bodies, tolerance 4e-4\n", bodies);
     Simulation simulation = run.start({{"model", plummer},
                                        {"bodies", 1.0 * bodies},
                                        {"tolerance", 4e-4},
                                        {"softening", 1e-3},
                                        {"dt", 0}});
-    const double whole = time_workload(simulation, 1);
-    std::cout << std::format(
-        "Plummer, {} bodies, 4e-4: {:.2f} ms, {} bytes a body, error {:.2e}\n  {}\n ", bodies,
-        whole, device_bytes(simulation) / bodies, gravity::report_of(simulation).sampled_error,
-        work_of(simulation));
+    if (!print_step(simulation)) continue;
+    std::cout << std::format("  a whole step takes {:.2f} ms:", time_workload(simulation, 1));
     for (const std::string_view part :
-         {"sort", "leaf_moments", "cell_moments", "sample", "far", "near"}) {
-      const auto wanted = [&](const Kernel& each) { return each.pass.label.starts_with(part); };
-      if (simulation.device().device_class != DeviceClass::software)
-        std::cout << std::format(" {} {:.2f}", part, time_within_frames(simulation, wanted, 0.2));
+         {"sort", "moments", "sample", "far_forces", "near_forces", "again"}) {
+      const auto wanted = [&](const Kernel& each) {
+        return each.pass.label.find(part) != std::string::npos;
+      };
+      std::cout << std::format(" {} {:.2f}", part, time_within_frames(simulation, wanted, 0.2));
     }
     std::cout << '\n';
   }
@@ -67,12 +72,13 @@ void steps(const Run& run) {
 
 void frames(const Run& run) {
   for (const unsigned bodies : run.sizes({4'000'000})) {
+    std::cout << std::format("Collision, {} bodies, tolerance 1e-3, 1920x1080\n", bodies);
     Simulation simulation =
         run.start({{"bodies", 1.0 * bodies}, {"tolerance", 1e-3}}, {}, {1920, 1080});
+    if (!print_step(simulation)) continue;
     const double milliseconds = quantile(time_latencies(simulation, 2), 0.5) /
                                 simulation.configuration().options.frames_in_flight;
-    std::cout << std::format("Collision, {} bodies, 1e-3, 1920x1080: {:.1f} frames/s\n  {}\n",
-                             bodies, 1000 / milliseconds, work_of(simulation));
+    std::cout << std::format("  {:.1f} frames/s\n", 1000 / milliseconds);
   }
 }
 
@@ -132,14 +138,19 @@ void drift(const Run& run) {
     Simulation simulation = run.start({{"bodies", 1.0 * bodies}, {"tolerance", tolerance}});
     const Totals before = totals_of(simulation);
     const Frame step = dispatches_of(simulation, &Kernel::workload);
-    for (int i = 0; i < 1000; ++i) simulation.run(step, true);
+    unsigned repeated = 0;
+    for (int i = 0; i < 1000; ++i) {
+      simulation.run(step, true);
+      if (tolerance != 0) repeated += gravity::report_of(simulation).attempts - 1;
+    }
     const Totals after = totals_of(simulation);
-    std::cout
-        << std::format(
-               "Collision, {} bodies, 1000 steps, tolerance {:g}: energy {:.1e}, momentum {:.1e}\n",
-               bodies, tolerance, std::abs(after.energy / before.energy - 1),
-               glm::distance(after.momentum, before.momentum) / before.momentum_sizes)
-        << std::flush;
+    std::cout << std::format(
+                     "Collision, {} bodies, 1000 steps, tolerance {:g}: energy {:.1e}, momentum "
+                     "{:.1e}, {} second attempts\n",
+                     bodies, tolerance, std::abs(after.energy / before.energy - 1),
+                     glm::distance(after.momentum, before.momentum) / before.momentum_sizes,
+                     repeated)
+              << std::flush;
   }
 }
 

@@ -9,6 +9,7 @@
 #include "support/errors.hpp"
 #include "ui/live/live_viewer.hpp"
 #include "ui/panels/control_map.hpp"
+#include "ui/panels/gravity_rows.hpp"
 #include "ui/window/steering.hpp"
 
 namespace app::ui {
@@ -31,6 +32,7 @@ Application::Application(const Start& start, SettingsFile& settings, live::Conne
       controls_{.wanted = simulation_.configuration()},
       availability_(devices_, simulation_, controls_),
       editor_({devices_, simulation_, controls_}, start.files) {
+  controls_.extra_controls = GravityRows(simulation_);
   session_keeper_.restore(controls_);
   controls_.swapchain_obstacle = display_.attach(simulation_.backend());
   if (job != nullptr) {

@@ -126,7 +126,7 @@ Case cloud(unsigned count, Math math = Math::fast) {
 /// they may differ by as much as the tolerance.
 Case cloud_within(unsigned count, double tolerance) {
   Case test = cloud(count);
-  test.name += std::format(", within {:g}", tolerance);
+  test.name += std::format(", to {:g}", tolerance);
   test.settings.push_back({"tolerance", tolerance});
   test.tolerances.resources = {
       {"velocity", {.tolerance = tolerance, .element_tolerance = 30 * tolerance}},
