@@ -8,14 +8,15 @@ constexpr int block = 256, count = 4096 * block;
 
 __global__ void scatter(float3* positions) {
   const int i = blockIdx.x * block + threadIdx.x;
-  positions[i] = make_float3(i % 128 * 0.3f - 19, i / 128 % 128 * 0.3f - 19, i / 16384 * 0.7f);
+  positions[i] = make_float3(i % 128 * 0.3f - 19, i / 16384 * 0.7f, i / 128 % 128 * 0.3f - 19);
 }
 
 __global__ void advance(float3* positions, float* speeds, float rho) {
   constexpr float step = 0.004f;
   const int i = blockIdx.x * block + threadIdx.x;
   const float3 p = positions[i];
-  const float3 v = make_float3(10 * (p.y - p.x), p.x * (rho - p.z) - p.y, p.x * p.y - 8 * p.z / 3);
+  // The equations' y and z are swapped, since y points up in the viewer.
+  const float3 v = make_float3(10 * (p.z - p.x), p.x * p.z - 8 * p.y / 3, p.x * (rho - p.y) - p.z);
   positions[i] = make_float3(p.x + step * v.x, p.y + step * v.y, p.z + step * v.z);
   speeds[i] = norm3df(v.x, v.y, v.z);
 }

@@ -21,6 +21,8 @@ foreach(name IN LISTS sources)
     COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/tandem/${name} ${package}/${name})
   list(APPEND copies ${package}/${name})
 endforeach()
+# A wheel has the installed program in this place.
+configure_file(build-launcher.sh ${package}/program/bin/tandem COPYONLY)
 
 nanobind_add_module(tandem_python_module STABLE_ABI PROTECT_STACK NB_SUPPRESS_WARNINGS
   src/array.cpp src/gil.cpp src/module.cpp)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import operator
 import os
+import pwd
 import sys
 import urllib.parse
 import warnings
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 Kind = Literal["image", "volume", "points", "mesh", "plot"]
 _KINDS = dict(_native.Kind.__members__)
+_LONGEST_SIDE = 32768
 
 
 class Viewer:
@@ -56,9 +58,11 @@ class Viewer:
             width, height = map(operator.index, size)
         except (TypeError, ValueError):
             raise TypeError(f"size must be (width, height) in pixels, not {size!r}") from None
+        if not (0 < width <= _LONGEST_SIDE and 0 < height <= _LONGEST_SIDE):
+            raise ValueError(f"each side of size must be from 1 to {_LONGEST_SIDE}, not {size!r}")
         self._title = _text(title, "title")
         self._client = _native.Viewer(
-            title,
+            self._title,
             width,
             height,
             bool(vsync),
@@ -66,7 +70,7 @@ class Viewer:
             _integer(port, "port"),
             _text(backend or "", "backend"),
             None if device is None else _integer(device, "device"),
-            os.fsencode(_program.find()),
+            os.fsencode(os.environ.get("TANDEM_PROGRAM") or _program.PATH),
         )
         self._warned = False
         self._has_new_array = False
@@ -202,10 +206,13 @@ class Viewer:
     def _announce(self) -> None:
         if url := self.url:
             port = urllib.parse.urlsplit(url).port
+            login = os.uname().nodename
+            with contextlib.suppress(KeyError):  # A container's user may have no name.
+                login = f"{pwd.getpwuid(os.geteuid()).pw_name}@{login}"
             print(
                 f"tandem: open {url}\n"
-                f"tandem: from another machine, first run: "
-                f"ssh -L {port}:127.0.0.1:{port} {os.uname().nodename}",
+                f"Keep the address to yourself. From another computer, first forward its port:\n"
+                f"    ssh -L {port}:127.0.0.1:{port} -N {login}",
                 file=sys.stderr,
                 flush=True,
             )
@@ -244,7 +251,8 @@ def _finish(client: _native.Viewer) -> None:
 def _text(value: str, role: str) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{role} must be a str, not {type(value).__name__}")
-    return value
+    # A name that comes from a file's name need not be valid Unicode.
+    return value if value.isascii() else value.encode(errors="replace").decode()
 
 
 def _integer(value: int, role: str) -> int:
