@@ -3,6 +3,7 @@
 # shellcheck source=tests/desktop/common.sh
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 tandem=$2 viewer=$3
+export TANDEM_PROGRAM=$tandem
 unset DISPLAY WAYLAND_DISPLAY SWAYSOCK XDG_SESSION_TYPE LD_LIBRARY_PATH __EGL_VENDOR_LIBRARY_FILENAMES
 # GLFW leaks a table for each keymap that it is sent, in a library that it unloads before the report.
 export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
@@ -179,17 +180,11 @@ test_viewer_idles() {
   close_window
 }
 
-# Xvfb stands in for Xwayland, which admits only the user who runs sway.
-test_viewer_uses_x11_on_pinned_drivers() {
-  type -P Xvfb xdotool >/dev/null || skip "Xvfb and xdotool are not on the PATH"
+test_viewer_copies_on_pinned_drivers() {
   start_compositor
-  pinned_drivers
-  Xvfb -displayfd 1 -nolisten tcp -noreset >display 2>xvfb.log &
-  eventually test -s display
-  DISPLAY=:$(<display)
-  export DISPLAY
-  start true "$viewer"
-  eventually xdotool search --onlyvisible --name waiting
+  start pinned_drivers "$viewer"
+  eventually viewer_is_white
+  close_window
 }
 
 "$1"

@@ -22,7 +22,8 @@ add_executable(viewer_tests import_test.cpp live_scene_test.cpp viewer_fixture.c
   viewer_stamps_test.cpp viewer_window_test.cpp)
 target_include_directories(viewer_tests PRIVATE ${PROJECT_SOURCE_DIR}/interop)
 target_link_libraries(viewer_tests PRIVATE interop_test_support tandem::viewer X11::X11)
-add_dependencies(viewer_tests tandem)
+target_compile_definitions(viewer_tests PRIVATE FAILING_VULKAN="$<TARGET_FILE:failing_vulkan>")
+add_dependencies(viewer_tests tandem failing_vulkan)
 gtest_discover_tests(viewer_tests TEST_PREFIX interop. DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
   TEST_FILTER -ViewerWindow.* PROPERTIES ENVIRONMENT ${test_environment} TIMEOUT 600)
 # These need a display each.

@@ -57,7 +57,7 @@ class Stamps : public ViewerTest {
       const std::optional<std::uint32_t> stamp = seen();
       EXPECT_TRUE(stamp) << "an array is torn";
       EXPECT_GE(stamp, latest);
-      arrays += std::exchange(latest, stamp.value_or(0)) != latest ? 1 : 0;
+      arrays += std::exchange(latest, stamp.value_or(0)) != stamp ? 1 : 0;
     }
     enough = true;
     const std::uint32_t last = job.get();

@@ -1,9 +1,17 @@
 // Shows arrays in the real viewer, with nobody looking, and checks its snapshots.
 
+#include <arpa/inet.h>
+#include <sys/socket.h>
+
 #include <csignal>
+#include <format>
 #include <numeric>
 #include <random>
+#include <thread>
 
+#include "support/descriptor.hpp"
+#include "support/files.hpp"
+#include "viewer/process.hpp"
 #include "viewer_fixture.hpp"
 
 namespace tandem::test {
@@ -43,7 +51,7 @@ class ViewerOnBackend : public ViewerTest, public testing::WithParamInterface<st
 
 TEST_P(ViewerOnBackend, SnapshotsOfImagesAreExact) {
   const std::vector<std::uint8_t> rgba = random_bytes(301UL * 7 * 4);
-  ASSERT_TRUE(viewer->show({rgba.data(), {7, 301, 4}}, {.name = "image"}));
+  ASSERT_TRUE(viewer->show({rgba.data(), {1, 7, 301, 4}}, {.name = "image"}));
   std::vector<double> ramp(5UL * 6);
   std::iota(ramp.begin(), ramp.end(), 100);
   ASSERT_TRUE(viewer->show({ramp.data(), {5, 6}}, {.name = "field", .color_map = "gray"}));
@@ -90,6 +98,22 @@ INSTANTIATE_TEST_SUITE_P(Each, ViewerOnBackend,
                            std::ranges::replace(name, '-', '_');
                            return name;
                          });
+
+TEST_F(ViewerTest, ShowsPlanesOfBooleansAndVolumes) {
+  viewer.emplace("test", hidden());
+  std::array<bool, 4UL * 5 * 6> planes{};
+  planes[7] = planes[30 + 8] = planes[90 + 7] = true;
+  viewer->show({planes.data(), {1, 4, 5, 6}});
+  const Snapshot image = viewer->snapshot();
+  EXPECT_THAT(color_at(image, 1, 1), ElementsAre(255, 0, 0));
+  EXPECT_THAT(color_at(image, 2, 1), ElementsAre(0, 255, 0));
+  EXPECT_NE(image.pixels.at(7).w, 0);
+  EXPECT_EQ(image.pixels.at(8).w, 0);
+
+  const std::vector<float> block(6UL * 6 * 6, 1);
+  viewer->show({block.data(), {6, 6, 6}}, {.range = {{0, 1}}, .color_map = "turbo"});
+  EXPECT_GT(count_pure(viewer->snapshot(), &uchar4::x), 1000);
+}
 
 TEST_F(ViewerTest, LeavesOutFacesWithBadIndices) {
   viewer.emplace("test", hidden());
@@ -152,6 +176,81 @@ TEST_F(ViewerTest, ExitsWhenTheJobHasEndedAndNobodyIsLooking) {
   viewer->plot("loss", 1);
   viewer->detach();
   EXPECT_TRUE(eventually([&] { return !is_running(process); }));
+}
+
+/// Opens the viewer's stream as its page would.
+app::Descriptor visit(const std::string& url) {
+  app::Descriptor page(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const auto port = static_cast<std::uint16_t>(std::stoi(url.substr(url.rfind(':') + 1)));
+  const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
+  app::check_errno(
+      connect(page.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0);
+  const std::string request = std::format(
+      "GET /stream{} HTTP/1.1\r\nHost: 127.0.0.1:{}\r\nUpgrade: websocket\r\nConnection: "
+      "Upgrade\r\n"
+      "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n",
+      url.substr(url.find('?')), port);
+  app::check_errno(write(page.get(), request.data(), request.size()) == std::ssize(request));
+  // The viewer sends its title once it counts the page as open.
+  for (std::string answer; answer.find("looked-at") == std::string::npos;)
+    app::check_errno(read(page.get(), &answer.append(1, ' ').back(), 1) == 1);
+  return page;
+}
+
+TEST_F(ViewerTest, StaysForAPageThatIsOpenOrReloading) {
+  viewer.emplace("looked-at", hidden());
+  const int process = viewer->process_id();
+  viewer->plot("loss", 1);
+  std::optional<app::Descriptor> page(visit(viewer->url()));
+  viewer->detach();
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  page.reset();
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  page.emplace(visit(viewer->url()));
+  page.reset();
+  EXPECT_TRUE(eventually([&] { return !is_running(process); }));
+}
+
+TEST_F(ViewerTest, OutlastsAFullDeviceAndEndsWithALostOne) {
+  create_symlink(std::filesystem::path(FAILING_VULKAN), folder / "failing_vulkan.so");
+  folder.write("environment", std::format("cd '{}'\nexport LD_PRELOAD=./failing_vulkan.so "
+                                          "ASAN_OPTIONS=verify_asan_link_order=0",
+                                          folder.path().string()));
+  viewer.emplace("test", hidden("vk-glsl"));
+  const std::vector<std::uint8_t> pixels = random_bytes(8UL * 6 * 4);
+  folder.write("out-of-memory", "");
+  viewer->show({pixels.data(), {5, 6, 4}});
+  EXPECT_REFUSED(viewer->snapshot(), no_window, "out of memory");
+  remove(folder / "out-of-memory");
+  viewer->show({pixels.data(), {8, 6, 4}});
+  EXPECT_EQ(bytes_of(viewer->snapshot()), pixels);
+
+  folder.write("device-lost", "");
+  viewer->show({pixels.data(), {8, 6, 4}});
+  EXPECT_REFUSED(viewer->snapshot(), no_window, "exited with code 1");
+  EXPECT_THAT(app::read_file(folder / "log"), testing::Not(HasSubstr("starting over")));
+  folder.write("log", "");
+}
+
+TEST_F(ViewerTest, PrefersTheJobsGpuButDoesWithoutIt) {
+  namespace protocol = detail::protocol;
+  const Uuid known = open_backend(app::vk_glsl_backend(), devices()).uuid.value_or(Uuid{});
+  for (const Uuid& preferred : {known, Uuid{1, 2, 3}}) {
+    auto [own_end, other_end] = detail::Channel::make_pair();
+    const tandem::viewer::Process process(hidden().program, other_end.descriptor());
+    const detail::Descriptor file = detail::make_memory_file(sizeof(protocol::SharedState));
+    own_end.send(
+        {.type = protocol::MessageType::open,
+         .open = {.width = 64, .height = 64, .may_serve = true, .preferred_device = preferred}},
+        "test", file.get());
+    ASSERT_TRUE(own_end.wait(std::chrono::minutes(1)));
+    EXPECT_EQ(own_end.receive().value().header.type, protocol::MessageType::ready);
+    const detail::Mapping memory(file, sizeof(protocol::SharedState));
+    const auto& halves = reinterpret_cast<protocol::SharedState*>(memory.data())->device_uuid;
+    EXPECT_EQ(std::bit_cast<Uuid>(std::array{halves[0].load(), halves[1].load()}) == preferred,
+              preferred == known);
+    own_end.send({.type = protocol::MessageType::close});
+  }
 }
 
 TEST_F(ViewerTest, SaysWhyItCannotStart) {

@@ -184,7 +184,10 @@ TEST_F(ViewerWindow, PansZoomsResetsAndCloses) {
   open();
   ASSERT_TRUE(viewer->show(field.data(), picture));
   expect_shown(39, 29, {255, 250, 191});
-  send("windowfocus --sync @ mousemove --window @ 105 55");
+  // No button covers the corner.
+  send("windowfocus --sync @ mousemove --window @ 15 15 sleep 0.2 mousemove --window @ 15 25");
+  expect_probe(1, 2);
+  send("mousemove --window @ 105 55");
   expect_probe(10, 5);
   expect_title("viewer-test  (10, 5) = 510");
   send("mousedown 1 mousemove --window @ 205 155 mouseup 1 mousemove --window @ 215 155");
@@ -213,6 +216,38 @@ TEST_F(ViewerWindow, EndsOnTheLastArrayAcrossBackendsAndTools) {
     if (key[0] != 'i') expect_shown(20, 15, {level, level, level});
     std::this_thread::sleep_for(300ms);
   }
+}
+
+TEST_F(ViewerWindow, TakesAtMostThirtyArraysASecond) {
+  open();
+  const auto start = std::chrono::steady_clock::now();
+  Rgb last{};
+  int changes = 0;
+  for (std::uint8_t level = 0; changes < 20; std::this_thread::sleep_for(1ms)) {
+    show_gray(++level);
+    const Rgb now = shown(20, 15);
+    changes += std::exchange(last, now) != now ? 1 : 0;
+  }
+  // The first few changes are those of the window as it opens.
+  EXPECT_GE(std::chrono::steady_clock::now() - start, 15 * 33ms);
+}
+
+TEST_F(ViewerWindow, PausingHoldsThePictureButNotTheJob) {
+  ViewerOptions options = in_window();
+  options.vsync = true;
+  viewer.emplace("viewer-test", options);
+  send("mousemove 900 700");
+  show_gray(1);
+  expect_shown(20, 15, {1, 1, 1});
+  press("space");
+  expect_title("viewer-test (paused)");
+  for (std::uint8_t level = 2; level <= 9; ++level) show_gray(level);
+  EXPECT_THAT(shown(20, 15), ElementsAre(1, 1, 1));
+  press("n");
+  expect_shown(20, 15, {9, 9, 9});
+  show_gray(10);
+  press("space");
+  expect_shown(20, 15, {10, 10, 10});
 }
 
 TEST_F(ViewerWindow, ViewsShareOnlyTheCamerasThatTheyName) {

@@ -85,14 +85,18 @@ std::optional<view::Subject> View::subject() const {
     if (!array) return std::nullopt;
     return view::Buffer{buffer_name(part), array->scalar, array->shape};
   };
-  return view::Subject{.reading = view::read_shape(description->shape(), description->kind),
+  view::Reading reading = view::read_shape(description->shape(), description->kind);
+  // A batch of one image is that image.
+  if (reading.kind == view::ViewKind::image && reading.shape.size() == 3 && reading.shape[0] == 1)
+    reading.shape.erase(reading.shape.begin());
+  return view::Subject{.reading = std::move(reading),
                        .values = buffer(protocol::values).value_or(view::Buffer{}),
                        .colors = buffer(protocol::colors),
                        .indices = buffer(protocol::faces)};
 }
 
 std::string View::title() const {
-  if (!problem.empty()) return name + ": too large or unfit to be shown";
+  if (!problem.empty()) return name + ": cannot be shown";
   if (!description) return name;
   const std::optional<view::Subject> shown = subject();
   const std::string reading = name + ": " + (shown ? shown->reading.description() : "empty");

@@ -100,6 +100,8 @@ void JobPanel::draw_plot(const std::string& name, Plot& plot, float height) {
     std::ranges::replace_if(points.values, [](double value) { return value <= 0; }, NAN);
   ImGui::PushFont(nullptr, 0.85F * font_size);
   ImPlot::PushStyleVar(ImPlotStyleVar_FitPadding, ImVec2(0, 0.1F));
+  // The last label of the x axis may reach past the plot.
+  ImPlot::PushStyleVar(ImPlotStyleVar_PlotPadding, ImVec2(em(0.9F), em(0.3F)));
   if (ImPlot::BeginPlot("##plot", {-1, height}, ImPlotFlags_CanvasOnly)) {
     constexpr ImPlotAxisFlags flags = ImPlotAxisFlags_NoHighlight | ImPlotAxisFlags_NoTickMarks;
     ImPlot::SetupAxes(nullptr, nullptr, flags, flags | ImPlotAxisFlags_AutoFit);
@@ -113,7 +115,7 @@ void JobPanel::draw_plot(const std::string& name, Plot& plot, float height) {
     if (ImPlot::IsPlotHovered()) show_nearest_value(points);
     ImPlot::EndPlot();
   }
-  ImPlot::PopStyleVar();
+  ImPlot::PopStyleVar(2);
   ImGui::PopFont();
 }
 

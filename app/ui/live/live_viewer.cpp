@@ -81,9 +81,11 @@ LiveViewer::News LiveViewer::advance(bool wants_arrays) {
   const bool had_ended = connection_.has_ended();
   connection_.receive();
   feed_.drop_unused_imports();
-  if (std::exchange(was_attended_, platform_.attended()) || was_attended_) attended_at_ = now;
+  const bool is_attended = platform_.attended();
+  if (std::exchange(was_attended_, is_attended) || is_attended) attended_at_ = now;
   // While the window is paused, each step takes the newest arrays.
-  const bool has_stepped = std::exchange(steps_, bench_.simulation.steps()) != steps_;
+  const bool has_stepped = steps_ != bench_.simulation.steps();
+  steps_ = bench_.simulation.steps();
   wants_arrays_ = wants_arrays || (has_stepped && bench_.controls.paused);
   const std::string notice = bench_.controls.notice.text;
   const std::size_t panel_size = panel_.size();
@@ -97,6 +99,8 @@ LiveViewer::News LiveViewer::advance(bool wants_arrays) {
     awaited_since_ = now;
   }
   news.picture |= took;
+  // The Data view plots its values against the steps.
+  if (took) bench_.simulation.set_steps(++steps_);
   news.plots = (took || now >= next_update_) && panel_.has_news();
   if (news.plots) panel_.follow();
   if (took || news.plots || (had_messages && !takes_arrays())) next_update_ = now + update_period;
@@ -141,10 +145,16 @@ bool LiveViewer::follow_input(const PictureArea& area) {
 
 void LiveViewer::draw(const PictureArea& area) {
   panel_.draw(bench_.controls.right_panel_width);
+  has_shown_sidebar_ |= !bench_.controls.panel_hidden;
+  if (!has_shown_sidebar_ && !is_bare() && navigation_.is_over_a_view()) {
+    ImGui::GetBackgroundDrawList()->AddText(
+        nullptr, em(0.85F), {area.top_left.x + em(0.5F), area.bottom_right.y - em(1.25F)},
+        ImGui::GetColorU32(ImGuiCol_TextDisabled), "Tab shows the controls");
+  }
   if (!connection_.has_ended() || end_dismissed_) return;
   begin_banner("ended", area.bottom_right.y - em(1), 1, 0);
   ImGui::AlignTextToFramePadding();
-  text("The program has ended. This is the last that it showed.", colours::warning);
+  text("The program has ended, and this is what it showed last.", colours::warning);
   ImGui::SameLine();
   end_dismissed_ = choice_button("Dismiss", false);
   end_banner();
@@ -183,6 +193,11 @@ void LiveViewer::read_probe(std::optional<Element> element) {
                          static_cast<int>(element->index / shape.back() % shape[shape.size() - 2])};
   connection_.publish_probe(place, values);
   probe_text_ = std::format("  ({}, {}) = {}", place[0], place[1], join(values, " "));
+}
+
+bool LiveViewer::is_bare() const {
+  return bench_.controls.panel_hidden &&
+         std::ranges::any_of(feed_.views(), &live::View::is_picture);
 }
 
 void LiveViewer::reset() { reset_cameras(feed_.views()); }

@@ -36,6 +36,8 @@ class LiveViewer {
   void draw(const PictureArea& area);
   void finish_frame(Ran ran);
 
+  /// Tells whether a tandem::Picture is shown, which no button or hint may cover.
+  [[nodiscard]] bool is_bare() const;
   /// Brings back each view's first camera.
   void reset();
 
@@ -71,6 +73,7 @@ class LiveViewer {
   /// This is the last time that somebody was looking, or stopped doing so.
   std::optional<Clock::time_point> attended_at_;
   bool was_attended_ = false;
+  bool has_shown_sidebar_ = false;
   bool had_popup_ = false;
   bool end_dismissed_ = false;
   bool range_is_stale_ = true;

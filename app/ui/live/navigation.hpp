@@ -21,6 +21,7 @@ class Navigation {
 
   [[nodiscard]] std::optional<Element> element_under_cursor(
       const Simulation& simulation, const std::vector<live::View>& job_views) const;
+  [[nodiscard]] bool is_over_a_view() const { return hovered_.has_value(); }
   /// Returns the view that has been clicked since the last call.
   std::optional<std::size_t> take_clicked() { return std::exchange(clicked_, std::nullopt); }
 

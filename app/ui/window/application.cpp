@@ -134,7 +134,7 @@ PictureArea Application::begin_window_frame(bool waiting) {
   if (live_) picture_stale_ |= live_->follow_input(area);
   hotkeys(controls_, simulation_);
   if (std::exchange(controls_.toggle_full_screen, false)) platform_->toggle_full_screen();
-  sidebar(controls_, simulation_);
+  if (!live_ || !live_->is_bare()) sidebar(controls_, simulation_);
   status_line(controls_, simulation_,
               waiting     ? "working"
               : running() ? std::format("{:.0f} frames/s", ImGui::GetIO().Framerate)
@@ -144,8 +144,9 @@ PictureArea Application::begin_window_frame(bool waiting) {
   return area;
 }
 
-void Application::end_window_frame(const PictureArea& area, Ran ran) {
-  if (!view_.covers_picture()) {
+void Application::end_window_frame(const PictureArea& area, Ran ran, bool waiting) {
+  // A picture that is half drawn would mix two of a job's arrays.
+  if (!view_.covers_picture() && !(live_ && waiting)) {
     ImGui::GetBackgroundDrawList()->AddImage(display_->scene_picture(simulation_.backend()),
                                              area.top_left, area.bottom_right);
   }
@@ -167,7 +168,8 @@ bool Application::wait_for_long_frame(const FrameProgress& progress) {
                            view_.view(), controls_.paused});
   }
   LongFrame& long_frame = *long_frame_;
-  if (!display_ || !long_frame.due(progress)) return true;
+  // A job's last whole picture stays up until the frame is long enough for a progress bar.
+  if (!display_ || (live_ && progress.seconds <= 2) || !long_frame.due(progress)) return true;
   idle_.stay_awake();
   if (redraw_is_optional_ && open_frame_) return false;
   if (!open_frame_) platform_->poll_events();
@@ -175,7 +177,7 @@ bool Application::wait_for_long_frame(const FrameProgress& progress) {
   if (open_frame_ || !platform_->hidden()) {
     const PictureArea area = open_frame_ ? *open_frame_ : begin_window_frame(true);
     verdict_ = long_frame.draw(progress, controls_, area);
-    end_window_frame(area, Ran::nothing);
+    end_window_frame(area, Ran::nothing, true);
   }
   return verdict_ == LongFrame::Verdict::go_on && !closing();
 }

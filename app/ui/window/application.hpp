@@ -56,7 +56,7 @@ class Application {
   void frame();
   /// Begins the window's frame, with all the panels that come before the picture.
   PictureArea begin_window_frame(bool waiting = false);
-  void end_window_frame(const PictureArea& area, Ran ran);
+  void end_window_frame(const PictureArea& area, Ran ran, bool waiting = false);
   /// Serves as the simulations' FrameMonitor, and keeps the window responding.
   bool wait_for_long_frame(const FrameProgress& progress);
   void after_cancel();
