@@ -2,6 +2,8 @@
 
 #include <imgui.h>
 
+#include <deque>
+#include <functional>
 #include <set>
 
 #include "ui/server/protocol.hpp"
@@ -11,20 +13,28 @@ namespace app::ui {
 /// Passes a page's input to Dear ImGui.
 class InputFeeder {
  public:
-  void feed(const protocol::Input& input) { std::visit(*this, input); }
+  /// Passes on as many of the events as one frame can take. It calls `take` for more only once it
+  /// has none left.
+  void feed(const std::function<std::deque<protocol::Input>()>& take);
+  /// Tells whether any event has yet to take effect.
+  [[nodiscard]] bool busy() const;
   /// Returns what was last pasted.
   [[nodiscard]] const std::string& clipboard() const { return clipboard_; }
 
-  void operator()(const protocol::PointerState& pointer);
-  void operator()(protocol::PointerLeft /*event*/);
-  void operator()(const protocol::Key& key);
-  void operator()(const protocol::Text& text);
-  void operator()(const protocol::Paste& paste);
-  void operator()(protocol::FocusLost /*event*/);
-
  private:
+  void apply(const protocol::PointerState& pointer);
+  void apply(const protocol::Key& key);
+  void apply(const protocol::Paste& paste);
+  void apply(protocol::FocusLost /*event*/);
+  static void apply(protocol::PointerLeft /*event*/);
+  static void apply(const protocol::Text& text);
+  /// Moves the pointer, and tells whether its buttons must wait until that has had a frame.
+  [[nodiscard]] bool moves_first(const protocol::Input& input) const;
+  void set_buttons(unsigned buttons);
   void set_key(ImGuiKey key, bool down);
 
+  std::deque<protocol::Input> waiting_;
+  unsigned buttons_ = 0;
   std::set<ImGuiKey> held_;
   std::string clipboard_;
 };

@@ -44,7 +44,7 @@ class Link {
   std::uint64_t count_ = 0;
   /// These are the latest probes' round trips.
   std::deque<Seconds> round_trips_;
-  std::optional<Clock::time_point> probed_;
+  Clock::time_point probed_;
   Clock::time_point last_arrival_;
   Clock::time_point free_at_;
   /// These are sums in which older messages count less. They begin as a weak guess of 16 Mbit/s.

@@ -180,12 +180,9 @@ bool Pages::has_input() const {
   return !input_.empty();
 }
 
-std::vector<protocol::Input> Pages::take_input(std::size_t most) {
+std::deque<protocol::Input> Pages::take_input() {
   const std::scoped_lock lock(mutex_);
-  const auto end = input_.begin() + static_cast<std::ptrdiff_t>(std::min(most, input_.size()));
-  std::vector taken(input_.begin(), end);
-  input_.erase(input_.begin(), end);
-  return taken;
+  return std::exchange(input_, {});
 }
 
 std::vector<std::filesystem::path> Pages::take_dropped() {

@@ -18,8 +18,7 @@ class Pages {
   /// Returns the leading page's layout, or nothing if no page is visible.
   [[nodiscard]] std::optional<protocol::Layout> layout() const;
   [[nodiscard]] bool has_input() const;
-  /// Returns the oldest input, up to `most` events.
-  std::vector<protocol::Input> take_input(std::size_t most);
+  std::deque<protocol::Input> take_input();
   std::vector<std::filesystem::path> take_dropped();
 
   void show(const WindowFrame& frame);

@@ -17,8 +17,6 @@ namespace {
 
 /// This is a little shorter than a refresh at 60 Hz, so that every refresh has a new frame.
 constexpr std::chrono::milliseconds frame_period(16);
-/// Dear ImGui spreads input over several frames, and its queue has no bound of its own.
-constexpr int most_events_in_imgui = 256;
 
 class Browser final : public Platform {
  public:
@@ -100,9 +98,7 @@ class Browser final : public Platform {
     frame_due_ = std::max(frame_due_, Clock::now());
     ImGui::GetIO().DisplaySize = {static_cast<float>(layout_.size.width),
                                   static_cast<float>(layout_.size.height)};
-    const int room = most_events_in_imgui - ImGui::GetCurrentContext()->InputEventsQueue.Size;
-    for (const auto& input : pages_.take_input(static_cast<std::size_t>(std::max(room, 0))))
-      feeder_.feed(input);
+    feeder_.feed([this] { return pages_.take_input(); });
     drawn_size_ = layout_.size;
   }
 
@@ -132,9 +128,7 @@ class Browser final : public Platform {
       woken_ |= sleep_until_woken(frame_due_);
   }
 
-  [[nodiscard]] bool input_is_waiting() const {
-    return pages_.has_input() || !ImGui::GetCurrentContext()->InputEventsQueue.empty();
-  }
+  [[nodiscard]] bool input_is_waiting() const { return pages_.has_input() || feeder_.busy(); }
 
   protocol::Layout layout_;
   Extent drawn_size_;

@@ -161,7 +161,11 @@ class Connection {
         if (connection !== this) return;
         if (header.type === "update") draw(header, pictures);
         else this.save(header, files);
-        this.send({ type: "ack", number: header.number, milliseconds: performance.now() - arrival });
+        this.send({
+          type: "ack",
+          number: header.number,
+          milliseconds: performance.now() - arrival,
+        });
       })
       .catch(() => this.lose());
   }
@@ -209,7 +213,11 @@ class Connection {
         break;
       case "quit":
         this.close();
-        setState("ended", "Tandem has quit", "Start it again, and open the new address that it prints.");
+        setState(
+          "ended",
+          "Tandem has quit",
+          "Start it again, and open the new address that it prints.",
+        );
         break;
     }
   }
@@ -457,7 +465,12 @@ function sendPointer(event, wheel = {}) {
   sendInput({ type: "pointer", x, y, buttons: event.buttons, ...wheel });
 }
 
-for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup", "pointercancel"])) {
+for (const type of /** @type {const} */ ([
+  "pointerdown",
+  "pointermove",
+  "pointerup",
+  "pointercancel",
+])) {
   canvas.addEventListener(type, (event) => {
     if (!event.isPrimary) return;
     if (type === "pointerdown") canvas.setPointerCapture(event.pointerId);
