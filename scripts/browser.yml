@@ -1,4 +1,4 @@
-# The browser that the served page is tested in. ./check installs this into .deps/browser.
+# The browser that the served page is tested in. .ci/run installs this into .deps/browser.
 channels: [conda-forge, nodefaults]
 dependencies:
   - firefox=157

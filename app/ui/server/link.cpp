@@ -41,7 +41,8 @@ bool Link::acknowledge(std::uint64_t number, Seconds decoding, Clock::time_point
   decoding = std::clamp<Seconds>(decoding, 0s, now - message.sent);
   const Clock::time_point arrival = after(now, -decoding);
   if (message.bytes == 0) {
-    // A probe that arrives right behind a picture has waited for it, and says nothing about the link.
+    // A probe that arrives right behind a picture has waited for it, and says nothing about the
+    // link.
     if (arrival - last_arrival_ > 3ms || arrival - message.sent < round_trip()) {
       round_trips_.emplace_back(arrival - message.sent);
       if (round_trips_.size() > 4) round_trips_.pop_front();
@@ -75,9 +76,7 @@ std::optional<Link::Clock::time_point> Link::free_at(Clock::time_point now) cons
   return time;
 }
 
-bool Link::needs_probe(Clock::time_point now) const {
-  return now - probed_ > 250ms;
-}
+bool Link::needs_probe(Clock::time_point now) const { return now - probed_ > 250ms; }
 
 std::optional<Link::Clock::time_point> Link::gives_up_at() const {
   if (in_flight_.empty()) return std::nullopt;
