@@ -53,6 +53,8 @@ def measure(program: Program, port: int, size: tuple[int, int], seconds: float) 
             time.sleep(random.uniform(0.03, 0.08))
         updates, elapsed = page.updates[first:], time.monotonic() - start
     moving = [update.header for update in updates if update.has_jpeg]
+    if not moving:
+        raise SystemExit("The scene's picture does not move, so there is nothing to measure.")
     divisor, quality = statistics.mode((each["divisor"], each["quality"]) for each in moving)
     quarter = len(delays) // 4
     return [

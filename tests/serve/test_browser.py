@@ -84,7 +84,9 @@ def test_a_session(firefox: Firefox, start: Callable[..., Program]) -> None:
         assert first.max() > 50
 
         firefox.drag((380, 100), (400, 110), (440, 160))
-        turned = changed(firefox, first)
+        dragged = changed(firefox, first)
+        firefox.act("wheel", {"type": "scroll", "x": 400, "y": 200, "deltaX": 0, "deltaY": -200})
+        turned = changed(firefox, dragged)
 
         type_value(firefox, program, "exposure", "4.5")
         bright = changed(firefox, turned)

@@ -78,8 +78,8 @@ TEST(ServedLink, IsFilledWithoutAQueueAsItChanges) {
   for (const auto& [megabits, milliseconds] : stages) {
     SCOPED_TRACE(std::format("{} Mbit/s, {} ms", megabits, milliseconds));
     const auto result = link.run(megabits, std::chrono::milliseconds(milliseconds));
-    EXPECT_GE(result.frames_per_second, megabits > 1000 ? 60 : 30);
-    EXPECT_LT(result.worst_milliseconds, milliseconds + 45);
+    EXPECT_GE(result.frames_per_second, megabits > 1000 ? 60 : megabits < 10 ? 10 : 30);
+    EXPECT_LT(result.worst_milliseconds, milliseconds + (megabits < 10 ? 110 : 45));
     EXPECT_GT(result.share_used, megabits > 1000 ? 0.017 : 0.5);
   }
 }
@@ -105,7 +105,8 @@ class ServedFrames : public testing::Test {
   /// Draws the patches as the page does, and returns how many were JPEG.
   std::size_t draw(const std::vector<Patch>& patches) {
     std::size_t lossy = 0;
-    if (page.shape != encoder.frame()->shape) page = Array(Scalar::u8, encoder.frame()->shape);
+    const ArrayShape& shape = encoder.frame()->pixels.shape;
+    if (page.shape != shape) page = Array(Scalar::u8, shape);
     for (const auto& [region, file] : patches) {
       const auto path = folder / "patch";
       std::ofstream(path) << file;
@@ -132,25 +133,46 @@ class ServedFrames : public testing::Test {
 
 TEST_F(ServedFrames, EndExactWhateverChangedAndThenCostNothing) {
   std::mt19937 random(2);
-  Array frame;
+  WindowFrame frame;
   std::size_t lossy = 0;
-  for (int round = 0; round < 60; ++round) {
-    if (round % 10 == 0) {
-      frame = Array(Scalar::u8, {1 + random() % 300, 1 + random() % 300, 4});
-      std::ranges::fill(frame.as<std::uint32_t>(), 0xff102030);
+  for (int round = 0; round < 120; ++round) {
+    if (round % 20 == 0) {
+      frame.pixels = Array(Scalar::u8, {1 + random() % 300, 1 + random() % 300, 4});
+      std::ranges::fill(frame.pixels.as<std::uint32_t>(), 0xff102030);
     }
-    for (std::size_t dots = random() % 6; dots > 0; --dots)
-      frame.as<std::uint32_t>()[random() % (frame.size() / 4)] = random() | 0xff000000;
+    if (round % 10 == 0) {
+      const std::size_t width = random() % (frame.width() + 1);
+      const std::size_t height = random() % (frame.height() + 1);
+      frame.picture = {random() % (frame.width() - width + 1),
+                       random() % (frame.height() - height + 1), width, height};
+    }
+    const auto pixels = frame.pixels.as<std::uint32_t>();
+    for (std::size_t dots = random() % 12; dots > 0; --dots)
+      pixels[random() % pixels.size()] = random() | 0xff000000;
     const std::size_t allowed = std::size_t{1} << (random() % 20);
-    lossy += draw(encoder.encode_changes(std::make_shared<Array>(frame), allowed, now));
+    const SharedFrame shared = std::make_shared<WindowFrame>(frame);
     now += std::chrono::milliseconds(random() % 200);
-    EXPECT_EQ(draw(encoder.encode_rested(allowed, now)), 0);
+    lossy += draw(encoder.encode(shared, allowed, now));
     if (round % 3 != 2) continue;
-    while (const auto rest = encoder.rests_at()) draw(encoder.encode_rested(allowed, now = *rest));
-    ASSERT_TRUE(page == frame) << round;
-    EXPECT_TRUE(encoder.encode_changes(std::make_shared<Array>(frame), allowed, now).empty());
+    while (const auto due = encoder.due(shared))
+      EXPECT_EQ(draw(encoder.encode(shared, allowed, now = std::max(now, *due))), 0);
+    ASSERT_TRUE(page == frame.pixels) << round;
+    EXPECT_TRUE(encoder.encode(std::make_shared<WindowFrame>(frame), allowed, now).empty());
   }
   EXPECT_GT(lossy, 20);
+}
+
+TEST_F(ServedFrames, KeepThePanelsExactAndCurrentOnASlowLink) {
+  std::mt19937 random(4);
+  WindowFrame frame{Array(Scalar::u8, {100, 200, 4}), {0, 0, 200, 90}};
+  const auto pixels = frame.pixels.as<std::uint32_t>();
+  int age = 0;
+  for (int round = 0; round < 30; ++round) {
+    std::ranges::generate(pixels, [&] { return random() | 0xff000000; });
+    EXPECT_GT(draw(encoder.encode(std::make_shared<WindowFrame>(frame), 2000, now)), 0);
+    age = std::ranges::equal(page.as<std::uint32_t>().last(2000), pixels.last(2000)) ? 0 : age + 1;
+    EXPECT_LT(age, 10);
+  }
 }
 
 TEST_F(ServedFrames, KeepTheirColorsAtEverySize) {
@@ -163,7 +185,8 @@ TEST_F(ServedFrames, KeepTheirColorsAtEverySize) {
           0xff000000 | (250 - round) << 16 | pixel / 203 << 8 | pixel % 203);
     }
     divisors.insert(encoder.quality().divisor);
-    draw(encoder.encode_changes(std::make_shared<Array>(frame), allowed, now));
+    draw(encoder.encode(std::make_shared<WindowFrame>(WindowFrame{frame, {0, 0, 203, 101}}),
+                        allowed, now));
     double error = 0;
     for (std::size_t i = 0; i < frame.size(); ++i) error += std::abs(frame.at(i) - page.at(i));
     EXPECT_LT(error / static_cast<double>(frame.size()), 5) << allowed;

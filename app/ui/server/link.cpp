@@ -9,6 +9,9 @@ using namespace std::chrono_literals;
 
 /// A frame may occupy the link for this long, which leaves about 40 frames a second.
 constexpr Link::Seconds frame_time = 22ms;
+/// A frame smaller than this shows too little, so a slow link gives up some frames instead.
+constexpr double useful_frame_bytes = 32 << 10;
+constexpr Link::Seconds longest_frame_time = 80ms;
 /// Nothing is sent while an answer is later than the round trip by more than this.
 constexpr Link::Seconds most_delay = 60ms;
 /// Sending a little below the link's rate drains any queue that has formed.
@@ -84,7 +87,9 @@ std::optional<Link::Clock::time_point> Link::gives_up_at() const {
 }
 
 std::size_t Link::frame_bytes() const {
-  return static_cast<std::size_t>(bytes_per_second() * frame_time.count());
+  const Seconds useful(useful_frame_bytes / bytes_per_second());
+  return static_cast<std::size_t>(bytes_per_second() *
+                                  std::clamp(useful, frame_time, longest_frame_time).count());
 }
 
 Link::Seconds Link::round_trip() const {

@@ -126,7 +126,8 @@ void Pages::set_layout(Place page, const protocol::Layout& layout) {
   if (layout.visible) lead(page);
   if (leader() == nullptr) frame_ = nullptr;
   // A frame of another size would only flash up before the right one.
-  const bool fits = frame_ && frame_->shape == ArrayShape{layout.size.height, layout.size.width, 4};
+  const bool fits =
+      frame_ && frame_->width() == layout.size.width && frame_->height() == layout.size.height;
   page->sender.show(layout.visible && fits ? frame_ : nullptr);
   tell_roles();
   wake_window();
@@ -190,7 +191,7 @@ std::vector<std::filesystem::path> Pages::take_dropped() {
   return std::exchange(dropped_, {});
 }
 
-void Pages::show(const WindowFrame& frame) {
+void Pages::show(const SharedFrame& frame) {
   const std::scoped_lock lock(mutex_);
   frame_ = leader() != nullptr ? frame : nullptr;
   for (const Page& page : pages_) {

@@ -21,7 +21,7 @@ class Pages {
   std::deque<protocol::Input> take_input();
   std::vector<std::filesystem::path> take_dropped();
 
-  void show(const WindowFrame& frame);
+  void show(const SharedFrame& frame);
   /// Tells every page, now and when one opens, about a lasting state such as the title.
   void set(const std::string& type, const std::string& text);
   /// These two reach the leading page, and return whether they did.
@@ -62,7 +62,7 @@ class Pages {
   const Page* last_used_ = nullptr;
   std::map<std::string, std::string> states_;
   /// This is null while no page is visible, since it would grow stale.
-  WindowFrame frame_;
+  SharedFrame frame_;
   /// The files of the latest few drops stay, since the window may still be showing them.
   std::deque<std::unique_ptr<Uploads>> drops_;
   std::vector<std::filesystem::path> dropped_;

@@ -89,10 +89,10 @@ std::string update_message(std::uint64_t number, const FrameEncoder& encoder,
     regions.push_back({region.x, region.y, region.width, region.height});
   return dump({{"type", "update"},
                {"number", number},
-               {"width", encoder.frame()->shape[1]},
-               {"height", encoder.frame()->shape[0]},
+               {"width", encoder.frame()->width()},
+               {"height", encoder.frame()->height()},
                {"regions", std::move(regions)},
-               {"exact", !encoder.rests_at()},
+               {"exact", !encoder.due(encoder.frame())},
                {"divisor", encoder.quality().divisor},
                {"quality", encoder.quality().jpeg_quality}});
 }

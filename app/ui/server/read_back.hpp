@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "ui/server/frame_encoder.hpp"
+#include "ui/server/window_frame.hpp"
 #include "ui/window/platform.hpp"
 
 namespace app::ui {
@@ -17,12 +17,13 @@ class ReadBack {
   Extent size;
   bool wanted = false;
 
-  /// The presenter has queued a copy. `wait` waits for it, and returns the rows.
+  /// The presenter has queued a copy of Dear ImGui's current frame. `wait` waits for it, and
+  /// returns the rows.
   void expect(bool bottom_row_first, std::function<std::span<const std::byte>()> wait);
   /// Forgets the copy, whose memory is about to go.
   void cancel() { wait_ = nullptr; }
   /// Returns the frame that was last queued, once, or else null.
-  WindowFrame take();
+  SharedFrame take();
 
  private:
   /// Keeps frames that nobody uses any more, since new memory takes longer to touch than to fill.
@@ -31,6 +32,7 @@ class ReadBack {
   std::shared_ptr<Pool> pool_;
   std::function<std::span<const std::byte>()> wait_;
   ArrayShape shape_;
+  Region picture_;
   bool bottom_row_first_ = false;
 };
 

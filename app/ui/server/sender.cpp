@@ -34,7 +34,7 @@ Sender::~Sender() {
   socket_.cut();
 }
 
-void Sender::show(WindowFrame frame) {
+void Sender::show(SharedFrame frame) {
   const std::scoped_lock lock(mutex_);
   frame_ = std::move(frame);
   changed_.notify_all();
@@ -83,7 +83,7 @@ bool Sender::take_turn(Lock& lock) {
   const Clock::time_point end = link_.gives_up_at().value_or(never);
   if (stopping_ || end <= now) return false;
 
-  const Clock::time_point update = update_due().value_or(never);
+  const Clock::time_point update = frame_ ? encoder_.due(frame_).value_or(never) : never;
   const Clock::time_point next =
       std::max(downloads_.empty() ? update : now, link_.free_at(now).value_or(never));
   if (next <= now) {
@@ -99,11 +99,6 @@ bool Sender::take_turn(Lock& lock) {
   return true;
 }
 
-std::optional<Link::Clock::time_point> Sender::update_due() const {
-  if (!frame_) return std::nullopt;
-  return frame_ != encoder_.frame() ? Clock::time_point{} : encoder_.rests_at();
-}
-
 bool Sender::send_text(Lock& lock) {
   const auto text = texts_.extract(texts_.begin());
   const Unlocked unlocked(lock);
@@ -114,14 +109,9 @@ bool Sender::send_update(Lock& lock) {
   const std::size_t allowed = link_.frame_bytes();
   std::vector<Patch> patches;
   {
-    const WindowFrame frame = frame_;
+    const SharedFrame frame = frame_;
     const Unlocked unlocked(lock);
-    const Clock::time_point now = Clock::now();
-    if (frame != encoder_.frame()) patches = encoder_.encode_changes(frame, allowed, now);
-    // Exact patches take what room the changes leave, and the whole link once nothing moves.
-    const std::size_t room =
-        patches.empty() ? 3 * allowed : allowed - std::min(allowed, bytes_of(patches));
-    std::ranges::move(encoder_.encode_rested(room, now), std::back_inserter(patches));
+    patches = encoder_.encode(frame, allowed, Clock::now());
   }
   if (patches.empty()) return true;
   if (link_.needs_probe(Clock::now()) && !send_patches(lock, {})) return false;

@@ -19,7 +19,7 @@ class Sender {
   ~Sender();
 
   /// Replaces the frame that is waiting, if there is one. Null stops the sending of pictures.
-  void show(WindowFrame frame);
+  void show(SharedFrame frame);
   /// Replaces the text of this type that is waiting, if there is one.
   void say(const std::string& type, std::string text = "");
   /// Returns false if too many files are on their way already.
@@ -45,8 +45,6 @@ class Sender {
   bool send_patches(Lock& lock, const std::vector<Patch>& patches);
 
   void run();
-  /// Returns when there will be something of the picture to send, if ever.
-  [[nodiscard]] std::optional<Clock::time_point> update_due() const;
 
   WebSocket& socket_;
   /// Only the thread uses these two.
@@ -56,7 +54,7 @@ class Sender {
   std::mutex mutex_;
   std::condition_variable changed_;
   Link link_;
-  WindowFrame frame_;
+  SharedFrame frame_;
   std::map<std::string, std::string> texts_;
   std::deque<Download> downloads_;
   bool stopping_ = false;

@@ -117,7 +117,7 @@ class Browser final : public Platform {
   }
 
   void send_frame() {
-    if (const WindowFrame frame = read_back_.take()) pages_.show(frame);
+    if (const SharedFrame frame = read_back_.take()) pages_.show(frame);
   }
 
   /// Input starts the next frame up to one period early, which leaves the average rate as it is.

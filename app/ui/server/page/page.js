@@ -252,10 +252,15 @@ function connect() {
 
 /** @param {string} refusal */
 async function reconnectSoon(refusal) {
-  const lost =
-    "The connection was lost. If Tandem is still running, it keeps its state until you are back.";
-  const advice = failures < 3 ? "" : "\nCheck that Tandem and your ssh tunnel are running.";
-  setState("retrying", refusal ? "Waiting to connect" : "Reconnecting", refusal || lost + advice);
+  const advice =
+    failures < 3
+      ? "The scene waits for you, with its state."
+      : "Check that Tandem and your ssh tunnel are running.";
+  setState(
+    "retrying",
+    refusal ? "Waiting to connect" : "Reconnecting",
+    refusal || `The connection was lost.\n${advice}`,
+  );
   retryTimer = setTimeout(connect, Math.min(250 * 2 ** failures++, 3000));
 
   // A WebSocket does not tell why it failed, but a request for the page does.
@@ -281,6 +286,7 @@ function sendInput(message) {
 
 /** This is the page's size in the screen's own pixels. */
 let size = { width: 0, height: 0 };
+let toldOfSlowLink = false;
 
 function sendLayout() {
   if (size.width === 0) return;
@@ -309,10 +315,11 @@ function draw({ width, height, regions, exact, divisor }, pictures) {
   });
 
   if (failures > 0) showNote("link", "Connected again", { seconds: 2 });
-  else if (divisor > 1 && !exact) {
-    showNote("link", "The link is slow, so the picture is softer while it moves", {
+  if (divisor > 1 && !exact && !toldOfSlowLink) {
+    toldOfSlowLink = true;
+    showNote("speed", "The link is slow, so the picture is softer while it moves", {
       warning: true,
-      seconds: 1,
+      seconds: 8,
     });
   }
   failures = 0;
