@@ -76,7 +76,7 @@ def test_a_session(firefox: Firefox, start: Callable[..., Program]) -> None:
     scene = ("--set", "bodies=300", "--size", "64x64", "--backend", "gl-glsl")
     program = start("--serve", "0", *scene)
     with Proxy(program.port) as proxy:
-        firefox.post("/window/rect", width=520, height=640)
+        firefox.post("/window/rect", width=520, height=720)
         firefox.post("/url", url=f"http://127.0.0.1:{proxy.port}/?{program.query}")
         wait_for_state(firefox, "live")
         firefox.type("n")

@@ -47,6 +47,18 @@ def request(port: int, path: str, method: str = "GET", **headers: str) -> http.c
     return connection.getresponse()
 
 
+def run(tandem: str, folder: Path, *words: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        [tandem, *words],
+        cwd=folder,
+        env=headless_environment(folder),
+        capture_output=True,
+        text=True,
+        timeout=120,
+        check=False,
+    )
+
+
 def read_to_end(client: WebSocket) -> list[dict[str, str]]:
     messages = [each for each in iter(client.receive, None) if isinstance(each, dict)]
     client.close()
@@ -169,19 +181,22 @@ def test_connections_are_bounded(paused: Paused) -> None:
 def test_a_second_tab_shares_the_window_and_a_deaf_one_holds_nobody_up(paused: Paused) -> None:
     deaf = WebSocket(paused.program.port, paused.program.query)
     deaf.send("layout", width=SIZE[0], height=SIZE[1], pixelRatio=1, visible=True)
+    assert any(message["type"] == "role" for message in iter(deaf.receive, None))
     with Page(paused.program, SIZE) as first:
         first.wait_for_size(SIZE)
         with Page(paused.program, (500, 170)) as second:
             first.wait_for_size((500, 170))
             eventually(lambda: first.texts["role"] == "follower")
-            assert np.array_equal(settled(first), paused.picture)  # Its key has taken the lead.
+            first.press("LeftShift")  # Any key takes the lead.
+            first.wait_for_size(SIZE)
+            assert np.array_equal(settled(first), paused.picture)
             second.wait_for_size(SIZE)
             eventually(lambda: np.array_equal(first.pixels, second.pixels))
             assert not second.downloads
     deaf.close()
 
 
-def test_nothing_is_sent_or_drawn_while_idle(paused: Paused) -> None:
+def test_nothing_is_sent_while_idle(paused: Paused) -> None:
     with Page(paused.program, SIZE) as page:
         page.wait_for_size(SIZE)
         eventually(lambda: page.updates[-1].header["exact"] and is_silent(page))
@@ -207,9 +222,8 @@ def test_the_scene_runs_only_while_somebody_looks(start: Start) -> None:
     eventually(is_asleep)
 
 
-def test_every_backend_and_view_is_shown(start: Start, tandem: str) -> None:
-    listing = subprocess.run([tandem, "list", "--json"], capture_output=True, check=True)
-    backends = json.loads(listing.stdout)["backends"]
+def test_every_backend_and_view_is_shown(start: Start, tandem: str, tmp_path: Path) -> None:
+    backends = json.loads(run(tandem, tmp_path, "list", "--json").stdout)["backends"]
     if os.environ.get("TANDEM_REQUIRE_CUDA") == "1":
         assert all(backend["available"] for backend in backends)
     program = start("--serve", "0", *GALAXY)
@@ -276,17 +290,18 @@ def test_wrong_options_are_refused(tandem: str, tmp_path: Path) -> None:
         ("view --serve missing.npy", "missing.npy"),
         ("--serve render --steps 1", "takes no --serve"),
     ):
-        result = subprocess.run(
-            [tandem, *words.split()],
-            cwd=tmp_path,
-            env=headless_environment(tmp_path),
-            capture_output=True,
-            text=True,
-            timeout=120,
-            check=False,
-        )
+        result = run(tandem, tmp_path, *words.split())
         assert (result.returncode, result.stdout) == (2, ""), words
         assert reason in result.stderr
+
+
+def test_with_no_display_the_picture_is_saved_and_serving_is_suggested(
+    tandem: str, tmp_path: Path
+) -> None:
+    result = run(tandem, tmp_path, *GALAXY)
+    assert (result.returncode, result.stdout) == (0, "")
+    assert "--serve" in result.stderr
+    assert (tmp_path / "tandem-galaxy.png").exists()
 
 
 def test_the_address_outlives_a_lost_device(start: Start, tmp_path: Path) -> None:
@@ -307,7 +322,7 @@ def test_the_address_outlives_a_lost_device(start: Start, tmp_path: Path) -> Non
     def reconnect() -> Page | None:
         try:
             return Page(program, SIZE)
-        except (ConnectionError, StopIteration):
+        except (ConnectionError, IndexError, StopIteration):
             return None
 
     with eventually(reconnect) as page:
