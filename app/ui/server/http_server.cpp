@@ -8,7 +8,9 @@
 #include <httplib.h>
 
 #include <format>
+#include <future>
 #include <list>
+#include <ranges>
 
 #include "support/descriptor.hpp"
 #include "support/embedded.hpp"
@@ -31,7 +33,8 @@ class Connection final : public httplib::Stream {
   explicit Connection(socket_t socket) : socket_(socket) {}
 
   ssize_t read(char* bytes, std::size_t size) override {
-    if (!proven && (bytes_read_ += size) > longest_request) return -1;
+    bytes_read_ += size;
+    if (!proven && bytes_read_ > longest_request) return -1;
     return repeat(size,
                   [&](std::size_t done) { return recv(socket_, bytes + done, size - done, 0); });
   }
@@ -234,8 +237,8 @@ class HttpServer::Implementation final : private httplib::Server {
   std::list<Connection>::iterator admit(socket_t socket) {
     const std::scoped_lock lock(mutex_);
     std::size_t unproven = 1;
-    for (auto other = connections_.rbegin(); other != connections_.rend(); ++other) {
-      if (!other->proven && ++unproven > most_unproven_connections) other->cut();
+    for (const Connection& other : std::views::reverse(connections_)) {
+      if (!other.proven && ++unproven > most_unproven_connections) other.cut();
     }
     const auto connection = connections_.emplace(connections_.end(), socket);
     if (stopping_) connection->cut();

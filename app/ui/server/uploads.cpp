@@ -36,7 +36,8 @@ void Uploads::add(const std::string& name) {
 }
 
 void Uploads::append(std::string_view bytes) {
-  if ((bytes_ += bytes.size()) > most_bytes)
+  bytes_ += bytes.size();
+  if (bytes_ > most_bytes)
     throw InputError("they are larger than 1 GiB; copy them to the server and open them there");
   file_ << bytes;
   check_file();

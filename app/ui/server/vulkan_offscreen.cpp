@@ -36,7 +36,8 @@ class VulkanOffscreen final : public VulkanTarget {
     const Resource window{"window", Kind::image, rgba8, {size.height, size.width}};
     image_.reset();
     pixels_ = device_.allocator().host_buffer(window.bytes());
-    image_.emplace(device_, window, Accessors{.drawn_to = true}, vulkan::Storage::Borrowed{});
+    image_ = std::make_unique<vulkan::Storage>(device_, window, Accessors{.drawn_to = true},
+                                               vulkan::Storage::Borrowed{});
     size_ = size;
   }
 
@@ -52,7 +53,7 @@ class VulkanOffscreen final : public VulkanTarget {
   vulkan::Device& device_;
   ReadBack& read_back_;
   Extent size_;
-  std::optional<vulkan::Storage> image_;
+  std::unique_ptr<vulkan::Storage> image_;
   vulkan::OwnBuffer pixels_;
   std::uint64_t submission_ = 0;
 };
