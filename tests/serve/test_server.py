@@ -162,6 +162,8 @@ def test_connections_are_bounded(paused: Paused) -> None:
         pages = [stack.enter_context(Page(paused.program, SIZE)) for _ in range(9)]
         eventually(lambda: any("other tabs" in page.texts.get("refused", "") for page in pages))
         assert sum("refused" not in page.texts for page in pages) <= 8
+    tasks = f"/proc/{paused.program.process.pid}/task"
+    threads = len(os.listdir(tasks))
     with ExitStack() as stack:
         for _ in range(100):
             stack.enter_context(socket.create_connection(("127.0.0.1", port)))
@@ -174,7 +176,7 @@ def test_connections_are_bounded(paused: Paused) -> None:
                 return False
 
         eventually(is_served)
-        assert len(os.listdir(f"/proc/{paused.program.process.pid}/task")) < 100
+        assert len(os.listdir(tasks)) <= threads + 64
     paused.check_state()
 
 

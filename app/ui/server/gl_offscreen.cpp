@@ -24,19 +24,29 @@ class GlOffscreen final : public GlTarget {
     glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.name());
     framebuffer_.read(GL_RGBA, gl::as_pointer(0));
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    glQueryCounter(after_copy_.name(), GL_TIMESTAMP);
     copied_.place();
     gl::check_errors();
-    read_back_.expect(true, [this] {
-      copied_.wait();
-      return pixels_;
-    });
+    read_back_.expect({true, [this] { return is_copied(); }, [this] { return wait_for_copy(); }});
   }
 
  private:
+  [[nodiscard]] bool is_copied() const {
+    GLuint available = GL_TRUE;
+    glGetQueryObjectuiv(after_copy_.name(), GL_QUERY_RESULT_AVAILABLE, &available);
+    return available != GL_FALSE;
+  }
+
+  std::span<const std::byte> wait_for_copy() {
+    copied_.wait();
+    return pixels_;
+  }
+
   ReadBack& read_back_;
   OffscreenFramebuffer framebuffer_;
   gl::Object buffer_{GL_BUFFER};
   std::span<std::byte> pixels_;
+  gl::Object after_copy_{GL_TIMESTAMP};
   gl::Fence copied_;
 };
 

@@ -55,22 +55,22 @@ struct ReadBack::Pool {
 
 ReadBack::ReadBack() : pool_(std::make_shared<Pool>()) {}
 
-void ReadBack::expect(bool bottom_row_first, std::function<std::span<const std::byte>()> wait) {
+void ReadBack::expect(Copy copy) {
   shape_ = {size.height, size.width, 4};
   picture_ = region_of_pictures(*ImGui::GetDrawData());
-  bottom_row_first_ = bottom_row_first;
-  wait_ = std::move(wait);
+  copy_ = std::move(copy);
 }
 
 SharedFrame ReadBack::take() {
-  if (!wait_) return nullptr;
+  if (!pending()) return nullptr;
+  const Copy copy = std::exchange(copy_, {});
   std::unique_ptr<WindowFrame> frame = pool_->take(shape_);
   frame->picture = picture_;
-  const std::span<const std::byte> rows = std::exchange(wait_, nullptr)();
+  const std::span<const std::byte> rows = copy.wait();
   const std::size_t height = shape_[0];
   const std::size_t pitch = 4 * shape_[1];
   for (std::size_t y = 0; y < height; ++y) {
-    const std::size_t from = bottom_row_first_ ? height - 1 - y : y;
+    const std::size_t from = copy.bottom_row_first ? height - 1 - y : y;
     std::memcpy(&frame->pixels.bytes[y * pitch], &rows[from * pitch], pitch);
   }
   return {frame.release(),

@@ -17,11 +17,21 @@ class ReadBack {
   Extent size;
   bool wanted = false;
 
-  /// The presenter has queued a copy of Dear ImGui's current frame. `wait` waits for it, and
-  /// returns the rows.
-  void expect(bool bottom_row_first, std::function<std::span<const std::byte>()> wait);
+  /// This is a copy that the device has been given.
+  struct Copy {
+    bool bottom_row_first = false;
+    std::function<bool()> is_done;
+    /// Waits for the copy, and returns the rows.
+    std::function<std::span<const std::byte>()> wait;
+  };
+  /// The presenter has queued a copy of Dear ImGui's current frame.
+  void expect(Copy copy);
   /// Forgets the copy, whose memory is about to go.
-  void cancel() { wait_ = nullptr; }
+  void cancel() { copy_ = {}; }
+
+  [[nodiscard]] bool pending() const { return copy_.wait != nullptr; }
+  /// Tells whether take() would return a frame without waiting.
+  [[nodiscard]] bool ready() const { return pending() && copy_.is_done(); }
   /// Returns the frame that was last queued, once, or else null.
   SharedFrame take();
 
@@ -30,10 +40,9 @@ class ReadBack {
   struct Pool;
 
   std::shared_ptr<Pool> pool_;
-  std::function<std::span<const std::byte>()> wait_;
+  Copy copy_;
   ArrayShape shape_;
   Region picture_;
-  bool bottom_row_first_ = false;
 };
 
 /// These two draw with no window and no surface. `read_back` must outlive them.

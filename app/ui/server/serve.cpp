@@ -17,6 +17,7 @@ namespace {
 
 /// This is a little shorter than a refresh at 60 Hz, so that every refresh has a new frame.
 constexpr std::chrono::milliseconds frame_period(16);
+constexpr std::chrono::microseconds poll_period(250);
 
 class Browser final : public Platform {
  public:
@@ -95,7 +96,8 @@ class Browser final : public Platform {
   }
 
   void begin_frame() override {
-    frame_due_ = std::max(frame_due_, Clock::now());
+    began_ = Clock::now();
+    frame_due_ = std::max(frame_due_, began_);
     ImGui::GetIO().DisplaySize = {static_cast<float>(layout_.size.width),
                                   static_cast<float>(layout_.size.height)};
     feeder_.feed([this] { return pages_.take_input(); });
@@ -103,29 +105,37 @@ class Browser final : public Platform {
   }
 
   void present(bool vsync, const std::function<bool(bool)>& draw) override {
-    // Without vsync, the last frame is collected only now that the device has the next to work on.
+    // If the last frame is still on the device, that now has this one to go on with.
     send_frame();
-    const Clock::time_point now = Clock::now();
     read_back_.size = drawn_size_;
-    read_back_.wanted = !hidden() && (vsync || now - last_read_ >= frame_period);
-    if (read_back_.wanted) last_read_ = now;
+    read_back_.wanted = !hidden() && (vsync || began_ - last_read_ >= frame_period);
+    if (read_back_.wanted) last_read_ = began_;
     draw(false);
     pages_.set("cursor", wanted_cursor());
-    if (!vsync || !read_back_.wanted) return;
-    send_frame();
-    wait_for_next_frame();
+    if (vsync && read_back_.wanted) wait_for_next_frame();
   }
 
   void send_frame() {
-    if (const SharedFrame frame = read_back_.take()) pages_.show(frame);
+    const SharedFrame frame = read_back_.take();
+    if (!frame) return;
+    pages_.show(frame);
+    is_slow_ = Clock::now() - last_read_ > frame_period * 3 / 2;
   }
 
-  /// Input starts the next frame up to one period early, which leaves the average rate as it is.
+  /// Sends the frame as soon as the device has finished it, but does not wait for that beyond the
+  /// next one's time. Input starts the next one early, which leaves the average rate as it is.
   void wait_for_next_frame() {
-    std::this_thread::sleep_until(frame_due_);
-    frame_due_ += frame_period;
-    while (!pages_.has_input() && Clock::now() < frame_due_)
-      woken_ |= sleep_until_woken(frame_due_);
+    // Beginning a frame ahead would gain a slow scene little, and double its delay.
+    if (is_slow_) send_frame();
+    const Clock::time_point earliest = std::exchange(frame_due_, frame_due_ + frame_period);
+    for (;;) {
+      if (read_back_.ready()) send_frame();
+      const Clock::time_point now = Clock::now();
+      const Clock::time_point start =
+          !read_back_.pending() && input_is_waiting() ? earliest : frame_due_;
+      if (now >= start) return;
+      woken_ |= sleep_until_woken(read_back_.pending() ? now + poll_period : start);
+    }
   }
 
   [[nodiscard]] bool input_is_waiting() const { return pages_.has_input() || feeder_.busy(); }
@@ -136,7 +146,10 @@ class Browser final : public Platform {
   ImVector<ImGuiInputEvent> unread_events_;
   ReadBack read_back_;
   Clock::time_point frame_due_;
+  /// These are the beginnings of the current frame, and of the last one that was read back.
+  Clock::time_point began_;
   Clock::time_point last_read_;
+  bool is_slow_ = false;
   /// Tells whether the wait between two frames took a call of wake_window() that was not for it.
   bool woken_ = false;
   Pages pages_;

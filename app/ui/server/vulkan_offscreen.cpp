@@ -8,7 +8,10 @@ namespace {
 class VulkanOffscreen final : public VulkanTarget {
  public:
   VulkanOffscreen(vulkan::Device& device, ReadBack& read_back)
-      : device_(device), read_back_(read_back) {}
+      : device_(device), read_back_(read_back) {
+    const vk::SemaphoreTypeCreateInfo type{.semaphoreType = vk::SemaphoreType::eTimeline};
+    frames_done_ = device.handle().createSemaphore({.pNext = &type});
+  }
   ~VulkanOffscreen() override { read_back_.cancel(); }
 
   [[nodiscard]] vk::Format format() const override { return vk::Format::eR8G8B8A8Unorm; }
@@ -19,17 +22,26 @@ class VulkanOffscreen final : public VulkanTarget {
                         .view = image_->view(),
                         .extent = {size_.width, size_.height},
                         .final_layout = vk::ImageLayout::eTransferSrcOptimal,
-                        .record_more = [this] { record_copy(); }});
-    if (read_back_.wanted) {
-      read_back_.expect(false, [this, copied = submission_] {
-        device_.queue().wait_for(copied);
-        return pixels_.bytes;
-      });
-    }
+                        .record_more = [this] { record_copy(); },
+                        .signal = {frames_done_, ++frames_}});
+    if (read_back_.wanted)
+      read_back_.expect(
+          {false, [this] { return is_copied(); }, [this] { return wait_for_copy(); }});
     return true;
   }
 
  private:
+  [[nodiscard]] bool is_copied() const try {
+    return frames_done_.getCounterValue() >= frames_;
+  } catch (const vk::DeviceLostError&) {
+    return true;  // The wait meets the loss too, and records it.
+  }
+
+  std::span<const std::byte> wait_for_copy() {
+    device_.queue().wait_for(submission_);
+    return pixels_.bytes;
+  }
+
   void resize() {
     device_.queue().wait_for(submission_);
     const Extent size = read_back_.size;
@@ -56,6 +68,8 @@ class VulkanOffscreen final : public VulkanTarget {
   std::unique_ptr<vulkan::Storage> image_;
   vulkan::OwnBuffer pixels_;
   std::uint64_t submission_ = 0;
+  vk::raii::Semaphore frames_done_{nullptr};
+  std::uint64_t frames_ = 0;
 };
 
 }  // namespace
