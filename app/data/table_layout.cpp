@@ -7,6 +7,7 @@
 #include <format>
 
 #include "data/dataset.hpp"
+#include "data/table_title.hpp"
 #include "support/errors.hpp"
 
 namespace app::table {
@@ -18,6 +19,10 @@ using enum Cell::Kind;
 /// Tells whether a cell is a word, rather than a number with a mistake in it.
 bool is_word(const Cell& cell) {
   return cell.kind == text && cell.text.find_first_of("0123456789+-.") != 0;
+}
+
+bool is_all_words(const Cells& cells) {
+  return std::ranges::count(cells, number, &Cell::kind) == 0;
 }
 
 bool is_unit(const Cell& cell) {
@@ -84,6 +89,10 @@ class LayoutFinder {
     layout_.votes = votes_for(layout_.syntax = mixed);
   }
 
+  [[nodiscard]] Cells cells_of(std::size_t index) const {
+    return layout_.syntax.split(sample_[index].text);
+  }
+
   /// Counts the cells that lie in columns of numbers and satisfy the test.
   [[nodiscard]] std::size_t count_in_numbers(const Cells& cells, auto test) const {
     std::size_t count = 0;
@@ -100,13 +109,19 @@ class LayoutFinder {
     return count_in_numbers(cells, is_word) != 0;
   }
 
-  /// Tells whether the first column holds text, or counts the rows.
-  [[nodiscard]] bool starts_with_row_labels() const {
+  /// Tells whether the first column holds text, or counts the rows below names as R writes them. A
+  /// title must not cost a column of numbers.
+  [[nodiscard]] bool starts_with_row_labels(const Cells& names) const {
+    if (!layout_.holds_numbers(0)) return true;
+    const auto is_name = [&](const Cell& cell) {
+      return cell.quoted || (layout_.syntax.separator != ' ' && is_word(cell) &&
+                             cell.text.find(' ') == std::string::npos);
+    };
     const auto label = [&](std::size_t from_end) {
-      const Cells cells = layout_.syntax.split(sample_[comments_.size() - from_end].text);
+      const Cells cells = cells_of(comments_.size() - from_end);
       return cells.empty() ? NAN : cells.front().value;
     };
-    return !layout_.holds_numbers(0) || (comments_.size() > 2 && label(1) == label(2) + 1);
+    return std::ranges::all_of(names, is_name) && comments_.size() > 2 && label(1) == label(2) + 1;
   }
 
   /// Tells whether the cells could name the columns. R leaves out the name of the first.
@@ -118,9 +133,8 @@ class LayoutFinder {
                                  layout_.votes.begin());
     const std::size_t width = filled_width(cells);
     return width != 0 && width <= layout_.syntax.width &&
-           (width >= used ||
-            (width > 1 && cells.size() + 1 == layout_.syntax.width &&
-             std::ranges::count(cells, number, &Cell::kind) == 0 && starts_with_row_labels()));
+           (width >= used || (width > 1 && cells.size() + 1 == layout_.syntax.width &&
+                              is_all_words(cells) && starts_with_row_labels(cells)));
   }
 
   /// pandas writes ",0,1,2" above columns that have no names.
@@ -146,8 +160,40 @@ class LayoutFinder {
            (is_ordered(std::less{}) || is_ordered(std::greater{}));
   }
 
+  /// Returns the comment above a line if that names the columns.
+  [[nodiscard]] std::string_view commented_header(std::size_t index) const {
+    const Cells cells = layout_.syntax.split(comments_[index]);
+    const bool names_columns =
+        could_be_header(cells) && is_all_words(cells) &&
+        cells.size() >= layout_.syntax.width - (layout_.syntax.separator == ' ' ? 0 : 1);
+    return names_columns ? comments_[index] : "";
+  }
+
+  [[nodiscard]] bool is_below_header(std::size_t index) const {
+    return index != 0 && is_plain_header(cells_of(index - 1));
+  }
+
+  /// Throws an InputError if the line may as well be a title.
   [[nodiscard]] bool starts_data(std::size_t index) const {
-    const Cells cells = layout_.syntax.split(sample_[index].text);
+    if (!has_form_of_data(index)) return false;
+    const Line& line = sample_[index];
+    const Cells cells = cells_of(index);
+    const bool has_header = !commented_header(index).empty() ||
+                            (is_below_header(index) && is_all_words(cells_of(index - 1)));
+    if (has_header || std::ranges::count(cells, text, &Cell::kind) == 0) return true;
+    std::vector<Cells> below;
+    for (std::size_t later = index + 1; later < std::min(index + 64, comments_.size()); ++later)
+      below.push_back(cells_of(later));
+    const LineRole role = judge_labeled_line(layout_, cells, below);
+    if (role != LineRole::unclear) return role == LineRole::data;
+    throw InputError(std::format(
+        "line {}, '{:.40}', may be a title or a row of data; start a title with #, or put a header "
+        "above the data",
+        line.number, line.text));
+  }
+
+  [[nodiscard]] bool has_form_of_data(std::size_t index) const {
+    const Cells cells = cells_of(index);
     const std::size_t numbers = numbers_in(cells);
     const std::size_t words = count_in_numbers(cells, is_word);
     if (numbers == 0 || words > 1 || is_numbering(cells)) return false;
@@ -155,7 +201,7 @@ class LayoutFinder {
     if (cells.size() > layout_.syntax.width && is_word(cells[layout_.syntax.width])) return false;
     // A row that is incomplete or has a word in it is a title if a header follows it.
     for (std::size_t later = index + 1; later < std::min(index + 64, comments_.size()); ++later) {
-      const Cells others = layout_.syntax.split(sample_[later].text);
+      const Cells others = cells_of(later);
       if (is_plain_header(others)) return false;
       if (!has_words(others) && filled_width(others) == layout_.syntax.width) break;
     }
@@ -164,9 +210,7 @@ class LayoutFinder {
              (layout_.syntax.separator != ' ' && cells.size() > 1);
     // Then it is data with a mistake, which is reported, unless it can only be a header or a title.
     if (cells.size() != layout_.syntax.width) return false;
-    const bool below_header =
-        index != 0 && is_plain_header(layout_.syntax.split(sample_[index - 1].text));
-    return below_header ||
+    return is_below_header(index) ||
            (filled_width(cells) == layout_.syntax.width && numbers > 1 && !labels_matrix(cells));
   }
 
@@ -176,10 +220,7 @@ class LayoutFinder {
     if (first == comments_.size()) throw InputError("none of its first lines is a row of numbers");
     layout_.first_line = sample_[first].number;
     const auto cells_above = [&](std::size_t rows) {
-      return rows > first ? Cells{} : layout_.syntax.split(sample_[first - rows].text);
-    };
-    const auto is_all_words = [](const Cells& cells) {
-      return std::ranges::count(cells, number, &Cell::kind) == 0;
+      return rows > first ? Cells{} : cells_of(first - rows);
     };
     std::size_t titles = first;
     if (could_be_header(cells_above(1))) {
@@ -189,17 +230,21 @@ class LayoutFinder {
                              std::ranges::all_of(cells_above(1), is_unit);
       titles -= has_units ? 2 : 1;
       layout_.header = sample_[titles].text;
-    } else if (const Cells commented = layout_.syntax.split(comments_[first]);
-               could_be_header(commented) && is_all_words(commented) &&
-               commented.size() >=
-                   layout_.syntax.width - (layout_.syntax.separator == ' ' ? 0 : 1)) {
-      layout_.header = comments_[first];
+    } else {
+      layout_.header = commented_header(first);
+    }
+    const auto is_name = [](const Cell& cell) { return cell.text.empty() || is_word(cell); };
+    const bool has_names = !layout_.header.empty() &&
+                           std::ranges::all_of(layout_.syntax.split(layout_.header), is_name);
+    if (!has_names && std::ranges::any_of(cells_of(first), is_word)) {
+      layout_.notes.push_back(std::format("line {}, '{:.40}', is read as data, and not as a title",
+                                          layout_.first_line, sample_[first].text));
     }
     for (std::size_t index = 0; index < first; ++index) {
-      const Cells cells = layout_.syntax.split(sample_[index].text);
+      const Cells cells = cells_of(index);
       const bool is_plain =
           index < titles ? 2 * numbers_in(cells) <= filled_width(cells) : numbers_in(cells) == 0;
-      if (is_plain || is_numbering(cells)) continue;
+      if ((is_plain && !has_form_of_data(index)) || is_numbering(cells)) continue;
       layout_.notes.push_back(std::format("line {} is read as a {}, and not as data",
                                           sample_[index].number,
                                           index < titles ? "title" : "header"));

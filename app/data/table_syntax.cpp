@@ -100,24 +100,55 @@ Fit fit_of(Syntax syntax, std::span<const Line> sample) {
   return fit;
 }
 
+/// Counts the first lines that have words and are not like a row from further down.
+std::size_t count_titles(const Syntax& syntax, std::span<const Line> sample) {
+  const auto form_of = [&](const Line& line) {
+    const std::vector<Cell> cells = syntax.split(line.text);
+    return std::pair(cells.size(), std::ranges::count(cells, Cell::Kind::text, &Cell::kind));
+  };
+  const auto usual = form_of(sample[sample.size() - 1 - sample.size() / 3]);
+  const auto is_title = [&](const Line& line) {
+    return form_of(line) != usual && line.text.find_first_not_of("0123456789+-.,eEdD \t\"") != none;
+  };
+  return static_cast<std::size_t>(std::ranges::find_if_not(sample, is_title) - sample.begin());
+}
+
 /// Decides between two whole numbers and one decimal, for lines such as "1,5". Returns nothing
 /// if the commas are clearly separators.
-std::optional<Syntax> commas_or_decimals(const Fit& commas, const Fit& decimals,
-                                         std::span<const Line> sample) {
+std::optional<Syntax> commas_or_decimals(const Syntax& separating, const Syntax& spaced,
+                                         std::span<const Line> whole) {
+  // The commas and numbers of a title say nothing about those of the rows.
+  const std::size_t titles = count_titles(spaced, whole);
+  const std::span<const Line> sample = whole.subspan(titles);
+  const Fit commas = fit_of(separating, sample);
+  const Fit decimals = fit_of(spaced, sample);
   const Line& line = sample[decimals.first];
-  const std::string_view header = decimals.first == 0 ? "" : sample[decimals.first - 1].text;
-  if (decimals.rows < commas.rows || decimals.digits < commas.digits) return std::nullopt;
-  if (commas.syntax.split(header).size() == commas.syntax.width) return std::nullopt;
+  const std::size_t first = titles + decimals.first;
+  const std::string_view header = first == 0 ? "" : whole[first - 1].text;
+  if (decimals.rows == 0 || decimals.rows < commas.rows || decimals.digits < commas.digits)
+    return std::nullopt;
+  // A title such as "At 25,5 C" names no columns.
+  const std::vector<Cell> names = commas.syntax.split(header);
+  const auto starts_with_digit = [](const Cell& cell) {
+    return !cell.text.empty() && is_digit(cell.text.front());
+  };
+  if (names.size() == commas.syntax.width && std::ranges::none_of(names, starts_with_digit))
+    return std::nullopt;
   if (decimals.rows > commas.rows) return decimals.syntax;
   const bool explains_more = decimals.digits > commas.digits;
   if (!explains_more && line.text.find_first_of(".\"") != none) return std::nullopt;
-  const auto has_padded_number = [&](const Line& each) {
+  const auto has_fraction = [&](const Line& each) {
     const std::vector<Cell> cells = commas.syntax.split(each.text);
-    return cells.size() > 1 && cells[1].text.size() > 1 && cells[1].text.front() == '0';
+    if (cells.size() < 2) return false;
+    // Nobody writes "05", nor "4347e+03" without a decimal mark.
+    const std::string_view second = cells[1].text;
+    const std::size_t exponent = second.find_first_of("eE");
+    return (second.size() > 1 && second.front() == '0') ||
+           (exponent != none && exponent > 1 && second.find_first_not_of("0123456789") == exponent);
   };
   const bool are_decimals = explains_more ||
                             decimals.syntax.split(header).size() == decimals.syntax.width ||
-                            std::ranges::any_of(sample.subspan(decimals.first), has_padded_number);
+                            std::ranges::any_of(sample.subspan(decimals.first), has_fraction);
   Syntax syntax = are_decimals ? decimals.syntax : commas.syntax;
   syntax.note = std::format(
       "the commas in line {}, '{:.40}', are read as {}; a header that names each column settles "
@@ -251,7 +282,8 @@ Syntax find_syntax(std::span<const Line> sample) {
   const Fit& spaced = fit_with(' ', ',');
   if (separator == ',' && best.syntax.decimal_mark == '.' && spaced.rows != 0 &&
       5 * spaced.rows >= 3 * most_rows) {
-    if (std::optional<Syntax> settled = commas_or_decimals(best, spaced, sample)) return *settled;
+    if (std::optional<Syntax> settled = commas_or_decimals(best.syntax, spaced.syntax, sample))
+      return *settled;
   }
   const Fit& commas = fit_with(separator, ',');
   if (best.syntax.decimal_mark == ',' || commas.digits != best.digits) return best.syntax;

@@ -296,6 +296,18 @@ TEST_F(Readers, TablesSayWhatTheyAssumeOrRefuse) {
   expect_refusal("\x1f\x8b\x08\0"s, "gzip");
 }
 
+TEST_F(Readers, ATitleThatLooksLikeDataIsNotReadAsData) {
+  EXPECT_THAT(values("Run,7\n2024-01-01,5\n2024-01-02,6\n"), ElementsAre(5, 6));
+  EXPECT_THAT(values("Temperature: 25\na 5\nb 6\n"), ElementsAre(5, 6));
+  EXPECT_THAT(values("Run;7\na;1;2\nb;3;4\nc;5;6\n"), ElementsAre(1, 2, 3, 4, 5, 6));
+  EXPECT_THAT(values("Country,2020,2021\nPeru,1,2\nChad,3,4\n"), ElementsAre(1, 2, 3, 4));
+  EXPECT_THAT(values("Experiment 3, 2021\n1,25e+03\n2,50e+01\n"), ElementsAre(1250, 25));
+  EXPECT_THAT(values("# by a script, today\n1,5,6\n2,7,8\n3,9,0\n"), testing::SizeIs(9));
+  expect_refusal("Run 7\na 1.50\nb 2.25\nc 3.75\n", "line 1, 'Run 7', may be a title");
+  EXPECT_THAT(values("name n\nRun 7\na 1.50\nb 2.25\nc 3.75\n"), ElementsAre(7, 1.5, 2.25, 3.75));
+  EXPECT_THAT(read("Run 7\na 1\nb 2\n").notes, Contains(HasSubstr("'Run 7', is read as data")));
+}
+
 TEST_F(Readers, ALongTableKeepsItsOrder) {
   std::mt19937 random(2);
   std::vector<double> expected;
