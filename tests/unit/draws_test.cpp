@@ -211,6 +211,47 @@ TEST_P(Draws, GlowingPointsOfEverySizeFollowTheirProfile) {
   }
 }
 
+// In these two tests, the crowd of points barely touches the view, which keeps them quick.
+
+TEST_P(Draws, LargePointsThatTheListHasNoRoomForAreDrawnSmaller) {
+  constexpr std::size_t capacity = 524'288;
+  const auto radius = static_cast<float>(12 * 4 / focal);
+  std::vector<vec4> points(capacity + 300, {seen_at(-12, -12, 0), radius});
+  points[capacity - 1] = {seen_at(20, 30, 0), radius};
+  points[capacity] = {seen_at(70, 30, 0), radius};
+  show_unframed({Points{.positions = add(points, 4),
+                        .coloring = {.color = vec3(0, 1, 0)},
+                        .radius_in_w = true,
+                        .shading = false}});
+  for (const auto& [center, pixels] : {std::pair{20, 12}, {70, 8}}) {
+    EXPECT_THAT(pixel(center, 30), is_color(dvec3(0, 255, 0), 0));
+    EXPECT_THAT(pixel(center, 30 + pixels - 1), is_color(dvec3(0, 255, 0), 0)) << pixels;
+    EXPECT_THAT(pixel(center, 30 + pixels + 1), is_color(background, 0)) << pixels;
+  }
+}
+
+TEST_P(Draws, LargePointsThatWouldFillTooMuchAreDrawnSmaller) {
+  // Each is as large as a point can be, and together they would fill 17 billion samples.
+  constexpr Extent large{1024, 1024};
+  constexpr std::size_t count = 1024;
+  constexpr double scale = static_cast<double>(size.height) / large.height;
+  const auto at = [&](double x, double y) {
+    return vec4((x - 512) * scale * 4 / focal, (512 - y) * scale * 4 / focal, 0, 99);
+  };
+  std::vector<vec4> points(count, at(-1000, -1000));
+  points.back() = at(512, 512);
+  show({{.items = {Points{.positions = add(points, 4),
+                          .coloring = {.color = vec3(0, 1, 0)},
+                          .radius_in_w = true,
+                          .shading = false}},
+         .framed = false}},
+       large);
+  // So few points have four samples in each pixel.
+  const double radius = std::sqrt(1.5e9 / 4 / count) / 2;
+  const glm::ivec4 box = drawn_box();
+  for (int side = 0; side < 4; ++side) EXPECT_NEAR(std::abs(box[side] + 0.5 - 512), radius, 1.5);
+}
+
 TEST_P(Draws, AllKindsShareOneDepth) {
   // A red wall at z = 0 fills the left half. A bad index and a NaN each drop their own triangle.
   const std::vector<vec3> wall{{0, -9, 0}, {0, 9, 0}, {-90, 0, 0}, {nan, 0, 0}, {9, 0, 0}};
