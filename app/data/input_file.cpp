@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <format>
 
 #include "support/files.hpp"
+#include "support/pipe.hpp"
 #include "support/text.hpp"
 
 namespace app {
@@ -21,8 +21,9 @@ std::size_t host_memory() {
 }  // namespace
 
 void InputFile::open() {
-  std::ifstream stream = open_input(path_);
-  if (std::filesystem::is_regular_file(path_)) {
+  if (std::error_code ignored; is_regular_file(path_, ignored)) {
+    // This refuses what the user cannot have meant, such as a descriptor of the program's own.
+    open_input(path_);
     file_.reset(std::fopen(path_.c_str(), "rbe"));
     if (!file_)
       throw InputError(std::format("cannot read '{}': {}", path_.string(), std::strerror(errno)));
@@ -31,24 +32,25 @@ void InputFile::open() {
     return;
   }
   // A pipe of some other kind of data may never end.
+  constexpr std::size_t judged_bytes = 1 << 16;
   const auto may_hold_data = [&] {
     const std::optional<InputFormat> found = format();
-    return found == InputFormat::text ? piped_.find_first_of("0123456789") < 1 << 16
+    return found == InputFormat::text ? piped_.find_first_of("0123456789") < judged_bytes
                                       : found.has_value();
   };
   bool is_data = false;
-  do {
+  read_pipe(path_, [&](std::string_view part) {
     if (piped_.size() > host_memory() / 4) {
       throw InputError(
           std::format("cannot read '{}': a pipe may bring at most {}; save it as a file",
                       path_.string(), format_bytes(host_memory() / 4)));
     }
-    std::array<char, 1 << 16> part{};
-    stream.read(part.data(), part.size());
-    piped_.append(part.data(), static_cast<std::size_t>(stream.gcount()));
+    piped_ += part;
     count_work(0);
+    if (piped_.size() < judged_bytes) return true;
     is_data = is_data || may_hold_data();
-  } while (stream && is_data);
+    return is_data;
+  });
 }
 
 std::size_t InputFile::size() const {

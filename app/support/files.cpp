@@ -1,9 +1,11 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <cstdlib>
@@ -17,6 +19,7 @@
 
 #include "support/errors.hpp"
 #include "support/held_signals.hpp"
+#include "support/pipe.hpp"
 
 namespace app {
 
@@ -134,18 +137,47 @@ class TemporaryFile {
 
 }  // namespace
 
-std::ifstream open_input(const fs::path& path) {
-  const auto refuse = [&](std::string_view why) {
-    throw InputError(std::format("cannot read '{}': {}", path.string(), why));
-  };
+namespace {
+
+[[noreturn]] void refuse_input(const fs::path& path, std::string_view why) {
+  throw InputError(std::format("cannot read '{}': {}", path.string(), why));
+}
+
+void require_input(const fs::path& path) {
   std::error_code ignored;
   if (const auto descriptor = descriptor_named_by(path); descriptor && !is_inherited(*descriptor))
-    refuse("it is not open for reading");
-  if (fs::is_directory(path, ignored)) refuse("it is a directory");
-  if (fs::is_character_file(path, ignored)) refuse("it is a device, which may never end");
+    refuse_input(path, "it is not open for reading");
+  if (fs::is_directory(path, ignored)) refuse_input(path, "it is a directory");
+  if (fs::is_character_file(path, ignored))
+    refuse_input(path, "it is a device, which may never end");
+}
+
+}  // namespace
+
+std::ifstream open_input(const fs::path& path) {
+  require_input(path);
   std::ifstream file(path, std::ios::binary);
-  if (!file) refuse(std::strerror(errno));
+  if (!file) refuse_input(path, std::strerror(errno));
   return file;
+}
+
+void read_pipe(const fs::path& path, const std::function<bool(std::string_view)>& take) {
+  require_input(path);
+  // Without O_NONBLOCK, a named pipe would not even open until it has a writer.
+  const int opened = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (opened < 0) refuse_input(path, std::strerror(errno));
+  const Descriptor pipe(opened);
+  std::string part(std::size_t{1} << 16, '\0');
+  // Reading gives 0 both before the first writer has come and after the last has gone.
+  for (bool had_writer = false;;) {
+    const ssize_t count = read(pipe.get(), part.data(), part.size());
+    if (count < 0 && errno != EAGAIN && errno != EINTR) refuse_input(path, std::strerror(errno));
+    if (count == 0 && had_writer) return;
+    if (!take({part.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))})) return;
+    pollfd awaited{.fd = pipe.get(), .events = POLLIN};
+    const bool has_news = count > 0 || poll(&awaited, 1, 100) > 0;
+    had_writer |= has_news;
+  }
 }
 
 std::string read_file(const fs::path& path) {

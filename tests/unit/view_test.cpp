@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <fstream>
 #include <thread>
 
 #include "scenes/builtin/scenes.hpp"
@@ -169,6 +170,71 @@ TEST_F(ViewedFiles, TheLoaderFollowsChangesAndOutlastsDamage) {
   replace(npy("'<f4'", "False", "(2,)", bytes_of({1.0F, 2.0F})));
   device.max_buffer_bytes = 4;
   EXPECT_THAT(next, ThrowsMessage<InputError>(HasSubstr("the largest buffer")));
+}
+
+TEST_F(ViewedFiles, OnlyTheFileThatHasChangedIsReadAgain) {
+  const auto array_of = [](const OpenedFiles& opened, const std::string& buffer) {
+    return opened.scene.default_files.at(buffer).array;
+  };
+  ReadCache cache;
+  const FileRequest request{
+      {folder.write("a", "t,u\n1,5\n2,6\n3,7\n"), folder.write("b", "7\n8\n")}};
+  const OpenedFiles before = open_files(request, nullptr, &cache);
+  folder.write("a", "t,u,v\n1,5,3\n2,6,4\n3,7,5\n");
+  const OpenedFiles after = open_files(request, nullptr, &cache);
+  EXPECT_THAT(floats(after, "values_2"), ElementsAre(3, 4, 5));
+  EXPECT_EQ(array_of(after, "values_3"), array_of(before, "values_2"));
+
+  // Faces belong to the vertices in another file, so a change to them makes a new mesh.
+  const FileRequest mesh{{folder.write("v", "0 0 0\n1 0 0\n0 1 0\n1 1 0\n2 2 0\n"),
+                          folder.write("faces", "0 1 2\n1 2 3\n")}};
+  EXPECT_THAT(open_files(mesh, nullptr, &cache).titles, ElementsAre(HasSubstr("2 triangles")));
+  folder.write("faces", "0 1 2\n1 2 3\n2 3 4\n");
+  EXPECT_THAT(open_files(mesh, nullptr, &cache).titles, ElementsAre(HasSubstr("3 triangles")));
+}
+
+TEST_F(ViewedFiles, AVolumeAroundZeroOpensWithADivergingMap) {
+  const auto color_map = [&](float most, float one, float another) {
+    std::vector<float> voxels(125, most);
+    voxels[30] = one;
+    voxels[90] = another;
+    const Scene scene = open(npy("'<f4'", "False", "(5, 5, 5)", bytes_of(voxels))).scene;
+    return Parameters(scene.parameters, DeviceClass::discrete).spelled("color_map");
+  };
+  EXPECT_EQ(color_map(0, -1, 3), "coolwarm");
+  EXPECT_EQ(color_map(0, 1, 3), "viridis");
+  // Most of a CT scan is air, at the low end of its range.
+  EXPECT_EQ(color_map(-1000, 40, 2000), "viridis");
+}
+
+TEST_F(ViewedFiles, APipeThatStallsDoesNotHoldUpItsLoader) {
+  const auto pipe = folder / "pipe";
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  const auto waits = [](Loader& loader) {
+    loader.wait(150ms);
+    return loader.progress().has_value();
+  };
+  {
+    Loader without_writer({{pipe}}, true);
+    EXPECT_TRUE(waits(without_writer));
+  }
+  std::ofstream writer;
+  {
+    Loader stalled({{pipe}}, true);
+    writer.open(pipe);
+    writer << "1\n2" << std::flush;
+    EXPECT_TRUE(waits(stalled));
+  }
+  writer.close();
+
+  Loader loader({{pipe}}, true);
+  writer.open(pipe);
+  writer << "1\n2" << std::flush;
+  EXPECT_TRUE(waits(loader));
+  writer << "5\n";
+  writer.close();
+  loader.wait(60s);
+  EXPECT_THAT(floats(loader.take({}).value(), "values_1"), ElementsAre(1, 25));
 }
 
 TEST_F(ViewedFiles, ScenesLoadThemByTheirNames) {

@@ -197,6 +197,15 @@ bool is_named(const Entry& entry, std::initializer_list<std::string_view> words)
   });
 }
 
+bool names_faces(const Entry& entry) {
+  return is_named(entry, {"faces", "triangles", "tris", "quads", "indices", "f"});
+}
+bool names_edges(const Entry& entry) { return is_named(entry, {"edges"}); }
+bool names_colors(const Entry& entry) {
+  return is_named(entry, {"colors", "colours", "color", "rgb"});
+}
+bool names_normals(const Entry& entry) { return is_named(entry, {"normals", "normal"}); }
+
 /// Returns the member of the geometry that the entry belongs in, or null.
 Array Dataset::* place_in(const Entry& positions, const Entry& entry) {
   const ArrayShape& shape = entry.dataset.values.shape;
@@ -204,15 +213,11 @@ Array Dataset::* place_in(const Entry& positions, const Entry& entry) {
     return nullptr;
   const std::size_t width = shape.size() == 1 ? 1 : shape[1];
   const bool per_vertex = shape[0] == positions.dataset.values.shape[0];
-  if (is_named(entry, {"faces", "triangles", "tris", "quads", "indices", "f"}) &&
-      (width == 3 || width == 4))
-    return &Dataset::indices;
-  if (is_named(entry, {"edges"}) && width == 2) return &Dataset::indices;
-  if (is_named(entry, {"colors", "colours", "color", "rgb"}) && per_vertex &&
-      (width == 1 || width == 3 || width == 4))
+  if (names_faces(entry) && (width == 3 || width == 4)) return &Dataset::indices;
+  if (names_edges(entry) && width == 2) return &Dataset::indices;
+  if (names_colors(entry) && per_vertex && (width == 1 || width == 3 || width == 4))
     return &Dataset::colors;
-  return is_named(entry, {"normals", "normal"}) && per_vertex && width == 3 ? &Dataset::normals
-                                                                            : nullptr;
+  return names_normals(entry) && per_vertex && width == 3 ? &Dataset::normals : nullptr;
 }
 
 void attach(Dataset& geometry, Array Dataset::* place, Array array) {
@@ -280,6 +285,11 @@ void shape_geometry(Entry& entry) {
 
 std::string Entry::label() const {
   return file.filename().string() + (dataset.name.empty() ? "" : ':' + dataset.name);
+}
+
+bool may_join_another_file(const std::filesystem::path& file) {
+  const Entry entry{file};
+  return names_faces(entry) || names_edges(entry) || names_colors(entry) || names_normals(entry);
 }
 
 std::vector<Entry> arrange(std::vector<Entry> entries) {

@@ -19,6 +19,9 @@ struct Entry {
   [[nodiscard]] std::string label() const;
 };
 
+/// Tells whether the name of the file says that it may hold faces, colors or normals for another.
+bool may_join_another_file(const std::filesystem::path& file);
+
 /// Returns an entry for each view. Tables become points, fields or a plot of each column. Arrays
 /// with names such as "faces" and "colors" join the positions that they belong to.
 std::vector<Entry> arrange(std::vector<Entry> entries);

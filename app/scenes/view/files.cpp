@@ -15,6 +15,25 @@
 #include "support/utf8.hpp"
 
 namespace app::view {
+
+/// What one file shows, or several that belong together.
+struct FileViews {
+  struct View {
+    /// The names of its buffers are the keys of `contents`, and lack the view's number.
+    Subject subject;
+    DefaultFiles contents;
+    std::string label;
+    /// The view shows one array of an archive, or one column of a table.
+    bool is_part = false;
+    bool diverges = false;
+  };
+
+  std::vector<View> views;
+  std::vector<std::string> notes;
+  /// Why parts of the files cannot be shown.
+  std::vector<std::string> refusals;
+};
+
 namespace {
 
 using enum ViewKind;
@@ -59,24 +78,36 @@ void move_colors_to_vertices(Dataset& surface) {
   std::iota(renumbered.begin(), renumbered.end(), 0);
 }
 
-/// Makes subjects from entries, and keeps their arrays as the first contents of their buffers.
-class SceneBuilder {
- public:
-  void add(Entry entry) {
-    Dataset& dataset = entry.dataset;
-    if (dataset.form == Form::picture) turn_measurements_into_field(dataset);
-    Subject subject = dataset.form == Form::geometry ? geometry_of(entry) : array_of(entry);
-    subject.title = to_valid_utf8(entry.label() + ": " + subject.title);
-    std::ranges::replace_if(subject.title, [](unsigned char letter) { return letter < ' '; }, ' ');
-    subjects_.push_back(std::move(subject));
+/// Tells whether most of a volume lies nearer to zero than to its least value. An ordinary color
+/// map would show that part as fog.
+bool surrounds_zero(const Array& values, Range range) {
+  if (!(range.low < 0 && range.high > 0)) return false;
+  std::vector<double> sample;
+  for (std::size_t i = 0; i < 4096; ++i) {
+    // A large prime as the stride spreads the sample over all axes.
+    const double value = values.at(i * 2654435761 % values.size());
+    if (std::isfinite(value)) sample.push_back(value);
   }
+  if (sample.empty()) return false;
+  const auto middle = sample.begin() + std::ssize(sample) / 2;
+  std::ranges::nth_element(sample, middle);
+  const double from_low = (*middle - range.low) / (range.high - range.low);
+  return from_low > 0.02 && std::abs(*middle) / std::max(range.high, -range.low) < from_low;
+}
 
-  [[nodiscard]] const std::vector<Subject>& subjects() const { return subjects_; }
-
-  Scene finish() {
-    Scene scene = make_scene(std::move(subjects_), Role::constant);
-    scene.default_files = std::move(contents_);
-    return scene;
+/// Makes a view from an entry, and keeps its arrays as the first contents of its buffers.
+class ViewMaker {
+ public:
+  FileViews::View make(Entry entry) && {
+    Dataset& dataset = entry.dataset;
+    view_.label = entry.label();
+    view_.is_part = !dataset.name.empty();
+    if (dataset.form == Form::picture) turn_measurements_into_field(dataset);
+    Subject& subject = view_.subject;
+    subject = dataset.form == Form::geometry ? geometry_of(entry) : array_of(entry);
+    subject.title = to_valid_utf8(view_.label + ": " + subject.title);
+    std::ranges::replace_if(subject.title, [](unsigned char letter) { return letter < ' '; }, ' ');
+    return std::move(view_);
   }
 
  private:
@@ -85,9 +116,9 @@ class SceneBuilder {
       throw InputError(std::format("it has {}, but the limit is {}",
                                    counted(array.size(), "", "numbers"),
                                    counted(INT32_MAX, "", "numbers")));
-    Buffer buffer{std::format("{}_{}", what, subjects_.size() + 1), array.scalar, array.shape};
-    contents_[buffer.name] = {entry.file, version_,
-                              std::make_shared<const Array>(std::move(array))};
+    Buffer buffer{std::string(what), array.scalar, array.shape};
+    view_.contents[buffer.name] = {entry.file, version_,
+                                   std::make_shared<const Array>(std::move(array))};
     return buffer;
   }
 
@@ -121,6 +152,8 @@ class SceneBuilder {
       subject.range = subject.is_picture ? Range{0, values.scalar == Scalar::u8 ? 255.0 : 1}
                                          : finite_range(values);
     }
+    view_.diverges =
+        reading.kind == volume && subject.range && surrounds_zero(values, *subject.range);
     subject.values = keep(entry, "values", values);
     return subject;
   }
@@ -170,16 +203,44 @@ class SceneBuilder {
   static inline std::atomic<std::uint64_t> versions = 0;
 
   std::string version_ = std::to_string(++versions);
-  std::vector<Subject> subjects_;
-  DefaultFiles contents_;
+  FileViews::View view_;
 };
 
-std::vector<Entry> read_entries(const FileRequest& request, ReadProgress* progress,
-                                std::vector<std::string>& notes) {
-  // All are opened first, so that a missing one is reported at once and the total is known.
-  const std::vector<DataPath> paths(request.files.begin(), request.files.end());
+/// Files that are read together.
+struct Group {
+  std::vector<std::filesystem::path> typed;
+  std::string key;
+  std::vector<DataPath> paths;
   std::deque<InputFile> files;
-  for (const DataPath& path : paths) files.emplace_back(path.file, progress);
+  std::shared_ptr<const FileViews> read;
+};
+
+bool holds_picture(const std::filesystem::path& file) {
+  if (std::error_code ignored; !is_regular_file(file, ignored)) return false;
+  const std::optional<InputFormat> format = InputFile(file).format();
+  return format == InputFormat::png || format == InputFormat::jpeg;
+}
+
+/// Each file stands alone, unless some of them may be the parts of one mesh.
+std::deque<Group> groups_of(const std::vector<std::filesystem::path>& typed) {
+  const std::vector<DataPath> paths(typed.begin(), typed.end());
+  const bool joined = std::ranges::any_of(paths, [&](const DataPath& path) {
+    return std::ranges::count(paths, path.file, &DataPath::file) > 1 ||
+           (may_join_another_file(path.file) && !holds_picture(path.file));
+  });
+  std::deque<Group> groups;
+  for (std::size_t i = 0; i < typed.size(); ++i) {
+    if (!joined || i == 0) groups.emplace_back();
+    groups.back().typed.push_back(typed[i]);
+    groups.back().paths.push_back(paths[i]);
+  }
+  for (Group& group : groups) group.key = group.typed.front().string() + version_of(group.typed);
+  return groups;
+}
+
+std::vector<Entry> read_entries(const Group& group, std::optional<ViewKind> kind,
+                                std::vector<std::string>& notes) {
+  const std::vector<DataPath>& paths = group.paths;
   std::vector<Entry> entries;
   for (std::size_t i = 0; i < paths.size(); ++i) {
     const auto note = [&](const std::string& text) {
@@ -194,12 +255,89 @@ std::vector<Entry> read_entries(const FileRequest& request, ReadProgress* progre
       names.resize(most_views);
       return names;
     };
-    for (Dataset& dataset : read_datasets(files[i], {.choose = first_few}, paths[i].part)) {
+    for (Dataset& dataset : read_datasets(group.files[i], {.choose = first_few}, paths[i].part)) {
       std::ranges::for_each(dataset.notes, note);
-      entries.push_back({paths[i].file, std::move(dataset), request.kind});
+      entries.push_back({paths[i].file, std::move(dataset), kind});
     }
   }
   return entries;
+}
+
+/// One array of an archive does not keep the others from being shown, but a whole file does.
+void refuse(const std::string& label, bool is_part, std::string_view why,
+            std::vector<std::string>& refusals) {
+  refusals.push_back(to_valid_utf8(std::format("cannot show '{}': {}", label, why)));
+  if (!is_part) throw InputError(refusals.back());
+}
+
+FileViews read_views(const Group& group, std::optional<ViewKind> kind) {
+  FileViews read;
+  std::vector<Entry> entries = arrange(read_entries(group, kind, read.notes));
+  const bool has_arrays = std::ranges::any_of(
+      entries, [](const Entry& each) { return each.dataset.values.size() > 1; });
+  for (Entry& entry : entries) {
+    const std::string label = entry.label();
+    const bool is_part = !entry.dataset.name.empty();
+    if (is_part && has_arrays && entry.dataset.values.size() == 1) {
+      read.notes.push_back(
+          to_valid_utf8(std::format("{} is {}", label, entry.dataset.values.at(0))));
+      continue;
+    }
+    try {
+      read.views.push_back(ViewMaker().make(std::move(entry)));
+    } catch (const InputError& error) {
+      refuse(label, is_part, error.what(), read.refusals);
+    }
+  }
+  return read;
+}
+
+/// Returns the view's subject with its number in the names of its buffers, and adds their contents.
+Subject numbered(const FileViews::View& view, std::size_t number, DefaultFiles& contents) {
+  Subject subject = view.subject;
+  const auto add = [&](Buffer& buffer) {
+    const DefaultFile& file = view.contents.at(buffer.name);
+    buffer.name += std::format("_{}", number);
+    contents[buffer.name] = file;
+  };
+  add(subject.values);
+  for (std::optional<Buffer>* buffer : {&subject.colors, &subject.normals, &subject.indices}) {
+    if (*buffer) add(**buffer);
+  }
+  return subject;
+}
+
+void start_with_diverging_map(Scene& scene) {
+  Parameter& color_map = find_named(scene.parameters, "color_map", "parameter");
+  color_map.initial = color_map.parse("coolwarm");
+}
+
+OpenedFiles put_side_by_side(const std::deque<Group>& groups) {
+  OpenedFiles opened;
+  std::vector<Subject> subjects;
+  DefaultFiles contents;
+  std::vector<std::string> refusals;
+  bool diverges = false;
+  for (const Group& group : groups) {
+    std::ranges::copy(group.read->notes, std::back_inserter(opened.notes));
+    std::ranges::copy(group.read->refusals, std::back_inserter(refusals));
+    for (const FileViews::View& view : group.read->views) {
+      if (subjects.size() == most_views) {
+        refuse(view.label, view.is_part,
+               std::format("at most {} views can be shown at once", most_views), refusals);
+        continue;
+      }
+      subjects.push_back(numbered(view, subjects.size() + 1, contents));
+      opened.titles.push_back(view.subject.title);
+      diverges |= view.diverges;
+    }
+  }
+  if (subjects.empty()) throw InputError(join(refusals, "\n"));
+  std::ranges::move(refusals, std::back_inserter(opened.notes));
+  opened.scene = make_scene(std::move(subjects), Role::constant);
+  opened.scene.default_files = std::move(contents);
+  if (diverges) start_with_diverging_map(opened.scene);
+  return opened;
 }
 
 Scene with_files(Scene scene, const FileRequest& request) {
@@ -210,39 +348,40 @@ Scene with_files(Scene scene, const FileRequest& request) {
 
 }  // namespace
 
-OpenedFiles open_files(const FileRequest& request, ReadProgress* progress) {
+std::string version_of(const std::vector<std::filesystem::path>& files) {
+  std::string text;
+  for (const std::filesystem::path& typed : files) {
+    struct stat status{};
+    const int result = stat(DataPath(typed).file.c_str(), &status);
+    text += std::format(" {} {} {} {}.{};", result, status.st_ino, status.st_size,
+                        status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+  }
+  return text;
+}
+
+OpenedFiles open_files(const FileRequest& request, ReadProgress* progress, ReadCache* cache) {
   if (request.files.size() > most_views) {
     throw InputError(std::format("{} files were given, but at most {} can be shown at once",
                                  request.files.size(), most_views));
   }
-  OpenedFiles opened;
-  std::vector<Entry> entries = arrange(read_entries(request, progress, opened.notes));
-  const bool has_arrays = std::ranges::any_of(
-      entries, [](const Entry& each) { return each.dataset.values.size() > 1; });
-  SceneBuilder builder;
-  std::vector<std::string> refusals;
-  for (Entry& entry : entries) {
-    const std::string label = entry.label();
-    const bool is_part = !entry.dataset.name.empty();
-    if (is_part && has_arrays && entry.dataset.values.size() == 1) {
-      opened.notes.push_back(
-          to_valid_utf8(std::format("{} is {}", label, entry.dataset.values.at(0))));
-      continue;
-    }
-    try {
-      if (builder.subjects().size() == most_views)
-        throw InputError(std::format("at most {} views can be shown at once", most_views));
-      builder.add(std::move(entry));
-    } catch (const InputError& error) {
-      // One array of an archive does not keep the others from being shown.
-      refusals.push_back(to_valid_utf8(std::format("cannot show '{}': {}", label, error.what())));
-      if (!is_part) throw InputError(refusals.back());
-    }
+  std::deque<Group> groups = groups_of(request.files);
+  ReadCache unused;
+  ReadCache& kept = cache != nullptr ? *cache : unused;
+  std::erase_if(kept, [&](const auto& entry) {
+    return std::ranges::count(groups, entry.first, &Group::key) == 0;
+  });
+  // All are opened first, so that a missing one is reported at once and the total is known.
+  for (Group& group : groups) {
+    if (kept.contains(group.key)) continue;
+    for (const DataPath& path : group.paths) group.files.emplace_back(path.file, progress);
   }
-  if (builder.subjects().empty()) throw InputError(join(refusals, "\n"));
-  std::ranges::move(refusals, std::back_inserter(opened.notes));
-  for (const Subject& subject : builder.subjects()) opened.titles.push_back(subject.title);
-  opened.scene = with_files(builder.finish(), request);
+  for (Group& group : groups) {
+    if (!group.files.empty())
+      kept[group.key] = std::make_shared<const FileViews>(read_views(group, request.kind));
+    group.read = kept.at(group.key);
+  }
+  OpenedFiles opened = put_side_by_side(groups);
+  opened.scene = with_files(std::move(opened.scene), request);
   return opened;
 }
 

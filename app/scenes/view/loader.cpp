@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "data/dataset.hpp"
 #include "support/text.hpp"
 
 namespace app::view {
@@ -64,17 +63,6 @@ std::optional<Loader::Progress> Loader::progress() const {
       std::min(static_cast<double>(progress_.done) / total, 1.0)};
 }
 
-std::string Loader::version() const {
-  std::string text;
-  for (const std::filesystem::path& typed : request_.files) {
-    struct stat status{};
-    const int result = stat(DataPath(typed).file.c_str(), &status);
-    text += std::format("{} {} {} {}.{};", result, status.st_ino, status.st_size,
-                        status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-  }
-  return text;
-}
-
 bool Loader::sleep(const std::stop_token& stop, std::chrono::milliseconds time) {
   std::unique_lock lock(mutex_);
   changed_.wait_for(lock, stop, time, [] { return false; });
@@ -94,6 +82,8 @@ void Loader::run(const std::stop_token& stop) {
     }
     if (read(stop, now)) read_version = now;
   }
+  // The command may keep a loader that has stopped, but must not keep its arrays.
+  cache_.clear();
 }
 
 bool Loader::read(const std::stop_token& stop, const std::string& version_read) {
@@ -108,7 +98,7 @@ bool Loader::read(const std::stop_token& stop, const std::string& version_read) 
   std::optional<OpenedFiles> opened;
   std::exception_ptr error;
   try {
-    opened = open_files(request_, &progress_);
+    opened = open_files(request_, &progress_, follows_changes_ ? &cache_ : nullptr);
   } catch (const std::exception&) {
     error = std::current_exception();
   }

@@ -43,13 +43,15 @@ class Loader {
   /// Returns false if reading failed while the files were changing. `version_read` is empty for the
   /// first reading, whose error is reported at once.
   bool read(const std::stop_token& stop, const std::string& version_read);
-  [[nodiscard]] std::string version() const;
+  [[nodiscard]] std::string version() const { return version_of(request_.files); }
   /// Returns false if the loader is to stop.
   bool sleep(const std::stop_token& stop, std::chrono::milliseconds time);
 
   FileRequest request_;
   bool follows_changes_;
   ReadProgress progress_;
+  /// Only the loader's thread uses this.
+  ReadCache cache_;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   std::function<void()> wake_ = [] {};
