@@ -103,6 +103,17 @@ TEST(BenchJson, AFileFromTheFirstReleaseOpensWhole) {
   EXPECT_THAT(compare_with_baseline(results, results).not_compared, IsEmpty());
 }
 
+TEST(BenchJson, AParameterThatABaselineLacksCountsAsItsDefault) {
+  const auto with = [](const std::string& parameters) {
+    BenchResults results = one(100);
+    results.scenes[0].settings = "64x64, 2 in flight, fast math, " + parameters;
+    return results;
+  };
+  EXPECT_THAT(compare_with_baseline(with("size=16, dt=0.01"), with("size=16")).not_compared,
+              IsEmpty());
+  EXPECT_THROW(compare_with_baseline(with("size=16, dt=0.015"), with("size=16")), InputError);
+}
+
 TEST(Recommendation, PrefersNothingWithinTheNoise) {
   const auto advice = [](double noise) {
     return recommend({result("a", "gl-glsl", 100, noise), result("a", "vk-glsl", 130, noise)});

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "backends/registry.hpp"
+#include "scenes/builtin/scenes.hpp"
 #include "support/text.hpp"
 #include "tools/bench/results.hpp"
 
@@ -81,13 +82,33 @@ std::string name_of(const SceneResult& result) {
   return std::format("{} on {}", result.scene, result.backend);
 }
 
+/// Returns a result's settings without the parameters that `other` does not list, as long as those
+/// have their defaults. A built-in scene may have gained them since a baseline was saved.
+std::string settings_known_to(const SceneResult& other, const SceneResult& result) {
+  std::string settings = result.settings + ',';
+  const auto scene = std::ranges::find(built_in_scenes(), result.scene, &Scene::name);
+  if (scene == built_in_scenes().end()) return settings;
+  for (const Parameter& parameter : scene->parameters) {
+    const std::string start = std::format(" {}=", parameter.name);
+    const std::string at_default = start + parameter.spell(parameter.initial) + ',';
+    const std::size_t place = settings.find(at_default);
+    if (place != std::string::npos && other.settings.find(start) == std::string::npos)
+      settings.erase(place, at_default.size());
+  }
+  return settings;
+}
+
+bool same_settings(const SceneResult& a, const SceneResult& b) {
+  return settings_known_to(b, a) == settings_known_to(a, b);
+}
+
 /// Returns a result for the same scene and backend, with the same settings if there is one, or else
 /// null.
 const SceneResult* counterpart(const SceneResult& result, const BenchResults& other) {
   const SceneResult* found = nullptr;
   for (const SceneResult& each : other.scenes) {
     if (each.scene != result.scene || each.backend != result.backend) continue;
-    if (found == nullptr || each.settings == result.settings) found = &each;
+    if (found == nullptr || same_settings(each, result)) found = &each;
   }
   return found;
 }
@@ -150,7 +171,7 @@ BaselineFindings compare_with_baseline(const BenchResults& now, const BenchResul
     const SceneResult* old = counterpart(result, baseline);
     if (old == nullptr) {
       findings.not_compared.push_back(name + ": the baseline has no such result");
-    } else if (old->settings != result.settings) {
+    } else if (!same_settings(*old, result)) {
       findings.not_compared.push_back(std::format("{}: the settings are '{}', but were '{}'", name,
                                                   result.settings, old->settings));
     } else {
