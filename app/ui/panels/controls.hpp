@@ -66,6 +66,8 @@ struct Controls {
   bool choose_files = false;
   /// A scene's folder, or a file to load into the running scene.
   std::filesystem::path path_to_open;
+  /// The user has chosen a backend that could not run when it was last tried.
+  const BackendInfo* backend_to_retry = nullptr;
 
   /// Why each unavailable backend is so.
   std::map<const BackendInfo*, std::string> obstacles;
@@ -84,8 +86,8 @@ struct Controls {
   }
 
   void choose_backend(const BackendInfo& backend_info) {
-    if (const auto obstacle = obstacles.find(&backend_info); obstacle != obstacles.end()) {
-      notice = {backend_info.name + " cannot run here: " + obstacle->second, true};
+    if (obstacles.contains(&backend_info)) {
+      backend_to_retry = &backend_info;
     } else {
       wanted.backend_info = &backend_info;
     }

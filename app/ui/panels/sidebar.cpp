@@ -75,11 +75,12 @@ void backend_list(Controls& controls) {
   for (std::size_t key = 1; const BackendInfo& backend_info : known_backends()) {
     const auto obstacle = controls.obstacles.find(&backend_info);
     const bool available = obstacle == controls.obstacles.end();
-    ImGui::BeginDisabled(!available);
+    // It only looks disabled, since choosing it tries it again.
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, available ? 1 : ImGui::GetStyle().DisabledAlpha);
     if (ImGui::Selectable(std::format("{}   {}", key++, backend_info.name).c_str(),
                           &backend_info == controls.wanted.backend_info))
       controls.choose_backend(backend_info);
-    ImGui::EndDisabled();
+    ImGui::PopStyleVar();
     name_control(backend_info.name);
     tooltip(available ? backend_info.summary
                       : backend_info.summary + "\n\nUnavailable: " + obstacle->second);

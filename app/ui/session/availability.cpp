@@ -1,9 +1,26 @@
 #include "ui/session/availability.hpp"
 
+#include <iostream>
+#include <utility>
+
 namespace app::ui {
 
 void Availability::advance() {
   if (busy() && devices_.start_drivers()) try_next();
+  if (const BackendInfo* chosen = std::exchange(controls_.backend_to_retry, nullptr))
+    retry(*chosen);
+}
+
+void Availability::retry(const BackendInfo& backend_info) {
+  const auto obstacle = obstacle_to(backend_info, devices_, simulation_.configuration().scene);
+  if (obstacle) {
+    controls_.notice = {backend_info.name + " cannot run here: " + *obstacle, true};
+    std::cerr << "tandem: " << controls_.notice.text << '\n';
+    return;
+  }
+  lacking_.erase(&backend_info);
+  follow_scene();
+  controls_.wanted.backend_info = &backend_info;
 }
 
 void Availability::complete() {

@@ -21,6 +21,8 @@ class Availability {
 
  private:
   void try_next();
+  /// Chooses the backend if its obstacle has passed, as a full GPU's does.
+  void retry(const BackendInfo& backend_info);
 
   Devices& devices_;
   const Simulation& simulation_;
