@@ -73,5 +73,48 @@ TEST_F(ViewWindow, FollowsItsFileAndKeepsTheLastGoodPicture) {
   EXPECT_TRUE(eventually([&] { return green() == 200; })) << program->err();
 }
 
+TEST_F(Window, OpenShowsFilesAndScenes) {
+  pause();
+  ASSERT_NO_FATAL_FAILURE(enlarge());
+  create_directory(folder / "data");
+  folder.write("data/50% ##a.npy", flat_image(0, 100));
+  click("Open...");
+  click("data");
+  click("Open");
+  click("50% ");
+  click("Open");
+  ASSERT_NO_FATAL_FAILURE(wait_for_title("50% ##a.npy on gl-glsl"));
+  EXPECT_TRUE(eventually([&] { return greens({800, 360, 1, 1}).front() == 100; }));
+
+  press("o");
+  point_at("path");
+  // The letters of a path are not keys of the window.
+  xdotool({"type", TANDEM_SOURCE "/tests/scenes/native"});
+  press("Return");
+  wait_for_title("native on gl-glsl");
+}
+
+TEST_F(Window, ALoadedFileFixesItsSliderAndIsRemembered) {
+  pause();
+  ASSERT_NO_FATAL_FAILURE(enlarge());
+  folder.write("position.npy",
+               npy("'<f4'", "False", "(2, 4)", bytes_of<float>({-1, 0, 0, 1, 1, 0, 0, 1})));
+  press("o");
+  click("position.npy");
+  click("Load into scene");
+  point_at("Unload");
+  const Array loaded = screenshot();
+  click("bodies");
+  EXPECT_EQ(screenshot(), loaded);
+  EXPECT_THAT(program->err(), testing::Not(HasSubstr("has shape")));
+
+  quit();
+  ASSERT_NO_FATAL_FAILURE(open({}, "galaxy on gl-glsl"));
+  expect_message("position.npy' as position, as last time");
+  click("Unload");
+  const auto settings = folder / "tandem/settings.json";
+  EXPECT_TRUE(eventually([&] { return read_file(settings).find(".npy") == std::string::npos; }));
+}
+
 }  // namespace
 }  // namespace app

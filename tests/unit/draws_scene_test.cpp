@@ -190,6 +190,7 @@ TEST(DrawsInSceneFiles, MistakesAreRefusedAtTheirLine) {
            {"points = 'triples'\ncolormap = 'gray'", "13: 'colormap' needs 'colors'"},
            {"points = 'triples'\nradius = -1", "13: 'radius' must be from 0"},
            {"triangles = 'triples'\nindices = 'triples'", "11: 'triples' must hold integers"},
+           {"lines = 'triples'\ncolor = [255, 128, 0]", "13: 'color' must be from 0 to 1"},
            {"triangles = 'mouse'", "11: 'mouse' makes 0 triangles"},
            {"lines = 'triples'\nread = ['grid']",
             "13: 'read' needs a 'vertex' or 'fragment' shader"},

@@ -249,7 +249,7 @@ class DrawReader {
     if (colors) coloring.values = with_channel(buffer(*colors));
     if (const auto color = entry_.find("color")) {
       if (colors) color->refuse("give either 'color' or 'colors'");
-      coloring.color = read_vector(*color, 0, 1e6);
+      coloring.color = read_vector(*color, 0, flag("glow", false) ? 1e6 : 1);
     }
     const bool mapped =
         coloring.values && (coloring.values->magnitude || coloring.values->channels == 1);

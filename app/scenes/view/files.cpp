@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "data/records.hpp"
+#include "scenes/draws/diverging.hpp"
 #include "scenes/view/arrange.hpp"
 #include "scenes/view/precision.hpp"
 #include "support/text.hpp"
@@ -78,21 +79,18 @@ void move_colors_to_vertices(Dataset& surface) {
   std::iota(renumbered.begin(), renumbered.end(), 0);
 }
 
-/// Tells whether most of a volume lies nearer to zero than to its least value. An ordinary color
-/// map would show that part as fog.
-bool surrounds_zero(const Array& values, Range range) {
-  if (!(range.low < 0 && range.high > 0)) return false;
+/// Returns the median of a sample of the finite values, or NaN.
+double typical_value(const Array& values) {
   std::vector<double> sample;
   for (std::size_t i = 0; i < 4096; ++i) {
     // A large prime as the stride spreads the sample over all axes.
     const double value = values.at(i * 2654435761 % values.size());
     if (std::isfinite(value)) sample.push_back(value);
   }
-  if (sample.empty()) return false;
+  if (sample.empty()) return NAN;
   const auto middle = sample.begin() + std::ssize(sample) / 2;
   std::ranges::nth_element(sample, middle);
-  const double from_low = (*middle - range.low) / (range.high - range.low);
-  return from_low > 0.02 && std::abs(*middle) / std::max(range.high, -range.low) < from_low;
+  return *middle;
 }
 
 /// Makes a view from an entry, and keeps its arrays as the first contents of its buffers.
@@ -153,7 +151,8 @@ class ViewMaker {
                                          : finite_range(values);
     }
     view_.diverges =
-        reading.kind == volume && subject.range && surrounds_zero(values, *subject.range);
+        reading.kind == volume && subject.range &&
+        draws::suits_diverging_map(subject.range->low, typical_value(values), subject.range->high);
     subject.values = keep(entry, "values", values);
     return subject;
   }
@@ -307,11 +306,6 @@ Subject numbered(const FileViews::View& view, std::size_t number, DefaultFiles& 
   return subject;
 }
 
-void start_with_diverging_map(Scene& scene) {
-  Parameter& color_map = find_named(scene.parameters, "color_map", "parameter");
-  color_map.initial = color_map.parse("coolwarm");
-}
-
 OpenedFiles put_side_by_side(const std::deque<Group>& groups) {
   OpenedFiles opened;
   std::vector<Subject> subjects;
@@ -336,7 +330,10 @@ OpenedFiles put_side_by_side(const std::deque<Group>& groups) {
   std::ranges::move(refusals, std::back_inserter(opened.notes));
   opened.scene = make_scene(std::move(subjects), Role::constant);
   opened.scene.default_files = std::move(contents);
-  if (diverges) start_with_diverging_map(opened.scene);
+  if (diverges) {
+    find_named(opened.scene.parameters, "color_map", "parameter").initial =
+        static_cast<double>(draws::diverging_color_map());
+  }
   return opened;
 }
 

@@ -1,6 +1,6 @@
 #include "ui/panels/control_map.hpp"
 
-#include <imgui.h>
+#include <imgui_internal.h>
 #include <nlohmann/json.hpp>
 
 #include "support/files.hpp"
@@ -15,7 +15,8 @@ nlohmann::json written;
 }  // namespace
 
 void name_control(const std::string& label) {
-  if (path == nullptr) return;
+  // A window is hidden for its first frame, in which its items do not have their places yet.
+  if (path == nullptr || ImGui::GetCurrentWindowRead()->Hidden) return;
   const ImVec2 from = ImGui::GetItemRectMin();
   const ImVec2 to = ImGui::GetItemRectMax();
   current[label.substr(0, label.find("##"))] = {(from.x + to.x) / 2, (from.y + to.y) / 2};

@@ -48,7 +48,10 @@ void parameter_control(const Parameter& parameter, Parameters& values,
   row_label(parameter.name);
   double value = values[parameter.name];
   const std::string id = "##parameter " + parameter.name;
+  // The value of a disabled control is still worth reading.
+  ImGui::PushStyleVar(ImGuiStyleVar_DisabledAlpha, 0.6F);
   ImGui::BeginDisabled(!obstacle.empty());
+  ImGui::PopStyleVar();
   if (controls.at(static_cast<std::size_t>(parameter.values))(id.c_str(), parameter, value))
     values.set(parameter.name, value);
   ImGui::EndDisabled();

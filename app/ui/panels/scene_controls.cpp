@@ -1,3 +1,4 @@
+#include "scenes/view/relevance.hpp"
 #include "support/errors.hpp"
 #include "support/utf8.hpp"
 #include "ui/panels/control_map.hpp"
@@ -82,11 +83,11 @@ void scene_controls(Controls& controls, DeviceClass device) {
   loaded_files(controls);
   Configuration& wanted = controls.wanted;
   if (!wanted.scene->parameters.empty()) presets(wanted, device);
+  const bool viewing = controls.live || !wanted.scene->viewed_files.empty();
   for (const Parameter& parameter : wanted.scene->parameters) {
+    if (viewing && !view::has_effect(parameter.name, wanted.parameters)) continue;
     parameter_control(parameter, wanted.parameters,
-                      is_fixed_by_file(wanted, parameter)
-                          ? "The size of the file that the scene starts from sets this"
-                          : "");
+                      is_fixed_by_file(wanted, parameter) ? "The loaded file fixes this" : "");
   }
   hint(wanted.scene->mouse_help);
 }

@@ -186,7 +186,10 @@ class BenchmarkTool final : public Tool {
       return std::tie(each.scene, each.parameters, each.loaded, each.options.math,
                       each.options.frames_in_flight);
     };
-    return !measured_ || inputs(*measured_) != inputs(bench.simulation.configuration());
+    // The picture regains its size a moment after a docked view has closed.
+    const Configuration& open = bench.simulation.configuration();
+    return !measured_ || inputs(*measured_) != inputs(open) ||
+           (measured_->viewport != open.viewport && measurement_->busy());
   }
 
   std::optional<Configuration> measured_;

@@ -2,6 +2,7 @@
 #include <chrono>
 #include <utility>
 
+#include "scenes/draws/diverging.hpp"
 #include "support/text.hpp"
 #include "ui/panels/control_map.hpp"
 #include "ui/panels/theme.hpp"
@@ -86,6 +87,8 @@ class DataTool final : public Tool {
     ImGui::BeginChild("list", {0, std::ceil(std::min(0.3F * room.y, list_height))});
     if (added != nullptr)
       series_list(bench.simulation.plan(), added->series, known_, choice_.series, needs_.listed);
+    if (added == nullptr && !bench.controls.notice.error)
+      muted("Setting up the kernels that read the numbers...");
     ImGui::EndChild();
     ImGui::Spacing();
     ImGui::BeginChild("contents", {std::floor(0.64F * room.x), 0}, 0,
@@ -241,6 +244,15 @@ class DataTool final : public Tool {
     readout(*added);
   }
 
+  /// Takes the diverging map for a volume around zero, unless the user has chosen a map.
+  void clear_fog(const Series& series) {
+    const auto found = known_.find(series.name);
+    if (found == known_.end() || style_->color_map != 0) return;
+    const Statistics& values = found->second;
+    if (draws::suits_diverging_map(values.min, values.mean, values.max))
+      style_->color_map = draws::diverging_color_map();
+  }
+
   void toolbar(const DataPasses* added) {
     const Series& series = shown_;
     const bool volume = series.size.z > 1;
@@ -251,6 +263,7 @@ class DataTool final : public Tool {
       if (display == DataDisplay::space && !has_space_display(series)) continue;
       if (choice_button(name, shown == display)) {
         choice_.display = display;
+        if (volume && display == DataDisplay::space) clear_fog(series);
         if (marked_) table_.scroll_to(series, *marked_);
       }
       ImGui::SameLine();

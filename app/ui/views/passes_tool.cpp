@@ -25,14 +25,13 @@ void time_cells(double milliseconds, std::optional<double> total, const ImVec4& 
   ImGui::TableNextColumn();
   if (!total || !(*total > 0)) return;
   const auto share = static_cast<float>(milliseconds / *total);
-  const ImVec2 start = ImGui::GetCursorScreenPos();
-  const ImVec2 size(em(3.6F), ImGui::GetTextLineHeight());
-  ImGui::GetWindowDrawList()->AddRectFilled(
-      start, {start.x + share * size.x, start.y + size.y},
-      ImGui::GetColorU32({colour.x, colour.y, colour.z, 0.3F}), em(0.15F));
-  ImGui::Dummy(size);
-  ImGui::SetCursorScreenPos({start.x + em(0.2F), start.y});
+  const float start = ImGui::GetCursorPosX();
   text(share < 0.005F ? "<1%" : std::format("{:.0f}%", 100 * share));
+  ImGui::SameLine();
+  ImGui::SetCursorPos({start + em(2.4F), ImGui::GetCursorPosY() + em(0.25F)});
+  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colour);
+  ImGui::ProgressBar(share, {em(2.6F), em(0.45F)}, "");
+  ImGui::PopStyleColor();
 }
 
 void figure_cells(const PassFigures& pass) {

@@ -117,7 +117,7 @@ class ThreadsTool final : public Tool {
 
   void view_bar() {
     ImGui::AlignTextToFramePadding();
-    text("Colour");
+    text("Color");
     for (int index = 0; const char* name : {"block", "warp", "lane", "SM", "start order"}) {
       const auto colouring = static_cast<Colouring>(index++);
       ImGui::SameLine();
