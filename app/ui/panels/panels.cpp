@@ -99,9 +99,12 @@ void end_banner() {
 }
 
 void hotkeys(Controls& controls, const Simulation& simulation) {
-  if (ImGui::GetIO().WantTextInput || ImGui::GetTopMostPopupModal() != nullptr) return;
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.WantTextInput || ImGui::GetTopMostPopupModal() != nullptr) return;
   // ImGui would otherwise take Tab to start typing into the first slider.
   ImGui::SetKeyOwner(ImGuiKey_Tab, ImHashStr("hotkeys"));
+  // Shortcuts such as Ctrl+C and Alt+Tab are meant for the desktop or the browser.
+  if (io.KeyCtrl || io.KeyAlt || io.KeySuper) return;
   const auto pressed = [](ImGuiKey first, std::size_t later = 0) {
     return ImGui::IsKeyPressed(static_cast<ImGuiKey>(first + static_cast<int>(later)), false);
   };
@@ -113,7 +116,7 @@ void hotkeys(Controls& controls, const Simulation& simulation) {
       controls.choose_scene(built_in_scenes()[i], simulation.device().device_class);
   }
   controls.paused ^= pressed(ImGuiKey_Space);
-  controls.panel_hidden ^= pressed(ImGuiKey_Tab) && ImGui::GetIO().KeyMods == ImGuiMod_None;
+  controls.panel_hidden ^= pressed(ImGuiKey_Tab);
   controls.toggle_full_screen |= pressed(ImGuiKey_F) || pressed(ImGuiKey_F11);
   controls.choose_files |= pressed(ImGuiKey_O) && !controls.live;
   controls.vsync ^= pressed(ImGuiKey_V);
