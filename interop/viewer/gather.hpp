@@ -67,9 +67,9 @@ __host__ __device__ inline void convert(const Gather& gather, const Run& run) {
   using std::uint16_t, std::uint32_t, std::uint64_t, std::uint8_t;
   const bool is_index = gather.to == ElementType::uint32;
   switch (gather.from) {
-    case ElementType::boolean:
     case ElementType::uint8:
       return is_index ? convert<uint8_t, uint32_t>(run) : convert<uint8_t, uint8_t>(run);
+    case ElementType::boolean:
     case ElementType::int8: return convert<int8_t, int32_t>(run);
     case ElementType::int16: return convert<int16_t, int32_t>(run);
     case ElementType::uint16: return convert<uint16_t, uint32_t>(run);

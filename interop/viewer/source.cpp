@@ -49,7 +49,7 @@ ElementType packed_type(ElementType type, protocol::Part part) {
     return uint32;
   }
   switch (type) {
-    case boolean: return uint8;
+    case boolean:  // Bytes would stand for colors from 0 to 255.
     case int8:
     case int16: return int32;
     case uint16: return uint32;

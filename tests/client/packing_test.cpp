@@ -92,6 +92,8 @@ TEST(Packing, KeepsTheValuesOfEveryType) {
   EXPECT_THAT((converted<double, uint64_t>({uint64_t{1} << 63})), ElementsAre(0x1p63));
   const std::array<std::uint16_t, 2> bfloats{0x3fc0, 0xc120};
   EXPECT_THAT(packed<float>({bfloats.data(), ElementType::bfloat16, {2}}), ElementsAre(1.5, -10));
+  const std::array<bool, 2> flags{true, false};
+  EXPECT_THAT(packed<int32_t>({flags.data(), {2}}), ElementsAre(1, 0));
   const std::array<float3, 1> vectors{{{1, 2, 3}}};
   EXPECT_THAT(packed<float>({vectors.data(), {1}}), ElementsAre(1, 2, 3));
 }

@@ -51,7 +51,7 @@ struct PartInfo {
   Location location = Location::host;
   /// This is uint8, int32, uint32, float16, float32 or float64. Faces are uint32.
   ElementType type = ElementType::float32;
-  /// The caller's type. Booleans arrive as bytes of 0 and 1.
+  /// The caller's type. Booleans arrive as 0 and 1.
   ElementType original_type = ElementType::float32;
   std::uint32_t axes = 0;
   /// An extent may be 0, and then the part has no memory.
