@@ -26,7 +26,7 @@ class StandIn {
       }
       if (state_.data() == nullptr) continue;
       for (std::uint32_t view = 0; view < shared().view_count; ++view) take(view);
-      answer();
+      std::erase_if(asked_, [&](const protocol::SnapshotInfo& request) { return answer(request); });
       if (shared().control_count > 1) {
         shared().controls[0].value = shared().controls[0].high;
         shared().controls[1].value = 1;
@@ -58,7 +58,7 @@ class StandIn {
       memories_[{header.memory.view, header.memory.slot}] = {
           header.memory.generation, Mapping(message.descriptor, header.memory.size)};
     } else if (header.type == snapshot_request) {
-      asked_ = header.snapshot;
+      asked_.push_back(header.snapshot);
     }
   }
 
@@ -85,17 +85,17 @@ class StandIn {
     }
   }
 
-  /// The last pixel counts the arrays whose ends differed.
-  void answer() {
-    if (!asked_ || shared().views[asked_->view].taken < asked_->sequence) return;
-    std::vector<std::uint32_t> words = arrays_[asked_->view];
+  /// Returns false if it is too early. The last pixel counts the arrays whose ends differed.
+  bool answer(protocol::SnapshotInfo request) {
+    if (shared().views[request.view].taken < request.sequence) return false;
+    std::vector<std::uint32_t> words = arrays_[request.view];
     words.push_back(torn_);
     const Descriptor file = make_memory_file(4 * words.size());
     std::memcpy(Mapping(file, 4 * words.size()).data(), words.data(), 4 * words.size());
-    asked_->width = static_cast<int>(words.size());
-    asked_->height = 1;
-    channel_.send({.type = snapshot, .snapshot = *asked_}, {}, file.get());
-    asked_.reset();
+    request.width = static_cast<int>(words.size());
+    request.height = 1;
+    channel_.send({.type = snapshot, .snapshot = request}, {}, file.get());
+    return true;
   }
 
   Channel channel_{Descriptor(protocol::socket_descriptor)};
@@ -104,7 +104,7 @@ class StandIn {
   std::map<std::pair<std::uint32_t, std::uint32_t>, Memory> memories_;
   std::map<std::uint32_t, std::vector<std::uint32_t>> arrays_;
   std::uint32_t torn_ = 0;
-  std::optional<protocol::SnapshotInfo> asked_;
+  std::vector<protocol::SnapshotInfo> asked_;
 };
 
 }  // namespace
