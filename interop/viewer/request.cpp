@@ -55,7 +55,7 @@ ArrayView transposed(ArrayView array) {
 /// `check_shape` returns the shape that the viewer is told.
 void add(Request& request, protocol::Part part, const ArrayView& array, auto check_shape) try {
   const Source& source = request.sources[part].emplace(array, part);
-  const Shape shape = check_shape(source.shape);
+  const Shape& shape = check_shape(source.shape);
   protocol::PartInfo& info = request.contents.parts[part];
   info = {.present = true,
           .type = source.gather().to,
