@@ -25,13 +25,15 @@ void time_cells(double milliseconds, std::optional<double> total, const ImVec4& 
   ImGui::TableNextColumn();
   if (!total || !(*total > 0)) return;
   const auto share = static_cast<float>(milliseconds / *total);
-  const float start = ImGui::GetCursorPosX();
-  text(share < 0.005F ? "<1%" : std::format("{:.0f}%", 100 * share));
-  ImGui::SameLine();
-  ImGui::SetCursorPos({start + em(2.4F), ImGui::GetCursorPosY() + em(0.25F)});
-  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colour);
-  ImGui::ProgressBar(share, {em(2.6F), em(0.45F)}, "");
-  ImGui::PopStyleColor();
+  const ImVec2 cell = ImGui::GetCursorScreenPos();
+  const auto bar = [&](float length, ImU32 fill) {
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {cell.x + em(2.3F), cell.y + em(0.25F)},
+        {cell.x + em(2.3F + 1.9F * length), cell.y + em(0.7F)}, fill, em(0.1F));
+  };
+  bar(1, ImGui::GetColorU32(ImGuiCol_FrameBg));
+  bar(share, ImGui::GetColorU32(colour));
+  clipped_text(share < 0.005F ? "<1%" : std::format("{:.0f}%", 100 * share), em(4.2F));
 }
 
 void figure_cells(const PassFigures& pass) {
@@ -101,7 +103,7 @@ class PassesTool final : public Tool {
 
   void draw() override {
     overlay_bar();
-    const float side_width = std::min(em(18), ImGui::GetContentRegionAvail().x / 3);
+    const float side_width = std::min(em(24), ImGui::GetContentRegionAvail().x / 3.6F);
     ImGui::BeginChild("passes", {-side_width - em(0.6F), 0});
     backend_combo("##first", bench.controls.pair[0], bench.controls, colours::sides[0]);
     ImGui::SameLine();
