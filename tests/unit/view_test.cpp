@@ -234,7 +234,7 @@ TEST_F(ViewedFiles, APipeThatStallsDoesNotHoldUpItsLoader) {
   writer << "5\n";
   writer.close();
   loader.wait(60s);
-  EXPECT_THAT(floats(loader.take({}).value(), "values_1"), ElementsAre(1, 25));
+  EXPECT_THAT(floats(loader.take({}).value_or(OpenedFiles{}), "values_1"), ElementsAre(1, 25));
 }
 
 TEST_F(ViewedFiles, ScenesLoadThemByTheirNames) {
