@@ -35,8 +35,8 @@ tandem::detail::Descriptor take_socket() {
 
 /// Opens the window on the first backend and device that work. The job's GPU comes first, and
 /// CUDA is left alone unless it is asked for, since a context takes much of the job's memory.
-void open_on_best_device(std::optional<ui::Application>& application, ui::Start start,
-                         ui::SettingsFile& settings, live::Connection& connection) {
+std::unique_ptr<ui::Application> open_on_best_device(ui::Start start, ui::SettingsFile& settings,
+                                                     live::Connection& connection) {
   const protocol::OpenInfo& options = connection.options();
   const std::string named = live::to_text(options.backend);
   std::vector<std::string> backends{"gl-glsl", "vk-glsl"};
@@ -51,8 +51,7 @@ void open_on_best_device(std::optional<ui::Application>& application, ui::Start 
       start.backend = backend;
       start.devices.device = device;
       try {
-        application.emplace(start, settings, &connection);
-        return;
+        return std::make_unique<ui::Application>(start, settings, &connection);
       } catch (const std::runtime_error& error) {
         reasons += (reasons.empty() ? "" : "; ") + std::string(error.what());
       }
@@ -73,7 +72,7 @@ class LiveWindow {
     if (options.may_use_window && glfw_.emplace().has_display()) {
       try {
         start.platform = std::make_shared<ui::Desktop>(size, devices.validate, ui::Geometry{});
-        open_on_best_device(application_, start, settings_, connection);
+        application_ = open_on_best_device(start, settings_, connection);
         return;
       } catch (const Unavailable&) {
         if (!options.may_serve) throw;
@@ -85,17 +84,17 @@ class LiveWindow {
           "page");
     }
     start.platform = ui::serve({options.port, size});
-    open_on_best_device(application_, start, settings_, connection);
+    application_ = open_on_best_device(start, settings_, connection);
   }
 
-  ui::Application* operator->() { return &application_.value(); }
+  ui::Application* operator->() { return application_.get(); }
 
  private:
   std::optional<ui::Glfw> glfw_;
   /// With no path, the user's remembered session is neither read nor written.
   ui::SettingsFile settings_{std::nullopt};
   live::ViewsScene empty_;
-  std::optional<ui::Application> application_;
+  std::unique_ptr<ui::Application> application_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "scenes/live/plot_history.hpp"
 #include "scenes/live/scene.hpp"
+#include "support/text.hpp"
 
 namespace app::live {
 namespace {
@@ -34,7 +35,7 @@ TEST(LiveScene, ACountThatChangesInEveryFrameSeldomNeedsANewPlan) {
       plan = scene->scene().plan(setup);
       ++plans;
     }
-    ASSERT_GE(plan.resources[find_resource(plan, "1. cloud").value()].bytes(), 12 * points);
+    ASSERT_GE(find_named(plan.resources, "1. cloud", "input").bytes(), 12 * points);
   }
   EXPECT_LE(plans, 30);
 }

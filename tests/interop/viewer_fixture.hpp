@@ -18,8 +18,8 @@ bool is_running(int process);
 
 Rgb color_at(const Snapshot& snapshot, int x, int y);
 
-/// Runs the real viewer with validation on, and expects no complaint from it. It first runs the shell
-/// commands in the file "environment" of the folder.
+/// Runs the real viewer with validation on, and expects no complaint from it. It first runs the
+/// shell commands in the file "environment" of the folder.
 class ViewerTest : public testing::Test {
  protected:
   void TearDown() override;
@@ -29,7 +29,7 @@ class ViewerTest : public testing::Test {
   [[nodiscard]] ViewerOptions in_window() const;
 
   app::ScratchFolder folder;
-  std::optional<Viewer> viewer;
+  std::unique_ptr<Viewer> viewer;
 
  private:
   std::string program_ = write_program();

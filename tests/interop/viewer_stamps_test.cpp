@@ -66,7 +66,7 @@ class Stamps : public ViewerTest {
 };
 
 TEST_F(Stamps, HostArraysArriveWholeUpToTheLast) {
-  viewer.emplace("test", hidden());
+  viewer = std::make_unique<Viewer>("test", hidden());
   std::vector<std::uint32_t> pixels(side * side);
   expect_whole_arrays_up_to_the_last([&](std::uint32_t number) {
     std::ranges::fill(pixels, opaque | number);
@@ -85,7 +85,7 @@ TEST_F(Stamps, DeviceArraysArriveWholeUpToTheLast) {
   for (const char* backend : {"gl-glsl", "vk-glsl", "gl-cuda"}) {
     ViewerOptions options = hidden(backend);
     options.device = 0;
-    viewer.emplace("test", options);
+    viewer = std::make_unique<Viewer>("test", options);
     expect_whole_arrays_up_to_the_last([&](std::uint32_t number) {
       const std::vector<std::uint32_t> half(side * side / 2, opaque | number);
       for (const std::size_t first : {std::size_t{0}, half.size()}) {
@@ -157,9 +157,10 @@ class ScriptedJob {
   }
 
   std::optional<std::uint32_t> stamp_in_snapshot(std::uint32_t number) {
-    const detail::Message message = answer(number, 60s).value();
-    const protocol::SnapshotInfo& info = message.header.snapshot;
-    const detail::Mapping pixels(message.descriptor, 4UL * info.width * info.height);
+    const std::optional<detail::Message> message = answer(number, 60s);
+    if (!message) throw std::runtime_error("the viewer has sent no snapshot");
+    const protocol::SnapshotInfo& info = message->header.snapshot;
+    const detail::Mapping pixels(message->descriptor, 4UL * info.width * info.height);
     return stamp_of({pixels.data(), pixels.size()});
   }
 

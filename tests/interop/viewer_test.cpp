@@ -45,7 +45,7 @@ class ViewerOnBackend : public ViewerTest, public testing::WithParamInterface<st
     const auto& known = app::known_backends();
     const auto backend = std::ranges::find(known, GetParam(), &app::BackendInfo::name);
     if (const auto obstacle = obstacle_to(*backend, devices())) GTEST_SKIP() << *obstacle;
-    viewer.emplace("test", hidden(GetParam()));
+    viewer = std::make_unique<Viewer>("test", hidden(GetParam()));
   }
 };
 
@@ -100,14 +100,14 @@ INSTANTIATE_TEST_SUITE_P(Each, ViewerOnBackend,
                          });
 
 TEST_F(ViewerTest, ShowsPlanesOfBooleansAndVolumes) {
-  viewer.emplace("test", hidden());
+  viewer = std::make_unique<Viewer>("test", hidden());
   std::array<bool, 4UL * 5 * 6> planes{};
   planes[7] = planes[30 + 8] = planes[90 + 7] = true;
   viewer->show({planes.data(), {1, 4, 5, 6}});
   const Snapshot image = viewer->snapshot();
   EXPECT_THAT(color_at(image, 1, 1), ElementsAre(255, 0, 0));
   EXPECT_THAT(color_at(image, 2, 1), ElementsAre(0, 255, 0));
-  EXPECT_NE(image.pixels.at(7).w, 0);
+  EXPECT_EQ(image.pixels.at(7).w, 255);
   EXPECT_EQ(image.pixels.at(8).w, 0);
 
   const std::vector<float> block(6UL * 6 * 6, 1);
@@ -116,7 +116,7 @@ TEST_F(ViewerTest, ShowsPlanesOfBooleansAndVolumes) {
 }
 
 TEST_F(ViewerTest, LeavesOutFacesWithBadIndices) {
-  viewer.emplace("test", hidden());
+  viewer = std::make_unique<Viewer>("test", hidden());
   const std::array<float, 8> corners{0, 0, 1, 0, 0, 1, 1, 1};
   const std::array<std::uint8_t, 12> reds{255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0};
   const auto red_pixels = [&](std::vector<int> faces) {
@@ -134,7 +134,7 @@ TEST_F(ViewerTest, LeavesOutFacesWithBadIndices) {
 TEST_F(ViewerTest, AnArrayThatIsTooLargeLeavesTheOthersRunning) {
   const app::DeviceTraits& device = open_backend(app::gl_glsl_backend(), devices());
   if (device.max_buffer_bytes > 1 << 28) SKIP_INAPPLICABLE() << "this device's buffers are huge";
-  viewer.emplace("test", hidden());
+  viewer = std::make_unique<Viewer>("test", hidden());
   const std::vector<std::uint8_t> pixels = random_bytes(5UL * 6 * 4);
   const std::vector<float> huge(device.max_buffer_bytes / 4 + 1024);
   viewer->show({pixels.data(), {5, 6, 4}}, {.name = "small"});
@@ -146,7 +146,7 @@ TEST_F(ViewerTest, AnArrayThatIsTooLargeLeavesTheOthersRunning) {
 }
 
 TEST_F(ViewerTest, TheJobOutlivesAStoppedAndAKilledViewer) {
-  viewer.emplace("test", hidden());
+  viewer = std::make_unique<Viewer>("test", hidden());
   ASSERT_EQ(kill(viewer->process_id(), SIGSTOP), 0);
   // Each array is larger than the last, so announcements of new memory fill the socket.
   std::vector<std::uint8_t> pixels;
@@ -166,7 +166,7 @@ TEST_F(ViewerTest, ExitsWhenTheJobHasEndedAndNobodyIsLooking) {
   const app::ScratchFolder own;
   // The viewer must not keep this open, although it inherits it.
   const std::ofstream inherited(own / "file");
-  viewer.emplace("test", hidden());
+  viewer = std::make_unique<Viewer>("test", hidden());
   const int process = viewer->process_id();
   for (const auto& entry :
        std::filesystem::directory_iterator("/proc/" + std::to_string(process) + "/fd")) {
@@ -198,7 +198,7 @@ app::Descriptor visit(const std::string& url) {
 }
 
 TEST_F(ViewerTest, StaysForAPageThatIsOpenOrReloading) {
-  viewer.emplace("looked-at", hidden());
+  viewer = std::make_unique<Viewer>("looked-at", hidden());
   const int process = viewer->process_id();
   viewer->plot("loss", 1);
   std::optional<app::Descriptor> page(visit(viewer->url()));
@@ -216,7 +216,7 @@ TEST_F(ViewerTest, OutlastsAFullDeviceAndEndsWithALostOne) {
   folder.write("environment", std::format("cd '{}'\nexport LD_PRELOAD=./failing_vulkan.so "
                                           "ASAN_OPTIONS=verify_asan_link_order=0",
                                           folder.path().string()));
-  viewer.emplace("test", hidden("vk-glsl"));
+  viewer = std::make_unique<Viewer>("test", hidden("vk-glsl"));
   const std::vector<std::uint8_t> pixels = random_bytes(8UL * 6 * 4);
   folder.write("out-of-memory", "");
   viewer->show({pixels.data(), {5, 6, 4}});
@@ -244,7 +244,9 @@ TEST_F(ViewerTest, PrefersTheJobsGpuButDoesWithoutIt) {
          .open = {.width = 64, .height = 64, .may_serve = true, .preferred_device = preferred}},
         "test", file.get());
     ASSERT_TRUE(own_end.wait(std::chrono::minutes(1)));
-    EXPECT_EQ(own_end.receive().value().header.type, protocol::MessageType::ready);
+    const std::optional<detail::Message> answer = own_end.receive();
+    EXPECT_EQ(answer ? answer->header.type : protocol::MessageType::error,
+              protocol::MessageType::ready);
     const detail::Mapping memory(file, sizeof(protocol::SharedState));
     const auto& halves = reinterpret_cast<protocol::SharedState*>(memory.data())->device_uuid;
     EXPECT_EQ(std::bit_cast<Uuid>(std::array{halves[0].load(), halves[1].load()}) == preferred,
@@ -264,7 +266,7 @@ TEST_F(ViewerTest, SaysWhyItCannotStart) {
 }
 
 TEST_F(ViewerTest, RefusesNonsense) {
-  viewer.emplace("test", hidden());
+  viewer = std::make_unique<Viewer>("test", hidden());
   const std::vector<float> field(64UL * 30);
   EXPECT_REFUSED(viewer->show(field.data(), {}), invalid_argument, "above 0");
   EXPECT_REFUSED(viewer->show(field.data(), {40, 30, 64}), invalid_argument, "not pixels");

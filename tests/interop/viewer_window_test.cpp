@@ -35,7 +35,7 @@ class ViewerWindow : public ViewerTest {
     }
   }
 
-  void open() { viewer.emplace("viewer-test", in_window()); }
+  void open() { viewer = std::make_unique<Viewer>("viewer-test", in_window()); }
 
   /// Returns the visible window, or 0.
   [[nodiscard]] Window window() const {
@@ -162,7 +162,7 @@ TEST_F(ViewerWindow, ShowsDeviceMemoryOnTheCallersStream) {
   SKIP_WITHOUT_CUDA();
   ViewerOptions options = in_window();
   options.device = 0;
-  viewer.emplace("viewer-test", options);
+  viewer = std::make_unique<Viewer>("viewer-test", options);
   expect_shown_from_device<uchar4>({10, 20, 30, 0}, {10, 20, 30});
   expect_shown_from_device<float4>({1, 0.2F, 0, 1}, {255, 51, 0});
   expect_shown_from_device<float>(0.2F, {51, 51, 51});
@@ -235,7 +235,7 @@ TEST_F(ViewerWindow, TakesAtMostThirtyArraysASecond) {
 TEST_F(ViewerWindow, PausingHoldsThePictureButNotTheJob) {
   ViewerOptions options = in_window();
   options.vsync = true;
-  viewer.emplace("viewer-test", options);
+  viewer = std::make_unique<Viewer>("viewer-test", options);
   send("mousemove 900 700");
   show_gray(1);
   expect_shown(20, 15, {1, 1, 1});

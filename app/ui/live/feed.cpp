@@ -179,7 +179,12 @@ bool Feed::follow_tool() {
   if (versions_.empty() || bench_.controls.view != View::data ||
       versions_.back()->has_true_shapes())
     return false;
-  arrange(views_, {});
+  try {
+    arrange(views_, {});
+  } catch (...) {
+    bench_.controls.view = View::scene;
+    throw;
+  }
   return true;
 }
 

@@ -21,15 +21,19 @@ void copy_alpha(const Array& values, const view::Reading& reading, Array& pixels
 /// The image gets a plan of its own, so that the window's picture stays as it is.
 Array draw_image(const ToolContext& bench, const live::View& view, const view::Reading& reading) {
   Simulation& running = bench.simulation;
-  const std::string name = view.buffer_name(0);
-  const Array values = running.backend().read(live::find_resource(running.plan(), name).value());
+  const auto input_of = [&](const Simulation& simulation) {
+    const auto id = live::find_resource(simulation.plan(), view.buffer_name(0));
+    if (!id) throw std::logic_error("the plan lacks the array of '" + view.name + "'");
+    return *id;
+  };
+  const Array values = running.backend().read(input_of(running));
   const Scene scene = live::image_scene(view);
   Simulation alone(bench.devices, {&scene,
                                    running.configuration().backend_info,
                                    Parameters(scene.parameters, running.device().device_class),
                                    {static_cast<unsigned>(reading.shape[1]),
                                     static_cast<unsigned>(reading.shape[0])}});
-  write_input(alone, live::find_resource(alone.plan(), name).value(), values.bytes);
+  write_input(alone, input_of(alone), values.bytes);
   alone.redraw();
   Array pixels = alone.read_picture();
   if (reading.channels == 4 && !view.is_picture()) copy_alpha(values, reading, pixels);
