@@ -118,6 +118,14 @@ TEST_P(Gravity, AnOutlierLeavesTheTreeIntact) {
   EXPECT_LT(expect_within(1e-2, scene, bodies, 0.01).leaf_pairs, 1.5 * without);
 }
 
+TEST_P(Gravity, ABodyThatIsFlungOutOfRangeSpoilsNoOther) {
+  const Scene scene = checked_scene();
+  Simulation simulation = start(scene, {{"tolerance", 1e-3}, {"bodies", 1200}});
+  Array bodies = gravity::inputs.front().make(1200);
+  bodies.as<glm::vec4>()[0] = {1e30F, 0, -1e25F, 1};
+  take_checked_step(simulation, bodies, 0.01);
+}
+
 TEST_P(Gravity, FullListsCostNoAccuracy) {
   const galaxy::StepReport report =
       expect_within(1e-3, checked_scene({.list_size = 30}), gravity::inputs[1].make(4200), 0.01);
