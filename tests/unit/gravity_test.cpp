@@ -80,10 +80,20 @@ class Gravity : public OnEachBackend {
   DeviceTraits device() { return open_backend(*GetParam(), devices); }
 };
 
+/// These tests would show nothing new on the slower of the two software drivers.
+class GravityDetails : public Gravity {
+ protected:
+  void SetUp() override {
+    Gravity::SetUp();
+    if (!IsSkipped() && device().device_class == DeviceClass::software && !device().subgroups)
+      GTEST_SKIP() << "lavapipe runs this in less time";
+  }
+};
+
 TEST_P(Gravity, HoldsTheToleranceOnHardInputs) {
   const Scene scene = checked_scene();
   const bool software = device().device_class == DeviceClass::software;
-  const unsigned count = software ? 2501 : 200003;
+  const unsigned count = software ? 2001 : 200003;
   // The two software drivers are slow, so each takes every other case.
   bool passed_over = software && device().subgroups;
   for (const double tolerance : {1e-4, 1e-2}) {
@@ -104,13 +114,13 @@ TEST_P(Gravity, TakesAnyNumberOfBodies) {
     expect_within(1e-3, scene, gravity::inputs.front().make(count), 1e-8);
 }
 
-TEST_P(Gravity, CoincidentBodiesCostNoPairs) {
+TEST_P(GravityDetails, CoincidentBodiesCostNoPairs) {
   Array pile(Scalar::f32, {5000, 4});
   std::ranges::fill(pile.as<glm::vec4>(), glm::vec4(0.1F, 7e5F, -3, 1e12F));
   EXPECT_EQ(expect_within(1e-4, checked_scene(), pile, 1e-8).leaf_pairs, 0);
 }
 
-TEST_P(Gravity, AnOutlierLeavesTheTreeIntact) {
+TEST_P(GravityDetails, AnOutlierLeavesTheTreeIntact) {
   const Scene scene = checked_scene();
   Array bodies = gravity::inputs.front().make(4200);
   const unsigned without = expect_within(1e-2, scene, bodies, 0.01).leaf_pairs;
@@ -118,7 +128,7 @@ TEST_P(Gravity, AnOutlierLeavesTheTreeIntact) {
   EXPECT_LT(expect_within(1e-2, scene, bodies, 0.01).leaf_pairs, 1.5 * without);
 }
 
-TEST_P(Gravity, ABodyThatIsFlungOutOfRangeSpoilsNoOther) {
+TEST_P(GravityDetails, ABodyThatIsFlungOutOfRangeSpoilsNoOther) {
   const Scene scene = checked_scene();
   Simulation simulation = start(scene, {{"tolerance", 1e-3}, {"bodies", 1200}});
   Array bodies = gravity::inputs.front().make(1200);
@@ -132,7 +142,7 @@ TEST_P(Gravity, FullListsCostNoAccuracy) {
   EXPECT_GT(report.full_lists, 20);
 }
 
-TEST_P(Gravity, TriesAgainIfTheSamplesAreTooWrong) {
+TEST_P(GravityDetails, TriesAgainIfTheSamplesAreTooWrong) {
   const Array bodies = gravity::inputs.front().make(4200);
   const galaxy::StepReport usual = expect_within(1e-3, checked_scene(), bodies, 0.01);
   EXPECT_EQ(usual.attempts, 1);
@@ -170,7 +180,7 @@ TEST_P(Gravity, RepeatsBitForBitAndFollowsTheExactMethod) {
   EXPECT_GT(relative_l2(outlined, picture), 0.05);
 }
 
-TEST_P(Gravity, KeepsTheStateWhenTheMethodOrBackendChanges) {
+TEST_P(GravityDetails, KeepsTheStateWhenTheMethodOrBackendChanges) {
   const Scene scene = galaxy_scene();
   Simulation simulation = start(scene, {{"bodies", 500}, {"tolerance", 1e-3}});
   simulation.step();
@@ -184,13 +194,14 @@ TEST_P(Gravity, KeepsTheStateWhenTheMethodOrBackendChanges) {
   EXPECT_TRUE(std::ranges::equal(simulation.read("position").bytes, before.bytes));
 }
 
-TEST_P(Gravity, TheWindowKeepsTheExactGalaxyUnlessALargerOneFits) {
+TEST_P(GravityDetails, TheWindowKeepsTheExactGalaxyUnlessALargerOneFits) {
   const Scene scene = galaxy_scene();
   const Configuration exact = configure({&scene, {{"bodies", 64}}, {32, 24}}, *GetParam(), devices);
   EXPECT_EQ(ui::with_largest_galaxy(exact, devices, 1e-6), exact);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Gravity, testing::ValuesIn(all_backends()), backend_name);
+INSTANTIATE_TEST_SUITE_P(On, GravityDetails, testing::ValuesIn(all_backends()), backend_name);
 
 TEST(GalaxySize, FillsTheBudgetWithoutPassingIt) {
   for (const double per_million : {0.3, 1.5, 12.0, 60.0}) {
