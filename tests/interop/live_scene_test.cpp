@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "compile/compilers.hpp"
 #include "scenes/live/plot_history.hpp"
 #include "scenes/live/scene.hpp"
 #include "support/text.hpp"
@@ -38,6 +39,19 @@ TEST(LiveScene, ACountThatChangesInEveryFrameSeldomNeedsANewPlan) {
     ASSERT_GE(find_named(plan.resources, "1. cloud", "input").bytes(), 12 * points);
   }
   EXPECT_LE(plans, 30);
+}
+
+TEST(LiveScene, ItsOwnKernelsCompileForCuda) {
+  Description picture{.kind = tandem::ViewKind::image, .is_picture = true};
+  picture.parts[0] = {Scalar::f32, {30, 40}};
+  const ViewsScene views({{.name = "picture", .description = picture}});
+  const Parameters parameters(views.scene().parameters, DeviceClass::discrete);
+  const Plan plan = views.scene().plan({parameters, {}, {640, 480}, {}});
+  ASSERT_EQ(plan.kernels.size(), 2);
+  for (const Kernel& kernel : plan.kernels) {
+    const std::string source = kernel_source(plan, kernel, {Language::cuda, Math::fast});
+    EXPECT_NO_THROW(compile_cuda(kernel.pass.label, source, 90, Math::fast));
+  }
 }
 
 TEST(PlotHistory, KeepsSpikesAndGapsInBoundedMemory) {

@@ -17,7 +17,12 @@ void draw_control(live::protocol::Control& control) {
   const std::string name = live::to_text(control.name);
   double value = control.value;
   if (!control.is_button) {
-    row_label(name);
+    if (ImGui::GetContentRegionAvail().x >= em(14)) {
+      row_label(name);
+    } else {
+      text(name);
+      ImGui::SetNextItemWidth(-FLT_MIN);
+    }
     if (slider("##slider", value, control.low, control.high, "%.5g")) control.value = value;
     name_control(name);
     tooltip("Ctrl+click to type a value");
