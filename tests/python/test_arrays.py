@@ -1,6 +1,7 @@
 """What the viewer draws for each kind of array, and which arrays are refused."""
 
 import array
+import sys
 import weakref
 
 import numpy as np
@@ -62,11 +63,20 @@ def test_masked_values_are_drawn_as_nan(viewer):
     np.testing.assert_array_equal(viewer.snapshot(), expected)
 
 
-def test_lists_and_buffers(viewer):
-    assert_shows(viewer, FIELD.tolist(), FIELD)
+@pytest.mark.parametrize("numpy", [np, None])
+def test_lists_and_buffers(viewer, numpy, monkeypatch):
+    def show(values, **options):
+        with monkeypatch.context() as patch:
+            patch.setitem(sys.modules, "numpy", numpy)
+            viewer.show(values, "field", range=(0, 100), colormap="gray", **options)
+            return viewer.snapshot()
+
+    assert_gray(np.asarray(show(FIELD.tolist())), FIELD)
     for row in array.array("h", [0, 50, 100]), bytes([0, 50, 100]), (0, 50, 100):
-        viewer.show(row, "field", kind="image", range=(0, 100), colormap="gray")
-        assert_gray(viewer.snapshot(), [[0, 50, 100]])
+        assert_gray(np.asarray(show(row, kind="image")), [[0, 50, 100]])
+    for refused in [[1, 2], [3]], [[1], 2], "text", None:
+        with pytest.raises(TypeError, match="; pass"):
+            show(refused)
 
 
 def test_dlpack_offset_and_lanes(viewer):

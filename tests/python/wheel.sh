@@ -10,21 +10,19 @@ fail() { echo "$*" >&2; exit 1; }
 unset PYTHONPATH TANDEM_PROGRAM VK_ADD_LAYER_PATH
 export XDG_CACHE_HOME=$work/cache
 
-"$python" -m pip wheel --quiet --no-index --no-deps --no-build-isolation "$source"
-# The environment takes NumPy from the interpreter that makes it.
-"$python" -m venv --without-pip --system-site-packages "new environment"
+"$python" -m pip wheel --quiet --no-index "$source"
+"$python" -m venv --without-pip "new environment"
 "$python" -m pip --python "new environment" install --quiet --no-index tandem-*-cp312-abi3-*.whl
 
 "new environment/bin/tandem" --version
 "new environment/bin/python" - <<'PYTHON'
 import os
-import numpy
 import tandem
 
-image = numpy.arange(60, dtype="uint8").reshape(4, 5, 3)
+image = memoryview(bytes(range(60))).cast("B", (4, 5, 3))
 with tandem.Viewer(serve=True) as viewer:
     assert viewer.show(image)
-    assert (viewer.snapshot()[..., :3] == image).all()
+    assert [[pixel[:3] for pixel in row] for row in viewer.snapshot().tolist()] == image.tolist()
     with open(f"/proc/{viewer.pid}/maps") as maps, open("loaded", "w") as loaded:
         loaded.write(maps.read())
 assert tandem.__file__.startswith(os.getcwd())

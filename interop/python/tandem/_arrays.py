@@ -8,7 +8,8 @@ No framework is imported here: whoever passes an array has imported its framewor
 import contextlib
 import functools
 import sys
-from collections.abc import Callable
+from array import array as typed_array
+from collections.abc import Buffer, Callable
 from typing import Any
 
 from ._native import Array, from_capsule, from_exchange_api, from_interface
@@ -16,6 +17,11 @@ from ._native import Array, from_capsule, from_exchange_api, from_interface
 # These numbers are DLPack's.
 _LEGACY_STREAM = 1
 _CUDA_DEVICE_TYPES = (2, 13)
+
+_NOT_AN_ARRAY = (
+    "it is not an array of numbers; pass a dense array of PyTorch, CuPy, JAX or NumPy, a list, or "
+    "any object with __dlpack__ or __cuda_array_interface__"
+)
 
 
 def describe(array: object, role: str = "") -> Array:
@@ -122,7 +128,11 @@ def _read_any(array: Any) -> Array:
         return _read_dlpack(array)
     if isinstance(interface, dict):
         return from_interface(array, interface, _LEGACY_STREAM, True)
-    return _read_numpy(_to_numpy(array))
+    try:
+        import numpy
+    except ImportError:
+        return _read_without_numpy(array)
+    return _read_numpy(_convert(numpy, array))
 
 
 def _read_dlpack(array: Any) -> Array:
@@ -150,16 +160,32 @@ def _read_dlpack(array: Any) -> Array:
     return from_capsule(capsule, _LEGACY_STREAM, True)
 
 
-def _to_numpy(array: Any) -> Any:
-    import numpy
-
+def _convert(numpy: Any, array: Any) -> Any:
     try:
         converted = numpy.asarray(memoryview(array) if isinstance(array, bytes) else array)
     except (TypeError, ValueError, RuntimeError) as error:
         raise TypeError("NumPy cannot convert it; pass one array, or stack its parts") from error
     if converted.dtype.kind in "OSU":
-        raise TypeError(
-            "it is not an array of numbers; pass a dense array of PyTorch, CuPy, JAX or NumPy, "
-            "a list, or any object with __dlpack__ or __cuda_array_interface__"
-        )
+        raise TypeError(_NOT_AN_ARRAY)
     return converted
+
+
+def _read_without_numpy(values: Any) -> Array:
+    """Reads a buffer or nested lists, one number at a time."""
+    typecode, typestr = "d", "<f8"
+    if isinstance(values, Buffer):
+        view = memoryview(values)
+        values = view.tolist()
+        if view.format == "B":
+            typecode, typestr = "B", "|u1"
+    shape, items = [], [values]
+    try:
+        while items and isinstance(items[0], (list, tuple, range)):
+            (length,) = set(map(len, items))
+            shape.append(length)
+            items = [item for row in items for item in row]
+        numbers = typed_array(typecode, items)
+    except (TypeError, ValueError) as error:
+        raise TypeError(_NOT_AN_ARRAY) from error
+    interface = {"typestr": typestr, "shape": shape, "data": (numbers.buffer_info()[0], False)}
+    return from_interface(numbers, interface, None, False)

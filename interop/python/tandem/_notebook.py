@@ -2,6 +2,7 @@
 
 import base64
 import html
+import math
 import struct
 import sys
 import zlib
@@ -27,8 +28,7 @@ def to_html(title: str, url: str | None, pixels: Any = None) -> str:
         caption = f'<a href="{html.escape(url)}" target="_blank" rel="noopener">Open {caption}</a>'
     if pixels is None:
         return f"<p>{caption}</p>"
-    step = -(-max(pixels.shape) // _LARGEST_SIDE)
-    picture = base64.b64encode(_to_png(pixels[::step, ::step])).decode()
+    picture = base64.b64encode(_to_png(pixels)).decode()
     return f'<p>{caption}</p><img alt="The latest array" src="data:image/png;base64,{picture}">'
 
 
@@ -38,7 +38,11 @@ def _to_png(pixels: Any) -> bytes:
             struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
         )
 
+    # A large picture is thinned out, since the notebook's file keeps it.
     height, width, _ = pixels.shape
-    header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
-    rows = zlib.compress(b"".join(b"\0" + row.tobytes() for row in pixels))
+    step = math.ceil(max(height, width) / _LARGEST_SIDE)
+    flat = memoryview(pixels).cast("B").cast("I")
+    kept = [flat[y * width : (y + 1) * width : step] for y in range(0, height, step)]
+    header = struct.pack(">IIBBBBB", len(kept[0]), len(kept), 8, 6, 0, 0, 0)
+    rows = zlib.compress(b"".join(b"\0" + row.tobytes() for row in kept))
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + header) + chunk(b"IDAT" + rows) + chunk(b"IEND")

@@ -11,7 +11,7 @@ import urllib.parse
 import warnings
 import weakref
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Literal, Self, SupportsFloat
+from typing import TYPE_CHECKING, Any, Literal, Self, SupportsFloat, cast
 
 from . import _native, _notebook, _program
 from ._arrays import describe
@@ -142,10 +142,13 @@ class Viewer:
         """Waits until a view has its latest array, and returns its picture as H x W x 4 bytes.
 
         An image comes at its own size. Without a name, the view is the one that was shown last.
+        Where NumPy is not installed, the picture is a memoryview.
         """
-        import numpy
-
         pixels, height, width = self._client.snapshot(_text(name or "", "name"))
+        try:
+            import numpy
+        except ImportError:
+            return cast("Any", memoryview(pixels).cast("B", (height, width, 4)))
         return numpy.frombuffer(pixels, numpy.uint8).reshape(height, width, 4)
 
     def wait(self) -> None:

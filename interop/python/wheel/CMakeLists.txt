@@ -4,10 +4,8 @@ cmake_minimum_required(VERSION 3.25)
 project(tandem_wheel LANGUAGES NONE)
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
 
-# pip's PYTHONPATH hides the packages of the pinned interpreter.
 add_custom_target(package ALL VERBATIM USES_TERMINAL WORKING_DIRECTORY ${root}
-  COMMAND env -u PYTHONPATH -u MAKEFLAGS
-    bash -euo pipefail -c ". scripts/setup.sh && build tandem_python")
+  COMMAND bash -euo pipefail -c ". scripts/setup.sh && build tandem_python")
 
 function(install_component component folder)
   install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY OUTPUT_QUIET
