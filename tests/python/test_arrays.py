@@ -86,7 +86,7 @@ def test_dlpack_offset_and_lanes(viewer):
 
 def test_images_keep_their_pixels(viewer):
     image = np.random.default_rng(3).integers(0, 256, (6, 8, 3), dtype="uint8")
-    for layout in image, image.transpose(2, 0, 1):
+    for layout in image, image.transpose(2, 0, 1), image[np.newaxis]:
         viewer.show(layout, "image")
         picture = viewer.snapshot("image")
         assert picture.dtype == np.uint8
