@@ -23,9 +23,11 @@ else
   set -- "$@" "-DTANDEM_GIT_URL=file://$work/origin"
 fi
 
-for package in glad imgui CLI11 nlohmann_json PNG GTest OpenGL Vulkan; do
+for package in glfw3 glad imgui CLI11 nlohmann_json PNG GTest OpenGL Vulkan; do
   set -- "$@" "-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON"
 done
 "$cmake" -S "$work/consumer" -B "$work/build" --no-warn-unused-cli "$@"
 "$cmake" --build "$work/build" --parallel "$(nproc)"
-env -u DISPLAY -u WAYLAND_DISPLAY -u XDG_RUNTIME_DIR "$work/build/consumer"
+for program in consumer older; do
+  env -u DISPLAY -u WAYLAND_DISPLAY -u XDG_RUNTIME_DIR "$work/build/$program"
+done

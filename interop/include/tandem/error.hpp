@@ -2,9 +2,11 @@
 
 #include <cuda_runtime_api.h>
 
-#include <source_location>
 #include <stdexcept>
 #include <string>
+#if __cplusplus >= 202002L
+#include <source_location>
+#endif
 
 namespace tandem {
 
@@ -14,7 +16,7 @@ enum class ErrorCode {
   gl_call,             ///< An OpenGL call failed.
   no_cuda_device,      ///< There is no driver, or it shows no device.
   no_current_context,  ///< The GL context is not current, or the vulkan::Context is closed.
-  no_window,           ///< The viewer cannot open a window.
+  no_window,           ///< The viewer cannot start, open a window or answer.
   device_mismatch,     ///< Graphics and CUDA are not on the same GPU.
   missing_feature,     ///< An extension is missing, or was not enabled.
   not_exportable,      ///< The driver cannot share this object.
@@ -43,9 +45,23 @@ class Error : public std::runtime_error {
   cudaError_t cuda_status_;
 };
 
+namespace detail {
+void check_at(cudaError_t status, const char* file, unsigned line);
+}
+
 /// Throws an Error with the status's name and the caller's place unless `status` is cudaSuccess.
 /// Clears the runtime's last error, so that a later launch is not blamed for it.
-void check(cudaError_t status, std::source_location place = std::source_location::current());
+#if __cplusplus >= 202002L
+inline void check(cudaError_t status,
+                  std::source_location place = std::source_location::current()) {
+  detail::check_at(status, place.file_name(), place.line());
+}
+#else
+inline void check(cudaError_t status, const char* file = __builtin_FILE(),
+                  unsigned line = __builtin_LINE()) {
+  detail::check_at(status, file, line);
+}
+#endif
 
 /// For destructors, which cannot throw: clears the runtime's last error and carries on.
 void discard(cudaError_t status) noexcept;

@@ -46,15 +46,15 @@ void detail::check_cuda(cudaError_t status, std::string_view action, std::string
               std::make_format_args(action, name, remedy));
 }
 
-void check(cudaError_t status, std::source_location place) {
+void detail::check_at(cudaError_t status, const char* file, unsigned line) {
   if (status == cudaSuccess) return;
   discard(status);
-  const std::string_view path = place.file_name();
+  const std::string_view path = file;
   const std::string remedy = remedy_for(status);
   throw Error(ErrorCode::cuda_call,
               std::format("{} ({}) at {}:{}{}{}", cudaGetErrorString(status),
                           cudaGetErrorName(status), path.substr(path.find_last_of("/\\") + 1),
-                          place.line(), remedy.empty() ? "" : ": ", remedy),
+                          line, remedy.empty() ? "" : ": ", remedy),
               status);
 }
 

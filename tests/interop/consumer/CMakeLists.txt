@@ -12,6 +12,10 @@ endif()
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE tandem::interop tandem::viewer)
 
+add_executable(older older.cpp)
+target_link_libraries(older PRIVATE tandem::viewer)
+set_target_properties(older PROPERTIES CXX_STANDARD 17)
+
 # Each public header must compile by itself.
 get_target_property(folders tandem::interop INTERFACE_INCLUDE_DIRECTORIES)
 if(NOT DEFINED TANDEM_GIT_URL)
