@@ -9,35 +9,22 @@ namespace app {
 
 class Devices;
 
-/// While this lives, each device imports the memory behind a descriptor only once, however often
-/// Backend::fill() copies from it. It must be destroyed before the descriptor is closed, and before
-/// the devices. Only the thread that fills may use it.
+/// Keeps each device's import of one ExternalMemory, however often Backend::fill() copies from it.
+/// It must be destroyed before the devices.
 class ImportCache {
  public:
-  explicit ImportCache(int descriptor) : descriptor_(descriptor) { all()[descriptor]; }
-  ImportCache(const ImportCache&) = delete;
-  ImportCache& operator=(const ImportCache&) = delete;
-  ~ImportCache() { all().erase(descriptor_); }
-
   /// Returns the device's import of the memory. If none is kept, it is made from `arguments`.
   template <class Import, class... Arguments>
   static std::shared_ptr<Import> get(const ExternalMemory& memory, const void* device,
                                      Arguments&&... arguments) {
     std::shared_ptr<void> unkept;
-    const auto cache = all().find(memory.descriptor);
-    std::shared_ptr<void>& import = cache == all().end() ? unkept : cache->second[device];
+    std::shared_ptr<void>& import = memory.cache ? memory.cache->by_device_[device] : unkept;
     if (!import) import = std::make_shared<Import>(std::forward<Arguments>(arguments)...);
     return std::static_pointer_cast<Import>(import);
   }
 
  private:
-  /// Returns the imports by descriptor, and then by device.
-  static std::map<int, std::map<const void*, std::shared_ptr<void>>>& all() {
-    static std::map<int, std::map<const void*, std::shared_ptr<void>>> imports;
-    return imports;
-  }
-
-  int descriptor_;
+  std::map<const void*, std::shared_ptr<void>> by_device_;
 };
 
 /// Returns how many bytes Backend::fill() copies. A buffer may be longer than its source.

@@ -35,6 +35,8 @@ class ResourceMemory {
   ~ResourceMemory() = default;
 };
 
+class ImportCache;
+
 /// Device memory that another API or process has exported as an opaque file descriptor.
 struct ExternalMemory {
   /// The descriptor stays the caller's.
@@ -43,6 +45,8 @@ struct ExternalMemory {
   std::size_t size = 0;
   std::size_t offset = 0;
   std::array<std::uint8_t, 16> device_uuid{};
+  /// Without this, every copy imports the memory anew.
+  ImportCache* cache = nullptr;
 };
 
 }  // namespace app

@@ -99,6 +99,26 @@ INSTANTIATE_TEST_SUITE_P(Each, ViewerOnBackend,
                            return name;
                          });
 
+TEST_F(ViewerTest, ShowsDoublesFarFromZeroInFullDetail) {
+  viewer = std::make_unique<Viewer>("far", hidden());
+  // Floats near 5,000,000 are 0.5 apart, which would put all these points in one place.
+  const auto red_pixels = [&](double offset) {
+    std::vector<double> positions;
+    std::vector<float> colors;
+    for (int i = 0; i < 300; ++i) {
+      positions.insert(positions.end(),
+                       {offset + 0.1 * std::sin(i), offset + 0.1 * std::cos(1.7 * i)});
+      colors.insert(colors.end(), {1, 0, 0});
+    }
+    EXPECT_TRUE(
+        viewer->show({positions.data(), {300, 2}}, {.colors = ArrayView(colors.data(), {300, 3})}));
+    return static_cast<double>(count_pure(viewer->snapshot(), &uchar4::x));
+  };
+  const double near_zero = red_pixels(0);
+  EXPECT_GT(near_zero, 200);
+  EXPECT_NEAR(red_pixels(5e6), near_zero, 0.2 * near_zero);
+}
+
 TEST_F(ViewerTest, ShowsPlanesOfBooleansAndVolumes) {
   viewer = std::make_unique<Viewer>("test", hidden());
   std::array<bool, 4UL * 5 * 6> planes{};

@@ -207,8 +207,8 @@ TEST_P(PlanFeatures, AnInputIsFilledFromExportedMemory) {
   constexpr std::size_t size = 65536;
   const ExportedByVulkan source(exporter, size);
   const Descriptor descriptor = Descriptor::duplicate(source.handle().descriptor);
-  ExternalMemory offered{descriptor.get(), size, 256, source.handle().device_uuid};
-  const ImportCache cache(descriptor.get());
+  ImportCache cache;
+  ExternalMemory offered{descriptor.get(), size, 256, source.handle().device_uuid, &cache};
 
   double expected = 0;
   for (const unsigned value : {3U, 50U}) {

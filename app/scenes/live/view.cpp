@@ -5,6 +5,7 @@
 #include <format>
 
 #include "scenes/draws/draws.hpp"
+#include "scenes/view/precision.hpp"
 #include "support/errors.hpp"
 
 namespace app::live {
@@ -99,7 +100,8 @@ std::string View::title() const {
   if (!problem.empty()) return name + ": cannot be shown";
   if (!description) return name;
   const std::optional<view::Subject> shown = subject();
-  const std::string reading = name + ": " + (shown ? shown->reading.description() : "empty");
+  const std::string reading = name + ": " + (shown ? shown->reading.description() : "empty") +
+                              view::describe_offsets(description->origin);
   return shape_changes < 2 ? reading + ", " + description->shape_and_type() : reading;
 }
 

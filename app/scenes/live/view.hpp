@@ -63,6 +63,8 @@ struct Description {
   std::optional<tandem::ViewKind> kind;
   tandem::ElementType original_type = tandem::ElementType::float32;
   bool is_picture = false;
+  /// If there is one, it is subtracted from each position.
+  std::vector<double> origin;
 
   static Description of(const tandem::detail::protocol::Contents& contents);
 

@@ -56,12 +56,7 @@ std::string shift_to_floats(Array& array, const std::vector<double>& offsets, do
     store(values, first, floats);
   });
   array = std::move(floats);
-  const std::string numbers =
-      join(offsets, ", ", [](double each) { return std::format("{:.15g}", each); });
-  return (!shifted              ? ""
-          : offsets.size() == 1 ? ", minus " + numbers
-                                : ", minus (" + numbers + ")") +
-         (unit == 1 ? "" : std::format(", in units of {:g}", unit));
+  return describe_offsets(offsets) + (unit == 1 ? "" : std::format(", in units of {:g}", unit));
 }
 
 }  // namespace
@@ -91,8 +86,14 @@ std::string narrow_values(Array& values) {
                          unit_for(std::max(std::abs(low - offset), std::abs(high - offset)), 1e30));
 }
 
-std::string narrow_positions(Array& positions) {
-  if (size_of(positions.scalar) < 4 || positions.scalar == Scalar::f32) return "";
+std::string describe_offsets(const std::vector<double>& offsets) {
+  if (std::ranges::all_of(offsets, [](double offset) { return offset == 0; })) return "";
+  const std::string numbers =
+      join(offsets, ", ", [](double each) { return std::format("{:.15g}", each); });
+  return offsets.size() == 1 ? ", minus " + numbers : ", minus (" + numbers + ")";
+}
+
+CloudPlace place_of(const Array& positions) {
   // The median and the quartiles of a sample are not moved by a few stray points.
   const std::size_t axes = positions.shape.back();
   const std::size_t count = positions.size() / axes;
@@ -111,9 +112,15 @@ std::string narrow_positions(Array& positions) {
     spread = std::max(spread, sample[sample.size() * 3 / 4] - sample[sample.size() / 4]);
     distance = std::max(distance, std::abs(origin[axis]));
   }
-  for (double& coordinate : origin)
-    coordinate = distance > 16 * spread ? round_to(coordinate, spread) : 0;
-  return shift_to_floats(positions, origin, unit_for(spread, 1e12));
+  for (double& coordinate : origin) coordinate = round_to(coordinate, spread);
+  return {origin, spread, distance};
+}
+
+std::string narrow_positions(Array& positions) {
+  if (size_of(positions.scalar) < 4 || positions.scalar == Scalar::f32) return "";
+  CloudPlace place = place_of(positions);
+  if (place.distance <= 16 * place.spread) std::ranges::fill(place.center, 0);
+  return shift_to_floats(positions, place.center, unit_for(place.spread, 1e12));
 }
 
 Array magnitudes(const Array& complex) {

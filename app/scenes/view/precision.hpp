@@ -17,6 +17,20 @@ std::string narrow_values(Array& values);
 /// too.
 std::string narrow_positions(Array& positions);
 
+/// Where most of some positions lie.
+struct CloudPlace {
+  /// Its coordinates are round numbers.
+  std::vector<double> center;
+  double spread = 0;
+  /// This is the center's largest coordinate, without its sign.
+  double distance = 0;
+};
+
+CloudPlace place_of(const Array& positions);
+
+/// Returns words such as ", minus (500000, 4100000)", or none if all are 0.
+std::string describe_offsets(const std::vector<double>& offsets);
+
 /// Returns the magnitudes of complex numbers, whose parts are along the last axis.
 Array magnitudes(const Array& complex);
 

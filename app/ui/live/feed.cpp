@@ -4,6 +4,7 @@
 
 #include "data/batches.hpp"
 #include "engine/state_transfer.hpp"
+#include "scenes/live/origin.hpp"
 #include "support/errors.hpp"
 #include "ui/recovery/loss_handler.hpp"
 
@@ -44,7 +45,8 @@ bool Feed::take() {
     std::optional<Arrival> arrival = connection_.lock_newest(view.index);
     if (!arrival) continue;
     take_style(view, arrival->contents());
-    const live::Description description = live::Description::of(arrival->contents());
+    live::Description description = live::Description::of(arrival->contents());
+    description.origin = origin_for(view, description, *arrival);
     if (view.description && view.description->shape() != description.shape())
       view.shape_changes = std::min(view.shape_changes + 1, 2U);
     if (std::exchange(view.description, description) != description ||
@@ -67,6 +69,25 @@ bool Feed::take() {
     connection_.mark_taken(arrival);
   }
   return true;
+}
+
+std::vector<double> Feed::origin_for(const live::View& view, const live::Description& description,
+                                     const Arrival& arrival) try {
+  std::optional<Array> sample = live::make_sample(description);
+  if (!sample) return {};
+  std::vector<double> last = view.description ? view.description->origin : std::vector<double>{};
+  // Reading from the GPU makes it wait, so that is done only now and then.
+  const std::shared_ptr<const live::Memory>& memory = arrival.memory[protocol::values];
+  const auto now = Platform::Clock::now();
+  if (memory->info.location == protocol::Location::device && now < next_samples_[view.index] &&
+      (last.empty() || last.size() == sample->shape.back()))
+    return last;
+  next_samples_[view.index] = now + std::chrono::seconds(1);
+  read(memory, sample->bytes);
+  return live::choose_origin(*sample, last);
+} catch (const std::runtime_error&) {
+  handle_device_loss();
+  return {};  // Whatever cannot be read is reported when the array itself is copied.
 }
 
 void Feed::take_style(live::View& view, const protocol::Contents& contents) {
@@ -197,7 +218,12 @@ void Feed::copy(const Arrival& arrival) {
     const std::optional<live::Description::Part>& array = view.description->parts[part];
     if (!id || !memory || !array) continue;
     if (array->bytes() > memory->info.size) throw InputError("its memory is too small");
-    if (memory->info.location == protocol::Location::device) {
+    if (part == protocol::values && !view.description->origin.empty()) {
+      Array positions(array->scalar, array->shape);
+      read(memory, positions.bytes);
+      live::subtract_origin(positions.as<double>(), view.description->origin);
+      write_input(bench_.simulation, *id, positions.bytes);
+    } else if (memory->info.location == protocol::Location::device) {
       copy_from_device(*id, memory, array->bytes());
     } else {
       write_input(bench_.simulation, *id, memory->bytes().first(array->bytes()));
@@ -206,12 +232,23 @@ void Feed::copy(const Arrival& arrival) {
   reported_.erase(view.index);
 }
 
+ExternalMemory Feed::external(const std::shared_ptr<const live::Memory>& memory) {
+  auto import = std::ranges::find(imports_, memory, &Import::memory);
+  if (import == imports_.end()) import = imports_.insert(import, {memory});
+  return {memory->descriptor.get(), memory->info.size, 0, memory->info.device_uuid, &import->cache};
+}
+
+void Feed::read(const std::shared_ptr<const live::Memory>& memory, std::span<std::byte> start) {
+  if (start.size() > memory->info.size) throw InputError("its memory is too small");
+  if (memory->info.location == protocol::Location::device)
+    return download(bench_.devices, external(memory), start);
+  copy_bytes(start.data(), memory->bytes().first(start.size()));
+}
+
 void Feed::copy_from_device(ResourceId id, const std::shared_ptr<const live::Memory>& memory,
                             std::size_t bytes) {
   Simulation& simulation = bench_.simulation;
-  if (std::ranges::count(imports_, memory, &Import::memory) == 0) imports_.emplace_back(memory);
-  const ExternalMemory source{memory->descriptor.get(), memory->info.size, 0,
-                              memory->info.device_uuid};
+  const ExternalMemory source = external(memory);
   if (source.device_uuid == simulation.backend().renderer().traits().uuid) {
     try {
       return simulation.backend().fill(id, source);
@@ -223,7 +260,7 @@ void Feed::copy_from_device(ResourceId id, const std::shared_ptr<const live::Mem
   }
   // The job wrote this array before it learned that the running backend cannot import it.
   ByteBuffer array(bytes);
-  download(bench_.devices, source, array);
+  read(memory, array);
   write_input(simulation, id, array);
 }
 

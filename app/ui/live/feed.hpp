@@ -29,13 +29,12 @@ class Feed {
   using Arrivals = std::vector<live::Arrival>;
 
   struct Import {
-    explicit Import(std::shared_ptr<const live::Memory> shared)
-        : memory(std::move(shared)), cache(memory->descriptor.get()) {}
-
     std::shared_ptr<const live::Memory> memory;
     ImportCache cache;
   };
 
+  std::vector<double> origin_for(const live::View& view, const live::Description& description,
+                                 const live::Arrival& arrival);
   void take_style(live::View& view, const live::protocol::Contents& contents);
   /// Shows as many of the views in `next` as the device can hold.
   void arrange_what_fits(std::vector<live::View> next, const Arrivals& arrivals);
@@ -43,6 +42,9 @@ class Feed {
   void arrange(const std::vector<live::View>& next, const Arrivals& arrivals);
   void run_version(std::unique_ptr<live::ViewsScene> version, const Arrivals& arrivals);
   void copy(const live::Arrival& arrival);
+  ExternalMemory external(const std::shared_ptr<const live::Memory>& memory);
+  /// Copies the start of the memory to the host.
+  void read(const std::shared_ptr<const live::Memory>& memory, std::span<std::byte> start);
   void copy_from_device(ResourceId id, const std::shared_ptr<const live::Memory>& memory,
                         std::size_t bytes);
   void refuse(live::View& view, const std::string& reason);
@@ -60,6 +62,8 @@ class Feed {
   const BackendInfo* cannot_import_ = nullptr;
   /// An array like one that was refused is not tried again before this time.
   Platform::Clock::time_point next_retry_;
+  /// These are the times from which a view's positions may be sampled on the GPU again.
+  std::map<std::size_t, Platform::Clock::time_point> next_samples_;
   /// These are the refusals that the user has been told about, by view.
   std::map<std::size_t, std::string> reported_;
 };
