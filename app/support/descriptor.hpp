@@ -2,10 +2,10 @@
 
 #include <fcntl.h>
 #include <unistd.h>
+#include <tandem/detail/descriptor.hpp>
 
 #include <string>
 #include <system_error>
-#include <utility>
 
 namespace app {
 
@@ -14,27 +14,18 @@ inline void check_errno(bool succeeded, const char* what = "a system call failed
   if (!succeeded) throw std::system_error(errno, std::generic_category(), what);
 }
 
-/// Owns a file descriptor.
-class Descriptor {
+/// Owns a file descriptor that is valid until it is moved or released.
+class Descriptor : public tandem::detail::Descriptor {
  public:
   /// Throws errno if the call that returned `descriptor` has failed.
-  explicit Descriptor(int descriptor) : descriptor_(descriptor) {
+  explicit Descriptor(int descriptor) : tandem::detail::Descriptor(descriptor) {
     check_errno(descriptor >= 0, "cannot open a file descriptor");
-  }
-  Descriptor(Descriptor&& other) noexcept : descriptor_(other.release()) {}
-  ~Descriptor() {
-    if (descriptor_ >= 0) close(descriptor_);
   }
 
   static Descriptor duplicate(int other) { return Descriptor(fcntl(other, F_DUPFD_CLOEXEC, 0)); }
 
-  [[nodiscard]] int get() const { return descriptor_; }
   /// Returns a path that opens the same file in this process, even if that has no name.
-  [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
-  int release() { return std::exchange(descriptor_, -1); }
-
- private:
-  int descriptor_;
+  [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(get()); }
 };
 
 }  // namespace app

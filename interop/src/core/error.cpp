@@ -53,8 +53,8 @@ void detail::check_at(cudaError_t status, const char* file, unsigned line) {
   const std::string remedy = remedy_for(status);
   throw Error(ErrorCode::cuda_call,
               std::format("{} ({}) at {}:{}{}{}", cudaGetErrorString(status),
-                          cudaGetErrorName(status), path.substr(path.find_last_of("/\\") + 1),
-                          line, remedy.empty() ? "" : ": ", remedy),
+                          cudaGetErrorName(status), path.substr(path.find_last_of("/\\") + 1), line,
+                          remedy.empty() ? "" : ": ", remedy),
               status);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <fcntl.h>
-#include <unistd.h>
+#include <tandem/detail/descriptor.hpp>
 #include <tandem/memory_handle.hpp>
 
 #include <cerrno>
@@ -23,13 +23,13 @@ inline void require_valid(const MemoryHandle& memory, std::size_t buffer_size) {
 /// Calls `import` with a duplicate of the descriptor, and returns its status. A status of 0 means
 /// that the driver has taken the duplicate; otherwise it is closed here.
 auto import_duplicate(const MemoryHandle& memory, auto import) {
-  const int duplicate = fcntl(memory.descriptor, F_DUPFD_CLOEXEC, 0);
-  if (duplicate < 0) {
+  Descriptor duplicate(fcntl(memory.descriptor, F_DUPFD_CLOEXEC, 0));
+  if (!duplicate) {
     fail(ErrorCode::invalid_argument, "descriptor {} cannot be imported: {}", memory.descriptor,
          std::generic_category().message(errno));
   }
-  const auto status = import(duplicate);
-  if (status != 0) close(duplicate);
+  const auto status = import(duplicate.get());
+  if (status == 0) duplicate.release();
   return status;
 }
 

@@ -29,10 +29,6 @@ struct alignas(cmsghdr) Attachment {
 
 }  // namespace
 
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
-
 Descriptor make_memory_file(std::size_t size) {
   Descriptor file(memfd_create("tandem-viewer", MFD_CLOEXEC));
   if (!file || ftruncate(file.get(), static_cast<off_t>(size)) != 0)

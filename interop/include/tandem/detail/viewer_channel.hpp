@@ -3,6 +3,7 @@
 // The operating system's part of viewer_protocol.hpp, which both processes use. Failures throw a
 // tandem::Error with ErrorCode::no_window.
 
+#include <tandem/detail/descriptor.hpp>
 #include <tandem/detail/viewer_protocol.hpp>
 
 #include <chrono>
@@ -11,24 +12,6 @@
 #include <utility>
 
 namespace tandem::detail {
-
-/// Owns a file descriptor.
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Descriptor();
-
-  [[nodiscard]] int get() const { return number_; }
-  [[nodiscard]] explicit operator bool() const { return number_ >= 0; }
-
- private:
-  int number_;
-};
 
 /// Returns a file of zeros in memory. Its pages take no room until they are written.
 Descriptor make_memory_file(std::size_t size);
