@@ -89,8 +89,13 @@ struct Scene {
   std::optional<UserSceneInfo> user_info;
   /// The keys are the names of resources.
   DefaultFiles default_files;
-  /// Only the scene of `tandem view` has these: the files that it shows. Its picture is still.
+  /// Only the scene of `tandem view` has these: the files that it shows.
   std::vector<std::filesystem::path> viewed_files;
+  /// The scene shows another program's arrays.
+  bool is_live = false;
+
+  /// Tells whether the scene only shows data, and so has no steps.
+  [[nodiscard]] bool is_still() const { return is_live || !viewed_files.empty(); }
 
   /// Returns why the scene cannot run in the given language, or null if it can.
   [[nodiscard]] const MissingLanguage* missing_language(bool cuda) const {
@@ -107,8 +112,9 @@ struct Scene {
     return nullptr;
   }
 
-  /// Tells whether both were read from one folder, or show the same files.
+  /// Tells whether both were read from one folder, or show the same files or program.
   [[nodiscard]] bool is_version_of(const Scene& other) const {
+    if (is_live) return other.is_live;
     if (!viewed_files.empty()) return viewed_files == other.viewed_files;
     return user_info && other.user_info && user_info->folder == other.user_info->folder;
   }

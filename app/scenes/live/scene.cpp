@@ -154,8 +154,7 @@ ViewsScene::ViewsScene(std::vector<View> views, Capacities capacities, bool true
                 "and double-click to see it all.",
             .parameters = parameters_for(views_),
             .plan = [this](const Setup& setup) { return plan(setup); },
-            // This makes the picture a still one, and each version keep the inputs of the last.
-            .viewed_files = {"live"}};
+            .is_live = true};
 }
 
 Plan ViewsScene::plan(const Setup& setup) const {

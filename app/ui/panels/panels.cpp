@@ -56,7 +56,7 @@ void status_line(const Controls& controls, Simulation& simulation, const std::st
     text(words, colour);
     tooltip(words);
   };
-  const bool has_steps = !controls.live && simulation.configuration().scene->viewed_files.empty();
+  const bool has_steps = !simulation.configuration().scene->is_still();
   append((has_steps ? std::format("step {}  ·  ", simulation.steps()) : "") + activity +
              hand_over_cost(controls, simulation.backend()),
          ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));

@@ -83,7 +83,7 @@ void scene_controls(Controls& controls, DeviceClass device) {
   loaded_files(controls);
   Configuration& wanted = controls.wanted;
   if (!wanted.scene->parameters.empty()) presets(wanted, device);
-  const bool viewing = controls.live || !wanted.scene->viewed_files.empty();
+  const bool viewing = wanted.scene->is_still();
   for (const Parameter& parameter : wanted.scene->parameters) {
     if (viewing && !view::has_effect(parameter.name, wanted.parameters)) continue;
     parameter_control(parameter, wanted.parameters,

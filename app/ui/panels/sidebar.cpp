@@ -41,7 +41,7 @@ void show_panel_button(Controls& controls) {
 }
 
 void playback(Controls& controls) {
-  const bool still = !controls.live && !controls.wanted.scene->viewed_files.empty() &&
+  const bool still = !controls.wanted.scene->viewed_files.empty() &&
                      (controls.view == View::scene || controls.view == View::data);
   ImGui::BeginDisabled(still);
   if (grid_button(controls.paused ? "Play###pause" : "Pause###pause", 0, 4, controls.paused))
@@ -197,7 +197,7 @@ void sidebar(Controls& controls, const Simulation& simulation) {
   ImGui::BeginChild("settings", {0, -em(6.3F) - plot_height});
   const DeviceClass device = simulation.device().device_class;
   // Those who view files want the files' controls first.
-  const bool viewing = controls.live || !controls.wanted.scene->viewed_files.empty();
+  const bool viewing = controls.wanted.scene->is_still();
   if (viewing) {
     heading(controls.live ? "VIEWS" : "FILES");
     scene_controls(controls, device);

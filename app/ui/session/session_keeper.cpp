@@ -59,8 +59,7 @@ void SessionKeeper::follow(const Configuration& next, DeviceClass device) {
 
   const std::scoped_lock lock(mutex_);
   if (before != nullptr && before != &scene) lost_.clear();
-  if (scene.viewed_files.empty() &&
-      std::exchange(session_.settings.scene, workload.scene) != workload.scene)
+  if (!scene.is_still() && std::exchange(session_.settings.scene, workload.scene) != workload.scene)
     session_.settings.files.clear();
   session_.workload = std::move(workload);
 }

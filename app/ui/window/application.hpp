@@ -42,7 +42,7 @@ class Application {
   }
   /// Files are drawn only when something changes, unless a tool measures their frames.
   [[nodiscard]] bool still() const {
-    return !simulation_.configuration().scene->viewed_files.empty() &&
+    return simulation_.configuration().scene->is_still() &&
            (view_.view() == View::scene || view_.view() == View::data);
   }
   /// Returns whether the window can be seen, and may have changed.

@@ -103,7 +103,7 @@ void FileViewer::advance(Controls& controls, const Simulation& simulation) {
            std::ranges::count(last_run_, version.get()) == 0;
   });
 
-  const bool viewing = !controls.wanted.scene->viewed_files.empty();
+  const bool viewing = controls.wanted.scene->is_still();
   if (following_ &&
       (versions_.empty() || !versions_.back()->is_version_of(*controls.wanted.scene))) {
     std::exchange(following_, nullptr)->stop();
