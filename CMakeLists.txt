@@ -7,6 +7,7 @@ option(TANDEM_BUILD_EXAMPLES "Build the library's examples" ${TANDEM_BUILD_TESTS
 option(TANDEM_BUILD_PYTHON "Build the Python package" ${TANDEM_BUILD_APP})
 option(TANDEM_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TANDEM_FAST_BUILD "Precompile headers, and do not optimize the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TANDEM_UNITY_BUILD "With the fast build, compile each folder as one source" OFF)
 include(GNUInstallDirs)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -36,6 +36,21 @@ target_precompile_headers(tandem_app_vulkan PRIVATE ${standard}
 set_property(TARGET tandem_app PROPERTY SOURCES ${sources})
 target_link_libraries(tandem_app PRIVATE tandem_app_vulkan)
 
+# A folder that is compiled as one source instantiates each template once, which halves the time.
+if(TANDEM_UNITY_BUILD)
+  foreach(source IN LISTS sources vulkan_sources)
+    cmake_path(GET source PARENT_PATH folder)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} TARGET_DIRECTORY tandem_app tandem_app_vulkan
+      PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(tandem_app tandem_app_vulkan PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  if(TANDEM_BUILD_TESTS)
+    set_target_properties(unit_tests program_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  endif()
+endif()
+
 if(NOT TANDEM_BUILD_TESTS)
   return()
 endif()

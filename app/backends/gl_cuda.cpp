@@ -65,7 +65,7 @@ class GlCuda final : public GlWithCuda {
   bool any_discardable_ = false;
 };
 
-DeviceTraits open(Devices& devices) {
+DeviceTraits open_gl_cuda(Devices& devices) {
   tandem::cuda_devices();  // This throws first, since no CUDA driver is the clearer reason.
   return cuda::traits_of(cuda_ordinal_of_gl(devices), devices.gl().traits());
 }
@@ -82,7 +82,7 @@ BackendInfo gl_cuda_backend() {
           .summary = "OpenGL draws, CUDA computes; cudaGraphicsResource, mapped each frame",
           .draws = Api::gl,
           .cuda = true,
-          .open = open,
+          .open = open_gl_cuda,
           .construct = construct<GlCuda>};
 }
 

@@ -103,7 +103,7 @@ class GlCudaExt final : public CudaBackend {
   cuda::Executor executor_;
 };
 
-DeviceTraits open(Devices& devices) {
+DeviceTraits open_gl_cuda_ext(Devices& devices) {
   tandem::cuda_devices();  // This throws first, since no CUDA driver is the clearer reason.
   const tandem::vulkan::Context context(vulkan_beside_gl(devices));
   tandem::gl::require_import_support(context);
@@ -118,7 +118,7 @@ BackendInfo gl_cuda_ext_backend() {
           .draws = Api::gl,
           .cuda = true,
           .imports = true,
-          .open = open,
+          .open = open_gl_cuda_ext,
           .construct = construct<GlCudaExt>};
 }
 

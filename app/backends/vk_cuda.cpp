@@ -118,7 +118,7 @@ struct OneSlot final : VkCuda {
   OneSlot(Devices& devices, const RunSetup& setup) : VkCuda(devices, setup, false) {}
 };
 
-DeviceTraits open(Devices& devices) {
+DeviceTraits open_vk_cuda(Devices& devices) {
   const vulkan::Device& device = devices.vulkan_with_cuda();
   const tandem::vulkan::Context context(device.context_info());
   const tandem::vulkan::Timeline proof(context);
@@ -132,7 +132,7 @@ BackendInfo vk_cuda_backend() {
           .summary = "Vulkan draws, CUDA computes; exported memory and timeline semaphores",
           .draws = Api::vulkan,
           .cuda = true,
-          .open = open,
+          .open = open_vk_cuda,
           .construct = construct<VkCuda>};
 }
 

@@ -85,7 +85,7 @@ class VkCudaInline final : public Backend {
   std::uint64_t reports_address_ = 0;
 };
 
-DeviceTraits open(Devices& devices) {
+DeviceTraits open_vk_cuda_inline(Devices& devices) {
   const vulkan::Device& device = devices.vulkan_with_cuda();
   for (const char* extension : tandem::vulkan::inline_device_extensions()) {
     if (!device.enabled(extension))
@@ -104,7 +104,7 @@ BackendInfo vk_cuda_inline_backend() {
           .cuda = true,
           .experimental = true,
           .inline_kernels = true,
-          .open = open,
+          .open = open_vk_cuda_inline,
           .probe = prove_round_trip,
           .construct = construct<VkCudaInline>};
 }

@@ -10,12 +10,12 @@ namespace {
 
 using Cells = std::vector<Cell>;
 using enum Cell::Kind;
-constexpr auto none = std::string_view::npos;
 
 bool has_numbers(const Cells& cells) { return std::ranges::count(cells, number, &Cell::kind) != 0; }
 
 bool is_date_or_time(const Cell& cell) {
-  return cell.kind == text && cell.text.find_first_not_of("0123456789-/:.+ TZ") == none &&
+  return cell.kind == text &&
+         cell.text.find_first_not_of("0123456789-/:.+ TZ") == std::string_view::npos &&
          cell.text.find_first_of("0123456789") == 0;
 }
 
@@ -35,7 +35,7 @@ struct NumberFormat {
   NumberFormat(const Cell& cell, char decimal_mark) {
     const std::string_view digits = cell.text.substr(0, cell.text.find_first_of("eEdD"));
     const std::size_t mark = digits.rfind(decimal_mark);
-    decimals = mark == none ? 0 : digits.size() - mark - 1;
+    decimals = mark == std::string_view::npos ? 0 : digits.size() - mark - 1;
     has_exponent = digits.size() != cell.text.size();
   }
 

@@ -13,7 +13,7 @@ namespace {
 const DeviceTraits nvidia{
     .subgroups = true, .warp_size = 32, .max_shared_bytes = 49152, .sm_count = 132};
 
-Plan plan_of(const Scene& scene, const std::vector<Setting>& settings = {}) {
+Plan plan_to_inspect(const Scene& scene, const std::vector<Setting>& settings = {}) {
   Parameters parameters(scene.parameters, DeviceClass::discrete);
   for (const Setting& setting : settings) parameters.set(setting.name, setting.value);
   return scene.plan({parameters, nvidia, {640, 360}, {}});
@@ -36,7 +36,7 @@ TEST(InspectKernels, ThreadRecorderCompiles) {
 TEST(InspectKernels, ExperimentsCompile) {
   for (const Experiment& experiment : experiments()) {
     const Plan plan =
-        plan_of(*experiment.probe, {{experiment.parameter, experiment.values.back()}});
+        plan_to_inspect(*experiment.probe, {{experiment.parameter, experiment.values.back()}});
     expect_both_languages_compile(plan, plan.kernels.at(0));
   }
 }
@@ -44,8 +44,8 @@ TEST(InspectKernels, ExperimentsCompile) {
 TEST(InspectKernels, EveryImagePassCompilesWhenTraced) {
   int traced = 0;
   for (const Scene& scene : built_in_scenes()) {
-    for (const std::string& image : traceable_images(plan_of(scene))) {
-      Plan plan = plan_of(scene);
+    for (const std::string& image : traceable_images(plan_to_inspect(scene))) {
+      Plan plan = plan_to_inspect(scene);
       attach({.traced_image = image}, nvidia, plan);
       for (const Kernel& kernel : plan.kernels) {
         if (kernel.pass.bindings.back().name != trace_name) continue;
@@ -70,7 +70,7 @@ TEST(InspectKernels, TheDataKernelCompilesForBuffersAndImages) {
 TEST(InspectKernels, SharedMemoryIsReadFromSpirv) {
   const Scene& probe = *experiments().back().probe;
   for (const double kibibytes : {1, 24}) {
-    const Plan plan = plan_of(probe, {{"shared_kib", kibibytes}});
+    const Plan plan = plan_to_inspect(probe, {{"shared_kib", kibibytes}});
     EXPECT_EQ(ComputeShader(plan, plan.kernels.at(0), nvidia, Math::fast).shared_bytes(),
               1024 * kibibytes);
     // The emulated warps' array does not count where nothing shuffles.

@@ -11,7 +11,7 @@ const DeviceTraits cuda_device{.subgroups = true,
                                .max_shared_bytes = 49152,
                                .max_buffer_bytes = std::size_t{1} << 31};
 
-Plan plan_of(const Scene& scene, const std::vector<Setting>& settings) {
+Plan plan_to_compile(const Scene& scene, const std::vector<Setting>& settings) {
   Parameters parameters(scene.parameters, DeviceClass::discrete);
   for (const Setting& setting : settings) parameters.set(setting.name, setting.value);
   return scene.plan({parameters, cuda_device, {1280, 720}, {}});
@@ -30,20 +30,21 @@ class Architecture : public testing::TestWithParam<int> {};
 
 TEST_P(Architecture, CompilesEveryKernel) {
   for (const Scene& scene : built_in_scenes())
-    expect_cubins(plan_of(scene, {}), GetParam(), Math::fast);
+    expect_cubins(plan_to_compile(scene, {}), GetParam(), Math::fast);
 }
 
 INSTANTIATE_TEST_SUITE_P(Cuda, Architecture, testing::Values(75, 80, 86, 89, 90, 100, 120),
                          [](const auto& each) { return "sm_" + std::to_string(each.param); });
 
 TEST(CudaKernels, CompileWithPreciseMath) {
-  for (const Scene& scene : built_in_scenes()) expect_cubins(plan_of(scene, {}), 90, Math::precise);
+  for (const Scene& scene : built_in_scenes())
+    expect_cubins(plan_to_compile(scene, {}), 90, Math::precise);
 }
 
 TEST(CudaKernels, CompileForEveryPreset) {
   for (const Scene& scene : built_in_scenes()) {
     for (const Preset& preset : scene.presets)
-      expect_cubins(plan_of(scene, preset.settings), 90, Math::fast);
+      expect_cubins(plan_to_compile(scene, preset.settings), 90, Math::fast);
   }
 }
 

@@ -12,9 +12,9 @@ namespace app {
 namespace {
 
 /// A scene's frames, each described by what it moves: before the draws, to CUDA, and back.
-class Frames {
+class TrackedFrames {
  public:
-  explicit Frames(Scene scene, const State& loaded = {})
+  explicit TrackedFrames(Scene scene, const State& loaded = {})
       : scene_(std::move(scene)),
         parameters_(scene_.parameters, DeviceClass::software),
         plan_(scene_.plan({parameters_, {}, {64, 64}, loaded})) {}
@@ -45,7 +45,7 @@ class Frames {
 };
 
 TEST(StaleCopyTracker, TheGalaxysBodiesTravelOnlyWhenTheyHaveMoved) {
-  Frames frames(galaxy_scene());
+  TrackedFrames frames(galaxy_scene());
   frames.write("position");
   frames.write("look");
   EXPECT_EQ(frames.next(false), "position|light|image");
@@ -55,7 +55,7 @@ TEST(StaleCopyTracker, TheGalaxysBodiesTravelOnlyWhenTheyHaveMoved) {
 }
 
 TEST(StaleCopyTracker, PausedVerticesStayWhereTheyAre) {
-  Frames frames(waves_scene(), {{"vertices", Array(Scalar::f32, {4, 4})}});
+  TrackedFrames frames(waves_scene(), {{"vertices", Array(Scalar::f32, {4, 4})}});
   EXPECT_EQ(frames.next(true), "||vertices");
   EXPECT_EQ(frames.next(false), "||");
 }

@@ -10,7 +10,7 @@
 
 namespace app::vulkan {
 
-constexpr auto general = vk::ImageLayout::eGeneral;
+constexpr auto general_layout = vk::ImageLayout::eGeneral;
 constexpr auto color = vk::ImageAspectFlagBits::eColor;
 
 vk::ImageCreateInfo image_info(const Resource& resource, const Accessors& accessors) {
@@ -43,7 +43,7 @@ Storage::Storage(Device& device, const Resource& resource, const Accessors& acce
   vk::ImageCreateInfo info = image_info(resource, accessors);
   if (!image_) image_ = (own_image_ = allocator.image(info)).handle;
   view_ = prepare(image_, info.format, color);
-  device.queue().commands().clearColorImage(image_, general, {},
+  device.queue().commands().clearColorImage(image_, general_layout, {},
                                             vk::ImageSubresourceRange{color, 0, 1, 0, 1});
   if (!accessors.depth_tested) return;
   depth_ = allocator.image(
@@ -53,7 +53,7 @@ Storage::Storage(Device& device, const Resource& resource, const Accessors& acce
 
 vk::raii::ImageView Storage::prepare(vk::Image image, vk::Format format,
                                      vk::ImageAspectFlags aspect) {
-  device_.queue().record_transition(image, aspect, vk::ImageLayout::eUndefined, general);
+  device_.queue().record_transition(image, aspect, vk::ImageLayout::eUndefined, general_layout);
   return device_.handle().createImageView(
       {.image = image,
        .viewType = resource_.is_volume() ? vk::ImageViewType::e3D : vk::ImageViewType::e2D,
@@ -78,8 +78,8 @@ void Storage::copy(std::size_t offset, std::size_t size, Use use, vk::Buffer oth
         .imageSubresource = {color, 0, 0, 1},
         .imageOffset = {0, static_cast<std::int32_t>(y), static_cast<std::int32_t>(z)},
         .imageExtent = {extent.x, extent.y, extent.z}};
-    if (use == Use::read) commands.copyImageToBuffer(image_, general, other, rows);
-    if (use == Use::write) commands.copyBufferToImage(other, image_, general, rows);
+    if (use == Use::read) commands.copyImageToBuffer(image_, general_layout, other, rows);
+    if (use == Use::write) commands.copyBufferToImage(other, image_, general_layout, rows);
   }
   queue.record_host_barrier();
   queue.record_barrier();

@@ -7,7 +7,7 @@
 namespace app::draws {
 namespace {
 
-constexpr unsigned block = 256;
+constexpr unsigned point_block = 256;
 /// Past this count, a thread draws many points, and a glowing point below a pixel lights only one.
 constexpr unsigned many_points = 1U << 21;
 constexpr unsigned most_large_points = 1U << 19;
@@ -48,11 +48,11 @@ class PointPasses {
         positions_(positions_of(canvas_.plan, points.positions)),
         count_(static_cast<unsigned>(element_count(positions_.shape))),
         per_thread_(count_ > many_points ? 16 : 1),
-        groups_(divide_up(count_, block * per_thread_)),
+        groups_(divide_up(count_, point_block * per_thread_)),
         capacity_(std::min(count_, most_large_points)),
         shading_(points.shading && !points.glow && !space.flat),
         bind_colors_(add_coloring(canvas_, points.coloring, count_, usual_color(points))),
-        marks_(canvas_.add_resource("large_marks", one_uint, {groups_, block})),
+        marks_(canvas_.add_resource("large_marks", one_uint, {groups_, point_block})),
         totals_(canvas_.add_resource("group_totals", two_uints, {groups_})),
         starts_(canvas_.add_resource("group_starts", one_uint, {groups_ + 1})),
         listed_(canvas_.add_resource("large_points", rgba32f, {capacity_, 2})),
@@ -111,7 +111,7 @@ class PointPasses {
     } else {
       pass.bind("keys", keys_, Use::read_write).argument("second_pass", second_pass);
     }
-    canvas_.run(pass, {blocks * block}, {block});
+    canvas_.run(pass, {blocks * point_block}, {point_block});
   }
 
   void add_small(unsigned second_pass, unsigned first_group, unsigned end_group,
@@ -160,7 +160,7 @@ class PointPasses {
                     .argument("groups", groups_)
                     .argument("capacity", capacity_)
                     .argument("most_area", most_large_area / static_cast<float>(samples)),
-                {block}, {block});
+                {point_block}, {point_block});
   }
 
   void add_large(unsigned second_pass) const {

@@ -9,16 +9,16 @@
 namespace app::folder {
 namespace {
 
-using Names = std::span<const std::string>;
+using NameSpan = std::span<const std::string>;
 
-std::string substitute(Names names, std::string_view word) {
+std::string substitute(NameSpan names, std::string_view word) {
   const auto found = std::ranges::find(names, word);
   return found == names.end() ? std::string(word)
                               : "tandem_renamed_" + std::to_string(found - names.begin());
 }
 
 /// Renames the words that are used as variables. Calls, members and includes stay as they are.
-std::string with_renamed_variables(std::string_view text, Names names) {
+std::string with_renamed_variables(std::string_view text, NameSpan names) {
   std::string result;
   while (!text.empty()) {
     const std::size_t end = text.starts_with("#include")
@@ -42,7 +42,7 @@ std::optional<std::string> find_clashing_name(
   for (const Argument& argument : kernel.pass.arguments) names.push_back(argument.name);
 
   const auto compiles_keeping = [&](std::size_t kept) {
-    const Names renamed = Names(names).subspan(kept);
+    const NameSpan renamed = NameSpan(names).subspan(kept);
     Plan trial_plan = plan;
     Kernel trial = kernel;
     for (auto& [path, text] : trial_plan.sources) text = with_renamed_variables(text, renamed);

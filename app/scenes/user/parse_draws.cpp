@@ -10,7 +10,6 @@ namespace app::folder {
 namespace {
 
 using draws::Number;
-using draws::Values;
 using Sizes = std::vector<Size3>;
 
 std::vector<Entry> items_of(const Entry& entry, std::size_t count, std::string_view what) {
@@ -180,14 +179,14 @@ class DrawReader {
     return scale;
   }
 
-  [[nodiscard]] const ResourceEntry& resource(const Values& values) const {
+  [[nodiscard]] const ResourceEntry& resource(const draws::Values& values) const {
     return scope_.scene.resources[values.resource];
   }
 
   /// Reads "NAME", or "NAME.FIELD" for a buffer of structs.
-  [[nodiscard]] Values values(const Entry& given) const {
+  [[nodiscard]] draws::Values values(const Entry& given) const {
     const std::vector<ResourceEntry>& resources = scope_.scene.resources;
-    std::vector<Values> all;
+    std::vector<draws::Values> all;
     Names names;
     for (ResourceId id = 0; id < resources.size(); ++id) {
       const ElementFormat format = resources[id].format;
@@ -210,19 +209,19 @@ class DrawReader {
     return all[given.choice(names, "buffer or image")];
   }
 
-  [[nodiscard]] Values buffer(const Entry& given) const {
-    Values found = values(given);
+  [[nodiscard]] draws::Values buffer(const Entry& given) const {
+    draws::Values found = values(given);
     if (resource(found).kind != Kind::buffer)
       given.refuse(
           std::format("'{}' must be a buffer, but '{}' is an image", given.key(), given.text()));
     return found;
   }
 
-  [[nodiscard]] Values positions(std::string_view key) const { return buffer(entry_[key]); }
+  [[nodiscard]] draws::Values positions(std::string_view key) const { return buffer(entry_[key]); }
 
-  [[nodiscard]] Values array(std::string_view key, std::size_t least_axes,
-                             std::size_t most_axes) const {
-    Values found = values(entry_[key]);
+  [[nodiscard]] draws::Values array(std::string_view key, std::size_t least_axes,
+                                    std::size_t most_axes) const {
+    draws::Values found = values(entry_[key]);
     if (const std::size_t axes = resource(found).size.rank();
         axes < least_axes || axes > most_axes) {
       entry_[key].refuse(std::format("a {} needs a size with {} axes, but '{}' has {}", key,
@@ -231,7 +230,7 @@ class DrawReader {
     return found;
   }
 
-  [[nodiscard]] Values with_channel(Values all) const {
+  [[nodiscard]] draws::Values with_channel(draws::Values all) const {
     const auto channel = entry_.find("channel");
     if (!channel) return all;
     if (channel->is_text()) {
@@ -303,14 +302,14 @@ class DrawReader {
   }
 
   /// Reads a buffer of single numbers as vectors: its rows if they have 2 to 4, or else triples.
-  static void group(Values& values, const Sizes& sizes) {
+  static void group(draws::Values& values, const Sizes& sizes) {
     if (values.channels != 1 || values.stride != 0) return;
     const Size3 size = sizes[values.resource];
     values.channels = size.volume() > size.x && size.x >= 2 && size.x <= 4 ? size.x : 3;
     values.shape = {size.volume() / values.channels};
   }
 
-  static void group(Values& positions, draws::Coloring& coloring, const Sizes& sizes) {
+  static void group(draws::Values& positions, draws::Coloring& coloring, const Sizes& sizes) {
     group(positions, sizes);
     const std::size_t count =
         positions.shape.empty() ? sizes[positions.resource].volume() : positions.shape[0];

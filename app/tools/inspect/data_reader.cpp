@@ -29,7 +29,7 @@ struct Result {
 constexpr unsigned result_words = sizeof(Result) / 4;
 constexpr unsigned first_region_word = DataReader::most_series * result_words;
 
-enum class Job : unsigned { find_ranges, count_numbers, copy_region };
+enum class Operation : unsigned { find_ranges, count_numbers, copy_region };
 
 Statistics decode(const Result& result, Scalar scalar) {
   Statistics found{.nans = result.nans, .infinities = result.infinities};
@@ -110,7 +110,8 @@ bool DataReader::can_read(const Series& series) {
 }
 
 void DataReader::record(const DataQuery& query, Frame& frame) const {
-  const auto run = [&](Job job, unsigned blocks, unsigned first_result, const Region& region) {
+  const auto run = [&](Operation job, unsigned blocks, unsigned first_result,
+                       const Region& region) {
     const Series& series = region.series;
     const std::vector<ArgumentValue> arguments{static_cast<unsigned>(job),
                                                first_result,
@@ -131,8 +132,8 @@ void DataReader::record(const DataQuery& query, Frame& frame) const {
     const Region whole{series, 0, static_cast<unsigned>(series.size.volume())};
     const unsigned blocks =
         std::min(divide_up(whole.columns, block * elements_per_thread), most_blocks);
-    run(Job::find_ranges, blocks, word, whole);
-    run(Job::count_numbers, blocks, word, whole);
+    run(Operation::find_ranges, blocks, word, whole);
+    run(Operation::count_numbers, blocks, word, whole);
     word += result_words;
   }
   for (unsigned numbers = 0; const Region& region : query.regions) {
@@ -142,7 +143,7 @@ void DataReader::record(const DataQuery& query, Frame& frame) const {
         region.first_element % size.x + region.columns > size.x ||
         row % size.y + region.rows > size.y)
       throw std::logic_error("a query's region is too large, or lies outside its resource");
-    run(Job::copy_region, divide_up(region.numbers(), block), first_region_word + 2 * numbers,
+    run(Operation::copy_region, divide_up(region.numbers(), block), first_region_word + 2 * numbers,
         region);
     numbers += region.numbers();
   }

@@ -8,7 +8,7 @@
 namespace app::fluid {
 namespace {
 
-constexpr double turn = 2 * std::numbers::pi;
+constexpr double two_pi = 2 * std::numbers::pi;
 
 // Beyond this much shared memory a block, a compute shader slows down where a CUDA kernel does not.
 constexpr std::size_t glsl_shared_bytes = 20480;
@@ -17,7 +17,7 @@ constexpr std::size_t glsl_shared_bytes = 20480;
 Array roots_of_unity(unsigned count) {
   Array roots(Scalar::f32, {count, 2});
   for (std::size_t i = 0; i < count; ++i) {
-    const double angle = -turn * static_cast<double>(i) / count;
+    const double angle = -two_pi * static_cast<double>(i) / count;
     roots.set(2 * i, std::cos(angle));
     roots.set(2 * i + 1, std::sin(angle));
   }
@@ -72,7 +72,8 @@ Recorder add_solver(Plan& plan, const Setup& setup, ResourceId velocity) {
   plan.work = {static_cast<double>(size) * size, "cells"};
 
   return [=](const FrameInput& input, Frame& frame) {
-    const double diffusion = input.parameters["viscosity"] * input.parameters["dt"] * turn * turn;
+    const double diffusion =
+        input.parameters["viscosity"] * input.parameters["dt"] * two_pi * two_pi;
     frame.dispatch(advect, {lines / rows.lines}, {input.parameters.real("dt")});
     frame.dispatch(project, {lines / columns.lines}, {static_cast<float>(diffusion)});
     frame.dispatch(restore, {lines / rows.lines});

@@ -14,7 +14,7 @@ using glm::vec2;
 using glm::vec3;
 using glm::vec4;
 
-constexpr float turn = 2 * std::numbers::pi_v<float>;
+constexpr float full_turn = 2 * std::numbers::pi_v<float>;
 
 struct Eddy {
   vec2 centre;
@@ -64,8 +64,8 @@ vec4 ink_at(vec2 place) {
     if (angle != 0)
       place += (std::cos(angle) - 1) * offset + std::sin(angle) * quarter_turn(offset);
   }
-  const float band = std::sin(turn * (3 * place.y + place.x));
-  const float shade = 0.5F + 0.5F * std::sin(turn * (2 * place.x - place.y));
+  const float band = std::sin(full_turn * (3 * place.y + place.x));
+  const float shade = 0.5F + 0.5F * std::sin(full_turn * (2 * place.x - place.y));
   const vec3 ink = band > 0 ? glm::mix(vec3(1.1F, 0.04F, 0.24F), vec3(1.2F, 0.6F, 0.03F), shade)
                             : glm::mix(vec3(0.04F, 0.18F, 1), vec3(0.01F, 0.8F, 0.9F), shade);
   return {ink * band * band, 1};
