@@ -45,6 +45,9 @@ if(TANDEM_UNITY_BUILD)
     set_source_files_properties(${source} TARGET_DIRECTORY tandem_app tandem_app_vulkan
       PROPERTIES UNITY_GROUP ${group})
   endforeach()
+  # A test program replaces this object when it links.
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/app/backends/loop_probe.cpp
+    TARGET_DIRECTORY tandem_app PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   set_target_properties(tandem_app tandem_app_vulkan PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   if(TANDEM_BUILD_TESTS)
     set_target_properties(unit_tests program_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
