@@ -20,10 +20,23 @@ thread_local std::size_t allocations = 0;
 
 namespace tandem::test {
 
+namespace {
+
+/// Closes the devices after the last test, since the drivers may shut down before static objects.
+struct SharedDevices : testing::Environment {
+  void TearDown() override { opened.reset(); }
+
+  std::optional<app::Devices> opened;
+};
+
+auto* const shared_devices =
+    static_cast<SharedDevices*>(testing::AddGlobalTestEnvironment(new SharedDevices));
+
+}  // namespace
+
 app::Devices& devices() {
-  // Never destroyed: the drivers may have shut down before static destructors run.
-  static auto* const opened = new app::Devices({.validate = true});
-  return *opened;
+  std::optional<app::Devices>& opened = shared_devices->opened;
+  return opened ? *opened : opened.emplace(app::DeviceOptions{.validate = true});
 }
 
 std::string why_no_cuda() {

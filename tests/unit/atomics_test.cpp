@@ -146,29 +146,29 @@ TEST_P(Cooperation, WarpFunctionsSeeEveryLane) {
                                  [&](std::uint32_t u) { return u & mask; });
   };
   static constexpr auto votes = [](std::uint32_t u) { return u % 5 == 0; };
-#define OF(...)                                      \
+#define RESULT(...)                                  \
   [](Warp warp, [[maybe_unused]] std::size_t lane) { \
     return static_cast<std::uint32_t>(__VA_ARGS__);  \
   }
   const std::vector<std::pair<std::string, Expected>> cases{
-      {"shuffle_xor(u, 5u)", OF(warp[(lane ^ 5) % warp.size()])},
-      {"shuffle_up(uvec2(0u, u), 3u).y", OF(warp[lane < 3 ? lane : lane - 3])},
-      {"shuffle_down(int(u), 2)", OF(warp[lane + 2 < warp.size() ? lane + 2 : lane])},
-      {"warp_any(u % 5u == 0u)", OF(std::ranges::any_of(warp, votes))},
-      {"warp_all(u % 5u != 0u)", OF(std::ranges::none_of(warp, votes))},
-      {"ballot_count(ballot(u % 5u == 0u))", OF(std::ranges::count_if(warp, votes))},
-      {"ballot_count(~ballot(false))", OF(warp.size())},
+      {"shuffle_xor(u, 5u)", RESULT(warp[(lane ^ 5) % warp.size()])},
+      {"shuffle_up(uvec2(0u, u), 3u).y", RESULT(warp[lane < 3 ? lane : lane - 3])},
+      {"shuffle_down(int(u), 2)", RESULT(warp[lane + 2 < warp.size() ? lane + 2 : lane])},
+      {"warp_any(u % 5u == 0u)", RESULT(std::ranges::any_of(warp, votes))},
+      {"warp_all(u % 5u != 0u)", RESULT(std::ranges::none_of(warp, votes))},
+      {"ballot_count(ballot(u % 5u == 0u))", RESULT(std::ranges::count_if(warp, votes))},
+      {"ballot_count(~ballot(false))", RESULT(warp.size())},
       {"ballot_count_below(ballot(u % 5u == 0u))",
-       OF(std::ranges::count_if(warp.first(lane), votes))},
+       RESULT(std::ranges::count_if(warp.first(lane), votes))},
       {"min(ballot_first(ballot(u % 5u == 0u)), WARP_SIZE)",
-       OF(std::ranges::find_if(warp, votes) - warp.begin())},
-      {"warp_sum(u)", OF(sum(warp))},
-      {"warp_sum(vec2(float(u & 255u))).y", OF(sum(warp, 255))},
-      {"warp_min(u)", OF(std::ranges::min(warp))},
-      {"warp_max(float(u >> 8))", OF(std::ranges::max(warp) >> 8)},
-      {"warp_inclusive_sum(u)", OF(sum(warp.first(lane + 1)))},
-      {"warp_exclusive_sum(u)", OF(sum(warp.first(lane)))},
-      {"warp_exclusive_sum(float(u & 255u))", OF(sum(warp.first(lane), 255))}};
+       RESULT(std::ranges::find_if(warp, votes) - warp.begin())},
+      {"warp_sum(u)", RESULT(sum(warp))},
+      {"warp_sum(vec2(float(u & 255u))).y", RESULT(sum(warp, 255))},
+      {"warp_min(u)", RESULT(std::ranges::min(warp))},
+      {"warp_max(float(u >> 8))", RESULT(std::ranges::max(warp) >> 8)},
+      {"warp_inclusive_sum(u)", RESULT(sum(warp.first(lane + 1)))},
+      {"warp_exclusive_sum(u)", RESULT(sum(warp.first(lane)))},
+      {"warp_exclusive_sum(float(u & 255u))", RESULT(sum(warp.first(lane), 255))}};
 #undef OF
   std::string kernel = R"(KERNEL {
   uint n = block_index().x * 128u + warp_index() * WARP_SIZE + lane_index(), u = n * 2654435761u;
