@@ -41,7 +41,6 @@ void write_pixels(std::ostream& file, const Array& pixels) {
 
   const auto stream = std::make_unique<isal_zstream>();
   isal_deflate_init(stream.get());
-  stream->gzip_flag = IGZIP_ZLIB;
   stream->level = 1;
   stream->level_buf = workspace.data();
   stream->level_buf_size = static_cast<std::uint32_t>(workspace.size());
@@ -49,23 +48,40 @@ void write_pixels(std::ostream& file, const Array& pixels) {
   const std::vector<std::uint8_t> zeros(row_bytes);
   std::span<const std::uint8_t> above = zeros;
   std::size_t rows_done = 0;
+  std::uint32_t checksum = 1;
+  const auto take_row = [&] {
+    const auto row = pixels.as<std::uint8_t>().subspan(rows_done++ * row_bytes, row_bytes);
+    std::ranges::transform(row, above, filtered.begin() + 1, std::minus<std::uint8_t>());
+    above = row;
+    checksum = isal_adler32(checksum, filtered.data(), filtered.size());
+    stream->next_in = filtered.data();
+    stream->avail_in = static_cast<std::uint32_t>(filtered.size());
+  };
+
+  // With no history, ISA-L's output depends on the address of `stream`, and so equal pictures would
+  // give different files. The first pixel is therefore stored as it is, and becomes the history.
+  constexpr std::uint32_t stored = 5;
+  const std::string zlib_and_block_headers("\x78\x01\0\x05\0\xfa\xff", 7);
+  take_row();
+  write_chunk(file, "IDAT",
+              zlib_and_block_headers + std::string(filtered.data(), filtered.data() + stored));
+  if (isal_deflate_set_dict(stream.get(), filtered.data(), stored) != COMP_OK)
+    throw std::runtime_error("a picture could not be compressed");
+  stream->next_in += stored;
+  stream->avail_in -= stored;
+
   while (stream->internal_state.state != ZSTATE_END) {
     stream->next_out = reinterpret_cast<std::uint8_t*>(compressed.data());
     stream->avail_out = static_cast<std::uint32_t>(compressed.size());
     while (stream->avail_out > 0 && stream->internal_state.state != ZSTATE_END) {
-      if (stream->avail_in == 0 && rows_done < height) {
-        const auto row = pixels.as<std::uint8_t>().subspan(rows_done++ * row_bytes, row_bytes);
-        std::ranges::transform(row, above, filtered.begin() + 1, std::minus<std::uint8_t>());
-        above = row;
-        stream->next_in = filtered.data();
-        stream->avail_in = static_cast<std::uint32_t>(filtered.size());
-      }
+      if (stream->avail_in == 0 && rows_done < height) take_row();
       stream->end_of_stream = rows_done == height ? 1 : 0;
       if (isal_deflate(stream.get()) != COMP_OK)
         throw std::runtime_error("a picture could not be compressed");
     }
     write_chunk(file, "IDAT", {compressed.data(), compressed.size() - stream->avail_out});
   }
+  write_chunk(file, "IDAT", big_endian(checksum));
 }
 
 void write_chunks(std::ostream& file, const Array& pixels) {
