@@ -11,7 +11,6 @@
 namespace app::live {
 namespace {
 
-namespace protocol = tandem::detail::protocol;
 using tandem::ElementType;
 
 /// These are in the order of ElementType.

@@ -9,6 +9,8 @@
 
 namespace app::live {
 
+namespace protocol = tandem::detail::protocol;
+
 /// Says which part of a tandem::Picture its view shows. Places count pixels from the top left.
 struct PictureCamera {
   double zoom = 1;
