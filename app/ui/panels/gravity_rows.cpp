@@ -1,7 +1,5 @@
 #include "ui/panels/gravity_rows.hpp"
 
-#include <format>
-
 #include "scenes/builtin/galaxy/multipole.hpp"
 #include "ui/panels/widgets.hpp"
 
@@ -27,7 +25,7 @@ void GravityRows::operator()() {
   update_error();
   row("gravity", "fast multipole",
       "The time grows linearly. A tolerance of 0 makes gravity exact.");
-  row("error", error_ ? std::format("{:.2g}, sampled", *error_) : "not yet sampled",
+  row("error", error_ ? number_text(*error_, 2) + ", sampled" : "not yet sampled",
       "The relative L2 error of 128 bodies' accelerations, against their exact sums");
 }
 

@@ -55,10 +55,10 @@ std::vector<Chart> charts_of(const BenchResults& results) {
           {row.hand_over_us, colours::hand_over},
           {row.drawing_us, colours::drawing},
           {row.other_us, gray()}},
-         std::format("{}\ncompute {}, hand-over {}, drawing {}, other {}\nerror in {} {:.2g}\n{}",
+         std::format("{}\ncompute {}, hand-over {}, drawing {}, other {}\nerror in {} {}\n{}",
                      describe(row.pace), duration(row.compute_us), duration(row.hand_over_us),
-                     duration(row.drawing_us), duration(row.other_us), row.error_name, row.error,
-                     row.settings)});
+                     duration(row.drawing_us), duration(row.other_us), row.error_name,
+                     number_text(row.error, 2), row.settings)});
   }
   for (const HandOverResult& row : results.hand_over) {
     const HandOverResult& first = results.hand_over.front();
