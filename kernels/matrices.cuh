@@ -19,11 +19,22 @@ struct Matrix {
     });
   }
   template <tandem::Alike... Parts>
-    requires((tandem::size<Parts>() + ...) >= C * R)
+    requires((0 + ... + tandem::size<Parts>()) >= C * R)
   __forceinline__ constexpr explicit(sizeof...(Parts) == 1) Matrix(const Parts&... parts)
       : columns{} {
     fill([&]<int I, int J>() { return tandem::component<I * R + J>(parts...); });
   }
+  // A template cannot deduce the columns in `{{1, 2}, {3, 4}}`.
+  using Column = Vector<T, R>;
+  constexpr Matrix(const Column& a, const Column& b)
+    requires(C == 2)
+      : columns{a, b} {}
+  constexpr Matrix(const Column& a, const Column& b, const Column& c)
+    requires(C == 3)
+      : columns{a, b, c} {}
+  constexpr Matrix(const Column& a, const Column& b, const Column& c, const Column& d)
+    requires(C == 4)
+      : columns{a, b, c, d} {}
 
   __forceinline__ constexpr Vector<T, R>& operator[](int i) {
     return columns[tandem::checked(tandem::local, i, C)];

@@ -1,7 +1,7 @@
 // What app/compile/translate/ turns GLSL's own spelling into, in a user's kernel.
 
-// GLSL lets a switch jump past a declaration.
-#pragma nv_diag_suppress 546
+// GLSL lets a switch jump past a declaration, and converts an int to a float within braces.
+#pragma nv_diag_suppress 546, 2361, 2362
 
 #define TANDEM_INLINE __attribute__((always_inline))
 #define TANDEM_SHARED_VALUE(type, name) \
