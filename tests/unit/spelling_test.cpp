@@ -131,9 +131,11 @@ std::array<std::string, 2> errors_in(const std::string& kernel) {
   folder.write("scene.toml", R"(format = 1
 parameters.speed = { default = 1, min = 0, max = 2 }
 buffers.level = { type = "float", size = 4 }
+buffers.source = { type = "float", size = 4 }
+buffers.result = { type = "float", size = 4 }
 images.picture = { type = "rgba8", size = [1, 1] }
 draw.image = "picture"
-passes = [{ name = "move", kernel = "k.kernel", threads = 1 }]
+passes = [{ name = "move", kernel = "k.kernel", threads = 1, read = ["source", "picture"], write = "result" }]
 )");
   folder.write("k.kernel", kernel);
   try {
@@ -157,6 +159,15 @@ TEST(KernelErrors, ShowTheLineAsWrittenAndNameTheRemedy) {
   }
   for (const std::string& log : errors_in("KERNEL { level[0] = 1.; }"))
     EXPECT_THAT(log, HasSubstr("Add \"level\" to 'read', 'write' or 'update'"));
+}
+
+TEST(KernelErrors, NameTheListThatAllowsAnAccess) {
+  for (const std::string access :
+       {"source[0] = 1.;", "float a = result[0];", "store_pixel(picture, 0, 0, vec4(1));"}) {
+    // CUDA allows some of these, so a second error keeps the scene from opening.
+    EXPECT_THAT(errors_in("KERNEL { " + access + " }\nwrong")[0],
+                testing::HasSubstr("list it under 'update' in the pass 'move'"));
+  }
 }
 
 TEST(KernelErrors, SuggestOnlyWhatIsClose) {

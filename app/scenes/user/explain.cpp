@@ -182,7 +182,7 @@ class Explainer {
       text_ += "  " + indentation_for(line.substr(0, offset_of(tokens, at, line))) + "^\n";
     const std::string word = error.word.empty() ? std::string(tokens.at(at)) : error.word;
     const std::string advice = advice_on(word, error.heading, tokens.at(at + 1) == "(");
-    if (!advice.empty() && advised_.insert(word).second) text_ += "  " + advice + '\n';
+    if (!advice.empty() && advised_.insert(advice).second) text_ += "  " + advice + '\n';
   }
 
   [[nodiscard]] bool is_resource(const std::string& name) const {
@@ -197,6 +197,11 @@ class Explainer {
     const auto says = [&](std::string_view text) {
       return message.find(text) != std::string::npos;
     };
+    if (says("writeonly object") || says("readonly buffer") || says("drop memory qualifier")) {
+      return std::format(
+          "To both read and write it, list it under 'update' in the pass '{}' in scene.toml.",
+          pass.label);
+    }
     const bool unknown =
         says("undeclared") || says("is undefined") || says("variable name expected");
     if (given || !(unknown || says("no matching overloaded"))) return {};
