@@ -222,6 +222,13 @@ TEST_F(NativeCuda, HostCodeIsLeftOutAndLinesStay) {
   EXPECT_THROW(compile("#include <no_such.h>\n__global__ void k() {}"), CompileError);
 }
 
+TEST_F(NativeCuda, HostCodeIsKnownByItsHeadersToo) {
+  EXPECT_EQ(compile("#include <vector>\n__global__ void k(float* a) { a[0] = 1; }\n"
+                    "float first(const std::vector<float>& values) { return values[0]; }")
+                .symbol,
+            "_Z1kPf");
+}
+
 TEST_F(NativeCuda, TheToolkitsAndTheStandardHeadersCanBeIncluded) {
   std::string source;
   for (const char* header : {"math.h",

@@ -183,9 +183,11 @@ bool is_hosts_standard_header(const std::string& name) {
 
 /// A whole toolkit has these, but only host code can call what they declare.
 bool is_host_library_header(const std::string& name) {
-  constexpr std::array prefixes{"cub/device/", "cublas",   "cudnn",    "cufft", "cufile",
-                                "curand.h",    "cusolver", "cusparse", "nccl",  "npp",
-                                "nvjpeg",      "nvml",     "nvrtc",    "nvtx3/"};
+  constexpr std::array prefixes{
+      "cub/device/", "cublas", "cuda_profiler", "cudaProfiler", "cudnn",    "cufft",
+      "cufile",      "cupti",  "curand.h",      "cusolver",     "cusparse", "nccl",
+      "npp",         "nvblas", "nvFatbin",      "nvJitLink",    "nvjpeg",   "nvml",
+      "nvperf",      "nvPTX",  "nvrtc",         "nvToolsExt",   "nvtx3/"};
   return name.ends_with("_interop.h") ||
          std::ranges::any_of(prefixes, [&](const char* each) { return name.starts_with(each); });
 }
@@ -202,7 +204,9 @@ DeviceCode without_host_code(const std::string& source, const std::string& also_
   };
   const SourceText text(source);
   Remover remover(text);
-  const bool has_host_code = remover.has_host_code();
+  const bool has_host_code =
+      remover.has_host_code() ||
+      std::ranges::any_of(text.directives, is_hosts_standard_header, included_by);
   if (has_host_code) std::ranges::for_each(remover.unneeded(SourceText(also_needed).code), blank);
   for (const Span directive : text.directives) {
     const std::string name = included_by(directive);
