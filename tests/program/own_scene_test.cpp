@@ -59,6 +59,18 @@ TEST_F(OwnScene, VerifyFailsOnAnArgumentBlockThatDiffers) {
   EXPECT_THAT(result.out, HasSubstr("the field 'gain'"));
 }
 
+TEST_F(OwnScene, TheUsersToolkitAddsHeadersButReplacesNone) {
+  copy_native_with("settle.cu", "",
+                   "#include <cuda_fp16.h>\n#include <extra.h>\nstatic_assert(extra == 7);\n");
+  std::filesystem::create_directories(folder / "toolkit/include");
+  folder.write("toolkit/include/extra.h", "constexpr int extra = 7;\n");
+  folder.write("toolkit/include/cuda_fp16.h", "#error This header is of another version.\n");
+  const Words environment{"CUDA_HOME=" + (folder / "toolkit").string()};
+  const Finished result =
+      Process(tandem_command({"verify", "--scene", "."}), folder.path(), environment).wait();
+  EXPECT_EQ(result.code, 0) << result.out << result.err;
+}
+
 // Of the software drivers, only Vulkan has subgroups. On a GPU, the CUDA source is the unchanged
 // one.
 TEST_F(OwnScene, VerifyFailsWhereBackendsDisagree) {

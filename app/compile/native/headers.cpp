@@ -66,14 +66,9 @@ std::string make_fingerprint() {
 const std::vector<fs::path>& toolkit_folders() {
   static const std::vector<fs::path>& folders = *[] {
     const fs::path root = nvrtc_library().parent_path().parent_path() / "include";
-    auto* found = new std::vector{root, root / "cccl"};
-    // A package may not carry some headers, so they come from the user's own toolkit.
-    if (!fs::exists(root / "cooperative_groups.h")) {
-      const char* home = std::getenv("CUDA_HOME");
-      found->push_back(fs::path(home != nullptr ? home : "/usr/local/cuda") / "include");
-      found->push_back(found->back() / "cccl");
-    }
-    return found;
+    const char* home = std::getenv("CUDA_HOME");
+    const fs::path users = fs::path(home != nullptr ? home : "/usr/local/cuda") / "include";
+    return new std::vector{root, root / "cccl", users, users / "cccl"};
   }();
   return folders;
 }

@@ -10,7 +10,8 @@
 
 namespace app::native {
 
-/// Returns the folders of the toolkit's headers, which lie beside the NVRTC library in use.
+/// Returns the folders of the toolkit's headers: those beside the NVRTC library in use, and then
+/// the user's own toolkit, for headers that Tandem does not carry, such as cuRAND's.
 const std::vector<std::filesystem::path>& toolkit_folders();
 
 /// Returns the texts of Tandem's headers, by name.
