@@ -22,5 +22,7 @@ const std::map<std::string_view, std::string_view>& app::embedded_files() {
   return files;
 }
 ]])
-  set_source_files_properties("${output}" PROPERTIES OBJECT_DEPENDS "${paths}")
+  # A unity build would drop these dependencies, and so keep the old text of an edited file.
+  set_source_files_properties("${output}" PROPERTIES
+    OBJECT_DEPENDS "${paths}" SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
